@@ -1,0 +1,94 @@
+//! The workloads in the report's order, each with its targets.
+
+use workloads::data::{MILLION, ROWS};
+use workloads::{Presence, Workload};
+
+use Rival::{BestPeer, Named, OneThread};
+use Target::{Bytes, Faster, FasterWithAvx512, Within, WithinWithoutAvx512};
+
+pub struct Row {
+    /// What a filter matches.
+    pub name: &'static str,
+    pub title: &'static str,
+    pub workload: Workload,
+    /// Runs in a sample: enough to dwarf the cost of reading the clock.
+    pub repeats: u32,
+    pub targets: &'static [Target],
+}
+
+#[derive(Clone, Copy)]
+pub enum Rival {
+    BestPeer,
+    Named(&'static str),
+    /// Our own time for the same work on one thread.
+    OneThread,
+}
+
+#[derive(Clone, Copy)]
+pub enum Target {
+    /// At least this many times as fast.
+    Faster(f64, Rival),
+    /// At most this many times the time.
+    Within(f64, Rival),
+    /// A lead that was set for 512-bit vectors. Other CPUs report it, and are judged by the limit.
+    FasterWithAvx512(f64, Rival),
+    WithinWithoutAvx512(f64, Rival),
+    Bytes(f64),
+}
+
+const BEVY: Rival = Named("bevy");
+const GECS: Rival = Named("gecs");
+const LIMIT: Rival = Named(super::LIMIT);
+/// Times that differ by less than this count as level.
+const LEVEL: f64 = 1.05;
+const DENSE_JOIN: &[Target] = &[
+    FasterWithAvx512(2.0, BestPeer),
+    WithinWithoutAvx512(1.15, LIMIT),
+];
+
+const fn row(
+    name: &'static str,
+    title: &'static str,
+    workload: Workload,
+    repeats: u32,
+    targets: &'static [Target],
+) -> Row {
+    Row {
+        name,
+        title,
+        workload,
+        repeats,
+        targets,
+    }
+}
+
+#[rustfmt::skip]
+pub const PLAN: &[Row] = &[
+    row("move-10k", "`pos += vel * dt`, 10k", Workload::Move(ROWS), 40,
+        &[FasterWithAvx512(4.0, BestPeer), Within(1.15, LIMIT)]),
+    row("move-1m", "`pos += vel * dt`, 1M", Workload::Move(MILLION), 2, &[Within(1.1, LIMIT)]),
+    row("wrap", "move and wrap with `if`s, 10k", Workload::Wrap, 20,
+        &[FasterWithAvx512(5.0, BestPeer), WithinWithoutAvx512(1.15, LIMIT)]),
+    row("fragments-20", "26 archetypes × 20", Workload::Fragments(20), 1000, &[Within(LEVEL, BEVY)]),
+    row("fragments-for", "26 × 10k, `for`", Workload::FragmentsByFor(ROWS), 4, &[Faster(2.0, BEVY)]),
+    row("fragments-each", "26 × 10k, `for_each`", Workload::Fragments(ROWS), 10,
+        &[Within(LEVEL, BestPeer)]),
+    row("spawn-singly", "spawn 10k singly", Workload::Spawn, 1,
+        &[Faster(4.0, BEVY), Within(1.2, GECS)]),
+    row("spawn-batch", "spawn 10k in a batch", Workload::SpawnBatch, 1, &[Within(LEVEL, BestPeer)]),
+    row("despawn", "despawn 10k, shuffled", Workload::Despawn, 1,
+        &[Faster(8.0, BEVY), Within(1.3, GECS)]),
+    row("toggle", "add and remove an optional, 10k", Workload::Toggle, 1, &[Faster(2.0, BestPeer)]),
+    row("get", "get by handle, 100k shuffled", Workload::Get, 2,
+        &[Faster(2.0, BEVY), Within(1.3, GECS)]),
+    row("systems", "tick 100 tiny systems", Workload::Systems, 100, &[Faster(4.0, BEVY)]),
+    row("heavy-1", "heavy rows, 100k, 1 thread", Workload::Heavy(1), 2, &[]),
+    row("heavy-2", "heavy rows, 100k, 2 threads", Workload::Heavy(2), 2, &[Faster(1.8, OneThread)]),
+    row("join-rare", "join on 1% of 100k, `sparse`", Workload::Join(Presence::Rare), 100,
+        &[Within(1.5, BestPeer)]),
+    row("join-scattered", "join on 50%, scattered", Workload::Join(Presence::Scattered), 4,
+        &[Within(1.5, BestPeer)]),
+    row("join-clustered", "join on 50%, clustered", Workload::Join(Presence::Clustered), 4, DENSE_JOIN),
+    row("join-full", "join on 100%", Workload::Join(Presence::Full), 4, DENSE_JOIN),
+    row("memory", "heap bytes per entity, 1M", Workload::Memory, 1, &[Bytes(16.0)]),
+];

@@ -1,0 +1,125 @@
+//! The outcomes as tables.
+
+use workloads::{Contender, Workload};
+
+use super::plan::{Rival, Target};
+use super::{OURS, Outcome};
+use crate::machine;
+use crate::report::{Table, figure};
+use crate::target::Bound;
+
+/// Every case, with its least time too, which a busy machine disturbs less.
+pub fn cases(outcomes: &[Outcome]) -> Table {
+    let mut table = Table::new(["workload", "contender", "API", "median", "least"]);
+    for outcome in outcomes {
+        for score in &outcome.scores {
+            let names = [outcome.row.name, score.contender, score.api].map(String::from);
+            table.row(
+                names
+                    .into_iter()
+                    .chain([score.median, score.least].map(figure)),
+            );
+        }
+    }
+    table
+}
+
+pub fn medians(outcomes: &[Outcome], contenders: &[Contender]) -> Table {
+    let names = contenders.iter().map(|contender| contender.name);
+    let mut table = Table::new(["workload"].into_iter().chain(names.clone()));
+    for outcome in outcomes {
+        let cells = names
+            .clone()
+            .map(|name| outcome.of(name).map(figure).unwrap_or_default());
+        table.row([outcome.row.title.to_owned()].into_iter().chain(cells));
+    }
+    table
+}
+
+/// Our time by each API, where a workload has several.
+pub fn our_apis(outcomes: &[Outcome]) -> Table {
+    let mut table = Table::new(["workload", "µs by each API"]);
+    for outcome in outcomes {
+        let ours = outcome
+            .scores
+            .iter()
+            .filter(|score| score.contender == OURS);
+        let ours: Vec<_> = ours
+            .map(|score| format!("`{}` {}", score.api, figure(score.median)))
+            .collect();
+        if ours.len() > 1 {
+            table.row([outcome.row.title.to_owned(), ours.join(", ")]);
+        }
+    }
+    table
+}
+
+pub fn targets(outcomes: &[Outcome]) -> Table {
+    let mut table = Table::new(["workload", "our", "measured", "target", "verdict"]);
+    for outcome in outcomes {
+        let judged = outcome
+            .row
+            .targets
+            .iter()
+            .filter_map(|&target| judge(target, outcome, outcomes));
+        for cells in judged {
+            table.row([outcome.row.title.to_owned()].into_iter().chain(cells));
+        }
+    }
+    table
+}
+
+/// `None` if the target is not for this CPU, or a filter left out what it compares with.
+fn judge(target: Target, outcome: &Outcome, all: &[Outcome]) -> Option<[String; 4]> {
+    let ours = outcome.of(OURS)?;
+    let (quantity, measured, bound) = match target {
+        Target::WithinWithoutAvx512(..) if machine::has_avx512() => return None,
+        Target::Faster(bound, rival) | Target::FasterWithAvx512(bound, rival) => {
+            let (name, time) = time_of(rival, outcome, all)?;
+            (
+                format!("speed ÷ {name}"),
+                time / ours,
+                Bound::AtLeast(bound),
+            )
+        }
+        Target::Within(bound, rival) | Target::WithinWithoutAvx512(bound, rival) => {
+            let (name, time) = time_of(rival, outcome, all)?;
+            (format!("time ÷ {name}"), ours / time, Bound::AtMost(bound))
+        }
+        // To a tenth, which leaves out the few kilobytes of an empty world.
+        Target::Bytes(bound) => (
+            "bytes".into(),
+            (ours * 10.0).round() / 10.0,
+            Bound::AtMost(bound),
+        ),
+    };
+    let lacks_avx512 = matches!(target, Target::FasterWithAvx512(..)) && !machine::has_avx512();
+    let note = if lacks_avx512 && !bound.holds(measured) {
+        " (set for AVX-512)"
+    } else {
+        ""
+    };
+    let verdict = format!("{}{note}", bound.verdict(measured));
+    Some([
+        quantity,
+        format!("{measured:.2}"),
+        bound.to_string(),
+        verdict,
+    ])
+}
+
+fn time_of(rival: Rival, outcome: &Outcome, all: &[Outcome]) -> Option<(String, f64)> {
+    match rival {
+        Rival::Named(name) => Some((name.to_owned(), outcome.of(name)?)),
+        Rival::BestPeer => {
+            let best = outcome.best_peer()?;
+            Some((format!("best peer ({})", best.contender), best.median))
+        }
+        Rival::OneThread => {
+            let alone = all
+                .iter()
+                .find(|other| other.row.workload == Workload::Heavy(1))?;
+            Some(("one thread".to_owned(), alone.of(OURS)?))
+        }
+    }
+}

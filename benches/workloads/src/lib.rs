@@ -1,0 +1,61 @@
+//! What every contender has to do: the data, the row bodies and the checksum.
+
+mod case;
+pub mod data;
+mod lists;
+
+pub use case::{Case, Contender};
+
+/// One job that every contender is timed on.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Workload {
+    /// [`data::advance`] on this many entities.
+    Move(u32),
+    /// [`data::advance_and_wrap`] on [`data::ROWS`] entities.
+    Wrap,
+    /// [`data::age`] on 26 archetypes of this many rows, by the fastest means.
+    Fragments(u32),
+    /// The same by a plain `for` loop over the rows.
+    FragmentsByFor(u32),
+    /// Spawn [`data::ROWS`] entities one by one, into a new world that is not told their number.
+    Spawn,
+    /// Spawn them into a new world that is told their number.
+    SpawnBatch,
+    /// Despawn [`data::ROWS`] entities in shuffled order, leaving [`data::SURVIVORS`].
+    Despawn,
+    /// Add an optional to [`data::ROWS`] entities of 8 components, then remove it from each.
+    Toggle,
+    /// Read a component of [`data::MANY_ROWS`] entities by handle, in shuffled order.
+    Get,
+    /// One tick of 100 systems, each of which updates one entity.
+    Systems,
+    /// [`data::churn`] on [`data::MANY_ROWS`] entities, on this many threads.
+    Heavy(usize),
+    /// [`data::advance`] on those of [`data::MANY_ROWS`] entities that have an optional.
+    Join(Presence),
+    /// Hold a million entities. What counts is the heap that building the case leaves in use.
+    Memory,
+}
+
+/// Which entities have the optional.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Presence {
+    /// One in a hundred, at random.
+    Rare,
+    /// Half, at random.
+    Scattered,
+    /// Half, in runs of a thousand.
+    Clustered,
+    Full,
+}
+
+impl Presence {
+    pub fn includes(self, entity: u32) -> bool {
+        match self {
+            Self::Rare => data::mix(entity.into()).is_multiple_of(100),
+            Self::Scattered => data::mix(entity.into()).is_multiple_of(2),
+            Self::Clustered => (entity / 1000).is_multiple_of(2),
+            Self::Full => true,
+        }
+    }
+}
