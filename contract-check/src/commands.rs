@@ -1,0 +1,159 @@
+//! What each command does, from the arguments to the exit status.
+
+use std::process::ExitCode;
+
+use anyhow::{Context, Result, ensure};
+
+use crate::cli::{Cli, Command, Format};
+use crate::levels::{Level, Levels, level_of};
+use crate::lock::{self, Lock};
+use crate::report::{Reporter, print};
+use crate::subject::{self, Subject};
+use crate::survey::Survey;
+use crate::wording::{count, list};
+use crate::workspace::Workspace;
+use crate::{explore, extract, input, lints};
+
+const DENIED: u8 = 1;
+const COULD_NOT_CHECK: u8 = 2;
+
+pub fn run(cli: &Cli) -> ExitCode {
+    // A subcommand's standard output is its own.
+    let format = cli
+        .command
+        .as_ref()
+        .map_or(cli.message_format, |_| Format::Human);
+    let mut reporter = Reporter::new(format, cli);
+    dispatch(cli, &mut reporter).unwrap_or_else(|error| {
+        reporter.fail(&error);
+        ExitCode::from(COULD_NOT_CHECK)
+    })
+}
+
+fn dispatch(cli: &Cli, reporter: &mut Reporter) -> Result<ExitCode> {
+    if cli.list {
+        print(&lints::table())?;
+        return Ok(ExitCode::SUCCESS);
+    }
+    if let Some(name) = &cli.explain {
+        print(&lints::named(name)?.manual())?;
+        return Ok(ExitCode::SUCCESS);
+    }
+    let flags = Levels::from_flags(&cli.levels)?;
+    let workspace = Workspace::open(cli)?;
+    reporter.enter(&workspace);
+    let subject = load(cli, &workspace, reporter)?;
+    let survey = Survey::new(&subject);
+    match &cli.command {
+        None => return check(&survey, &workspace, &flags, reporter),
+        Some(Command::Show { name }) => print(&explore::show(&survey, name)?)?,
+        Some(Command::Why { system, archetype }) => {
+            print(&explore::why(&survey, system, archetype)?)?;
+        }
+        Some(Command::Graph { format, only }) => print(&explore::graph(&survey, *format, *only))?,
+        Some(Command::Lock) => write_lock(&survey, &workspace, reporter)?,
+        Some(Command::Manifest) => print(&subject.to_json())?,
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn load(cli: &Cli, workspace: &Workspace, reporter: &mut Reporter) -> Result<Subject> {
+    let Some(file) = &cli.from else {
+        let subject = extract::extract(cli, workspace, reporter)?;
+        ensure!(
+            !subject.program.manifests.is_empty(),
+            "there is nothing to check: the selected targets have no `#[manifest]`\n\
+             help: a library's archetypes and systems are judged in the worlds that use them; \
+             select one with --workspace, --package, --examples or --features"
+        );
+        return Ok(subject);
+    };
+    let text = input::read_text(file, subject::SIZE_LIMIT)?;
+    let file = file.display();
+    let subject = Subject::from_json(&text).with_context(|| format!("could not use {file}"))?;
+    ensure!(
+        !subject.program.manifests.is_empty(),
+        "there is nothing to check: `manifests` is empty in {file}"
+    );
+    Ok(subject)
+}
+
+fn check(
+    survey: &Survey<'_>,
+    workspace: &Workspace,
+    flags: &Levels,
+    reporter: &mut Reporter,
+) -> Result<ExitCode> {
+    let lock = read_lock(workspace)?;
+    let mut findings = Vec::new();
+    for finding in lints::run(survey, lock.as_ref()) {
+        let mut sources = workspace.levels_for(&finding.primary.place.file);
+        sources.push(flags);
+        match level_of(finding.lint, &sources) {
+            Level::Allow => {}
+            level => findings.push((level, finding)),
+        }
+    }
+    let errors = findings
+        .iter()
+        .filter(|(level, _)| *level == Level::Deny)
+        .count();
+    reporter.findings(&findings, workspace, errors == 0)?;
+
+    let partly_checked = &survey.coverage.partly_checked_crates;
+    if !partly_checked.is_empty() {
+        let crates = list(partly_checked, "or");
+        let reason = "targets that depend on it were not selected";
+        reporter.status("Skipped", &format!("what is unused in {crates}: {reason}"));
+    }
+    reporter.status("Checked", &summary(survey, errors, findings.len() - errors));
+    Ok(ExitCode::from(if errors == 0 { 0 } else { DENIED }))
+}
+
+fn summary(survey: &Survey<'_>, errors: usize, warnings: usize) -> String {
+    let worlds = || survey.worlds.iter();
+    let outcome = match (errors, warnings) {
+        (0, 0) => "no findings".to_owned(),
+        (0, _) => count(warnings, "warning"),
+        (_, 0) => count(errors, "error"),
+        _ => format!("{}, {}", count(errors, "error"), count(warnings, "warning")),
+    };
+    format!(
+        "{} ({}, {}): {outcome}",
+        list(worlds().map(|world| world.name), "and"),
+        count(
+            worlds().map(|world| world.archetypes.len()).sum(),
+            "archetype"
+        ),
+        count(worlds().map(|world| world.systems.len()).sum(), "system"),
+    )
+}
+
+fn read_lock(workspace: &Workspace) -> Result<Option<Lock>> {
+    let path = workspace.root.join(lock::FILE);
+    if path.symlink_metadata().is_err() {
+        return Ok(None);
+    }
+    let lock = Lock::parse(&input::read_text(&path, lock::SIZE_LIMIT)?);
+    lock.map(Some)
+        .with_context(|| format!("could not use {}", path.display()))
+}
+
+fn write_lock(survey: &Survey<'_>, workspace: &Workspace, reporter: &Reporter) -> Result<()> {
+    let mut lock = Lock::of(survey);
+    match read_lock(workspace) {
+        Ok(Some(old)) => lock.keep_unchecked(old, survey.coverage),
+        Ok(None) => {}
+        Err(error) if error.is::<lock::OtherVersion>() => return Err(error),
+        // Writing the file again is the way out of a merge conflict.
+        Err(error) => reporter.status("Replacing", &format!("a damaged file: {error}")),
+    }
+    let path = workspace.root.join(lock::FILE);
+    let draft = path.with_extension(format!("lock.{}", std::process::id()));
+    std::fs::write(&draft, lock.to_text())
+        .and_then(|()| std::fs::rename(&draft, &path))
+        .inspect_err(|_| drop(std::fs::remove_file(&draft)))
+        .with_context(|| format!("could not write {}", path.display()))?;
+    reporter.status("Wrote", &path.display().to_string());
+    Ok(())
+}

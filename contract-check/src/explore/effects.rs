@@ -1,0 +1,118 @@
+//! What each system of a world does to each archetype.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::joined;
+use crate::model::{Access, TermKind};
+use crate::survey::{Judged, Survey, World};
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Verb {
+    Writes,
+    Reads,
+    Filters,
+}
+
+impl Verb {
+    pub fn of(kind: TermKind) -> Self {
+        match kind {
+            _ if kind.writes() => Self::Writes,
+            _ if kind.borrows() => Self::Reads,
+            _ => Self::Filters,
+        }
+    }
+
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Writes => "writes",
+            Self::Reads => "reads",
+            Self::Filters => "filters on",
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Effect {
+    /// The most that any of the system's queries does with each component.
+    pub components: BTreeMap<usize, Verb>,
+    pub visits: bool,
+    pub spawns: bool,
+}
+
+/// By system, then archetype.
+pub type Effects = BTreeMap<(usize, usize), Effect>;
+
+pub fn effects(survey: &Survey<'_>, world: &World<'_>) -> Effects {
+    let mut effects = Effects::new();
+    for judged in &world.queries {
+        for &archetype in &judged.matches {
+            let effect = effects.entry((judged.at.system, archetype)).or_default();
+            effect.add(&Effect::of(survey, judged, &[archetype]));
+        }
+    }
+    for (at, param) in world
+        .systems
+        .iter()
+        .flat_map(|&system| survey.program.params(system))
+    {
+        if let Access::Spawner { archetype } = param.access {
+            effects.entry((at.system, archetype)).or_default().spawns = true;
+        }
+    }
+    effects
+}
+
+impl Effect {
+    /// What one query does to the components that these archetypes declare.
+    pub fn of(survey: &Survey<'_>, judged: &Judged<'_>, archetypes: &[usize]) -> Self {
+        let named = survey.named_components(judged).into_iter();
+        let named = named.filter(|&(component, _)| {
+            archetypes
+                .iter()
+                .any(|&each| survey.declares(each, component))
+        });
+        let components = named
+            .map(|(component, kind)| (component, Verb::of(kind)))
+            .collect();
+        Self {
+            components,
+            visits: true,
+            spawns: false,
+        }
+    }
+
+    pub fn add(&mut self, other: &Self) {
+        self.visits |= other.visits;
+        self.spawns |= other.spawns;
+        for (&component, &verb) in &other.components {
+            let known = self.components.entry(component).or_insert(verb);
+            *known = verb.min(*known);
+        }
+    }
+
+    pub fn writes(&self) -> bool {
+        self.components.values().any(|&verb| verb == Verb::Writes)
+    }
+
+    /// "spawns it; writes A; reads B, C".
+    pub fn describe(&self, survey: &Survey<'_>) -> String {
+        let mut names = BTreeMap::<_, BTreeSet<_>>::new();
+        for (&component, &verb) in &self.components {
+            names
+                .entry(verb)
+                .or_default()
+                .insert(survey.component(component));
+        }
+        let spawns = self.spawns.then(|| "spawns it".to_owned());
+        let visits = (self.visits && names.is_empty()).then(|| "visits it".to_owned());
+        let uses = names
+            .into_iter()
+            .map(|(verb, names)| format!("{} {}", verb.word(), joined(names)));
+        spawns
+            .into_iter()
+            .chain(visits)
+            .chain(uses)
+            .collect::<Vec<_>>()
+            .join("; ")
+    }
+}

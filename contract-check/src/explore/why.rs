@@ -1,0 +1,172 @@
+//! `why SYSTEM ARCHETYPE`.
+
+use std::collections::BTreeSet;
+
+use anyhow::Result;
+
+use super::{Page, find, one_line};
+use crate::model::{Query, TermKind};
+use crate::survey::{Survey, queries_of};
+use crate::wording::list;
+
+pub fn why(survey: &Survey<'_>, system: &str, archetype: &str) -> Result<String> {
+    let program = survey.program;
+    let systems = find(
+        program.systems.iter().map(|each| &each.item),
+        "system",
+        system,
+    )?;
+    let archetypes = find(
+        program.archetypes.iter().map(|each| &each.item),
+        "archetype",
+        archetype,
+    )?;
+    let mut page = Page::default();
+    for &system in &systems {
+        for &archetype in &archetypes {
+            explain(&mut page, survey, system, archetype);
+        }
+    }
+    Ok(page.0)
+}
+
+fn explain(page: &mut Page, survey: &Survey<'_>, system: usize, archetype: usize) {
+    let program = survey.program;
+    let (this, name) = (&program.archetypes[archetype], survey.archetype(archetype));
+    page.heading(&format!(
+        "{} and {}",
+        program.systems[system].item.path, this.item.path
+    ));
+    // No entity is just an abstract archetype: its heirs answer for it.
+    let concrete: Vec<_> = (0..program.archetypes.len())
+        .filter(|&each| {
+            each == archetype || this.is_abstract && survey.is_under(each, Some(archetype))
+        })
+        .filter(|&each| !program.archetypes[each].is_abstract)
+        .collect();
+    if concrete.is_empty() {
+        page.line(&format!(
+            "  `{name}` is abstract, and nothing concrete extends it"
+        ));
+    }
+    let mut queries = queries_of(program, system).peekable();
+    if queries.peek().is_none() {
+        page.line(&format!("  `{}` has no query", survey.system(system)));
+    }
+    for (at, query) in queries {
+        page.heading(&format!(
+            "{}: {}",
+            survey.query(at),
+            one_line(&program.param(at).text)
+        ));
+        for &each in &concrete {
+            let name = survey.archetype(each);
+            match survey.mismatch(query, each) {
+                Some(mismatch) => page.line(&format!(
+                    "  does not match: `{name}` {}",
+                    survey.explain(query, each, mismatch)
+                )),
+                None => page.line(&format!("  matches: {}", reason(survey, query, each))),
+            }
+        }
+    }
+
+    let worlds: Vec<_> = survey
+        .worlds
+        .iter()
+        .filter(|world| world.systems.contains(&system))
+        .collect();
+    if worlds.is_empty() {
+        page.heading(&format!(
+            "note: no manifest schedules `{}`",
+            survey.system(system)
+        ));
+    }
+    for world in worlds {
+        let absent: Vec<_> = concrete
+            .iter()
+            .copied()
+            .filter(|each| !world.archetypes.contains(each))
+            .collect();
+        if !absent.is_empty() {
+            page.heading(&format!(
+                "note: `{}` does not register {}",
+                world.name,
+                survey.archetypes(&absent, "or")
+            ));
+        }
+    }
+}
+
+/// Why a matching archetype matches, and which of its entities do.
+fn reason(survey: &Survey<'_>, query: &Query, archetype: usize) -> String {
+    let name = survey.archetype(archetype);
+    let mut text = match query.binding {
+        None => format!("the query takes any archetype, such as `{name}`"),
+        Some(binding) if binding == archetype => format!("`{name}` is the binding"),
+        Some(binding) => format!("`{name}` extends `{}`", survey.archetype(binding)),
+    };
+    let (mut required, mut conditions) = (BTreeSet::new(), Vec::new());
+    for run in query
+        .terms
+        .chunk_by(|a, b| a.group != 0 && a.group == b.group)
+    {
+        let declared = run
+            .iter()
+            .filter(|term| survey.declares(archetype, term.component));
+        let mut options = Vec::new();
+        let mut is_met = false;
+        for term in declared {
+            let (component, always) = (
+                survey.component(term.component),
+                survey.requires(archetype, term.component),
+            );
+            match term.kind {
+                TermKind::Without => options.push(format!("lacks `{component}`")),
+                TermKind::Added => options.push(format!("has a new `{component}`")),
+                TermKind::Changed => options.push(format!("has a changed `{component}`")),
+                kind if kind.demands() && always => {
+                    required.insert(component);
+                    is_met = true;
+                }
+                kind if kind.demands() => options.push(format!("has `{component}`")),
+                _ => {}
+            }
+        }
+        let condition = options.join(" or ");
+        if !is_met && !options.is_empty() && !conditions.contains(&condition) {
+            conditions.push(condition);
+        }
+    }
+    if !required.is_empty() {
+        text += &format!(", and requires {}", list(required, "and"));
+    }
+    if conditions.is_empty() {
+        text + "; every entity is visited"
+    } else {
+        format!(
+            "{text}; an entity is visited if it {}",
+            conditions.join(", and ")
+        )
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::sketch::{edited, subject};
+
+    #[test]
+    fn an_abstract_archetype_is_answered_by_its_heirs() {
+        let subject = subject(&edited(&[("*Hull", "*Hull !Target")]));
+        let text = why(&Survey::new(&subject), "hit", "Placed").unwrap();
+        assert!(
+            text.contains("and requires `Hull`; an entity is visited if it lacks `Target`"),
+            "{text}"
+        );
+        assert!(
+            text.contains("does not match: `Wreck` is not a `Ship`"),
+            "{text}"
+        );
+    }
+}

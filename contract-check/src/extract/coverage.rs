@@ -1,0 +1,163 @@
+//! Works out how much of the workspace a build has seen, so that no lint guesses at the rest.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use cargo_metadata::{CrateType, DependencyKind, Package, Target};
+use petgraph::graph::{DiGraph, NodeIndex};
+use petgraph::visit::{Dfs, Walker};
+
+use super::build::{Build, Built};
+use super::symbols;
+use crate::model::Program;
+use crate::subject::{Coverage, Merger, Reach, crate_of, items};
+
+pub fn coverage(
+    program: &Program,
+    merger: &Merger,
+    build: &Build,
+    packages: &[Package],
+) -> Coverage {
+    let present: BTreeSet<_> = items(program).map(|item| crate_of(&item.path)).collect();
+    let checked: BTreeSet<_> = build
+        .targets
+        .iter()
+        .map(|built| crate_name(&built.target))
+        .collect();
+    let unchecked = packages.iter().flat_map(|package| {
+        let targets = package
+            .targets
+            .iter()
+            .filter(|target| !target.is_custom_build());
+        targets.filter(|target| build.artifact(&package.id, target).is_none())
+    });
+    let foreign = present.iter().filter(|&&name| !checked.contains(name));
+    let mut coverage = Coverage {
+        library_crates: foreign.map(|&name| name.to_owned()).collect(),
+        unchecked_crates: unchecked.map(crate_name).collect(),
+        ..Coverage::default()
+    };
+
+    let has_world = |package: &Package| {
+        let mut targets = build.targets.iter().enumerate();
+        targets.any(|(part, built)| {
+            built.package == package.id && !merger.manifests_of(part).is_empty()
+        })
+    };
+    // As in `cargo build`, examples and targets behind a feature count only when asked for.
+    let is_skipped = |package: &Package| {
+        let targets = package
+            .targets
+            .iter()
+            .filter(|target| target.required_features.is_empty());
+        let mut usual = targets.filter(|target| target.is_bin() || is_library(target));
+        usual.any(|target| build.artifact(&package.id, target).is_none())
+    };
+    let normal = dependents(packages, &[DependencyKind::Normal]);
+    let any = dependents(
+        packages,
+        &[DependencyKind::Normal, DependencyKind::Development],
+    );
+    for (index, package) in packages.iter().enumerate() {
+        let users = |graph| {
+            Dfs::new(graph, NodeIndex::new(index))
+                .iter(graph)
+                .map(|user: NodeIndex| &packages[user.index()])
+        };
+        let library = package.targets.iter().find(|target| is_library(target));
+        let Some(name) = library
+            .map(crate_name)
+            .filter(|name| present.contains(&**name))
+        else {
+            continue;
+        };
+        if users(&normal).any(is_skipped) {
+            coverage.partly_checked_crates.insert(name);
+        } else if !users(&any).any(has_world) {
+            coverage.library_crates.insert(name);
+        }
+    }
+    let mut reach = reach(program, merger, build);
+    reach.retain(|reach| coverage.knows_users_of(&program.manifests[reach.manifest].item));
+    Coverage { reach, ..coverage }
+}
+
+fn crate_name(target: &Target) -> String {
+    target.name.replace('-', "_")
+}
+
+fn is_library(target: &Target) -> bool {
+    target.is_lib()
+        || target.is_rlib()
+        || target.is_dylib()
+        || target.is_cdylib()
+        || target.is_staticlib()
+}
+
+/// An edge leads from each package to each that depends on it.
+fn dependents(packages: &[Package], kinds: &[DependencyKind]) -> DiGraph<(), ()> {
+    let mut graph = DiGraph::new();
+    let nodes: BTreeMap<_, _> = packages
+        .iter()
+        .map(|p| (p.name.as_str(), graph.add_node(())))
+        .collect();
+    for package in packages {
+        let dependencies = package
+            .dependencies
+            .iter()
+            .filter(|each| kinds.contains(&each.kind));
+        let used = dependencies.filter_map(|each| nodes.get(each.name.as_str()));
+        graph.extend_with_edges(used.map(|&used| (used, nodes[package.name.as_str()])));
+    }
+    graph
+}
+
+/// For each manifest, what the binaries that make its worlds can do between them.
+fn reach(program: &Program, merger: &Merger, build: &Build) -> Vec<Reach> {
+    // Code in a dynamic library is not in the binary's symbol table.
+    if build
+        .artifacts
+        .iter()
+        .any(|artifact| artifact.target.is_dylib())
+    {
+        return Vec::new();
+    }
+    let mut known = BTreeMap::<usize, Reach>::new();
+    let mut unknown = BTreeSet::new();
+    for (
+        part,
+        Built {
+            package, target, ..
+        },
+    ) in build.targets.iter().enumerate()
+    {
+        let manifests = merger.manifests_of(part);
+        let kinds = || target.crate_types.iter();
+        let is_plain_library = kinds().all(|kind| matches!(kind, CrateType::Lib | CrateType::RLib));
+        if manifests.is_empty() || is_plain_library || target.is_test() || target.is_bench() {
+            continue;
+        }
+        let executable = build
+            .artifact(package, target)
+            .and_then(|built| built.executable.as_ref());
+        let Some(evidence) = executable.and_then(|path| symbols::evidence(path.as_ref(), program))
+        else {
+            unknown.extend(manifests.iter().copied());
+            continue;
+        };
+        unknown.extend(evidence.restored);
+        for &manifest in manifests
+            .iter()
+            .filter(|manifest| evidence.created.contains(manifest))
+        {
+            let reach = known.entry(manifest).or_default();
+            reach.manifest = manifest;
+            reach.spawned.extend(&evidence.reach.spawned);
+            reach.attached.extend(&evidence.reach.attached);
+            reach.converted.extend(&evidence.reach.converted);
+        }
+    }
+    known
+        .into_values()
+        .filter(|reach| !unknown.contains(&reach.manifest))
+        .collect()
+}

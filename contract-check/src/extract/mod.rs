@@ -1,0 +1,50 @@
+//! Takes the manifests out of compiled code.
+//!
+//! Cargo builds the workspace with this program as the `wrapper` round rustc, which reports a
+//! `unit` for each target. A `probe` linked to each unit prints what the macros recorded, and
+//! the `symbols` of each binary say what its code can spawn and attach.
+
+mod arguments;
+mod build;
+mod coverage;
+mod lockfile;
+mod probe;
+mod symbols;
+mod unit;
+pub mod wrapper;
+
+use std::fs::File;
+
+use anyhow::{Context, Result};
+
+use crate::cli::Cli;
+use crate::report::Reporter;
+use crate::subject::{Merger, Subject};
+use crate::workspace::Workspace;
+
+/// The runtime's package, and its crate.
+const RUNTIME_PACKAGE: &str = "ecs-runtime";
+const RUNTIME_CRATE: &str = "ecs_runtime";
+
+pub fn extract(cli: &Cli, workspace: &Workspace, reporter: &mut Reporter) -> Result<Subject> {
+    let metadata = workspace
+        .metadata
+        .as_ref()
+        .context("there is no Cargo.toml")?;
+    let folder = metadata.target_directory.join("contract-check");
+    // Cargo's own lock ends with the build, and the probes still need what it built.
+    let lock = std::fs::create_dir_all(&folder)
+        .and_then(|()| File::create(folder.join(".checker-lock")))
+        .with_context(|| format!("could not write to {folder}"))?;
+    if let Err(std::fs::TryLockError::WouldBlock) = lock.try_lock() {
+        reporter.status("Blocking", "waiting for another cargo contract-check");
+        lock.lock()
+            .context("could not wait for the other checker")?;
+    }
+
+    let build = build::build(cli, metadata, folder.as_std_path(), reporter)?;
+    let programs = probe::programs(&build)?;
+    let (program, merger) = Merger::merge(programs);
+    let coverage = coverage::coverage(&program, &merger, &build, &metadata.packages);
+    Ok(Subject { program, coverage })
+}

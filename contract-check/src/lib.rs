@@ -1,0 +1,33 @@
+//! The inside of the `cargo contract-check` command. This library is not a public API.
+//!
+//! `extract` builds a workspace and yields a `subject`. The `lints` judge it and `explore`
+//! describes it, both without I/O. `report` prints the findings, and `commands` joins them all.
+
+mod cli;
+mod commands;
+mod explore;
+mod extract;
+mod input;
+mod levels;
+mod lints;
+mod lock;
+mod report;
+mod subject;
+mod survey;
+mod wording;
+mod workspace;
+
+#[cfg(test)]
+mod sketch;
+
+use std::process::ExitCode;
+
+use ecs_runtime::__private::{limits, model, rules};
+
+#[doc(hidden)]
+pub fn main() -> ExitCode {
+    if extract::wrapper::is_called_by_cargo() {
+        return extract::wrapper::main();
+    }
+    commands::run(&cli::Cli::from_arguments(std::env::args_os()))
+}

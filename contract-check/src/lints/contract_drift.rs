@@ -1,0 +1,153 @@
+//! contracts.lock no longer says which archetypes each query matches.
+
+use std::collections::BTreeSet;
+
+use super::{Context, Finding, Level, Lint, Place};
+use crate::lock::{self, Line, Systems};
+use crate::model::Span;
+use crate::rules::Verdict;
+use crate::subject::crate_of;
+use crate::survey::{Survey, World};
+use crate::wording::list;
+
+pub static LINT: Lint = Lint {
+    name: "contract_drift",
+    default: Level::Deny,
+    fails_build: false,
+    waivable: true,
+    summary: "contracts.lock no longer says which archetypes each query matches.",
+    explanation: "\
+Taking a component or a parent from an archetype can quietly take it out of a system, while the
+query still matches something else and so stays valid. `cargo contract-check lock` records what
+each query matches in `contracts.lock`. Once that file exists, any difference is a finding.
+
+If the change is meant, run `cargo contract-check lock` and commit the file, so that the change
+shows in review. It can be waived on the system or the manifest.",
+    check,
+};
+
+const HELP: &str = "if this is meant, run `cargo contract-check lock` and commit contracts.lock";
+
+fn check(&Context { survey, lock, .. }: &Context<'_>) -> Vec<Finding> {
+    let Some(lock) = lock else { return Vec::new() };
+    let mut findings = Vec::new();
+    let mut vanished: BTreeSet<_> = lock.matches.keys().collect();
+    for world in &survey.worlds {
+        let key = lock::manifest_key(survey, world);
+        vanished.remove(&key);
+        let lines = lock::lines(survey, world);
+        let found = match lock.matches.get(&key) {
+            Some(locked) => compare(survey, world, &lines, locked),
+            None if lines.is_empty() => continue,
+            None => {
+                let message = format!("contracts.lock does not have the manifest `{key}`");
+                vec![Finding::new(&LINT, message, Place::of(&world.manifest.item), "new here")]
+            }
+        };
+        findings.extend(found.into_iter().map(|finding| finding.waivable_on_manifest(world)));
+    }
+    vanished.retain(|key| !survey.coverage.unchecked_crates.contains(crate_of(key)));
+    findings.extend(vanished.into_iter().map(|key| {
+        let span = Span { line: 1, column: 1, end_line: 1, end_column: 2 };
+        let message = format!("contracts.lock has the manifest `{key}`, which is gone");
+        Finding::new(&LINT, message, Place { file: lock::FILE.into(), span }, "out of date")
+    }));
+    findings.into_iter().map(|finding| finding.help(HELP)).collect()
+}
+
+fn compare(survey: &Survey<'_>, world: &World<'_>, lines: &[Line<'_>], locked: &Systems) -> Vec<Finding> {
+    let mut gone: BTreeSet<_> = (locked.iter())
+        .flat_map(|(system, queries)| queries.keys().map(move |query| (system.as_str(), query.as_str())))
+        .collect();
+    let mut findings = Vec::new();
+    for line in lines {
+        gone.remove(&(line.system, line.query.as_str()));
+        let before = locked.get(line.system).and_then(|queries| queries.get(&line.query));
+        if before != Some(&line.archetypes) && !is_refused(survey, world, line) {
+            findings.push(changed(survey, world, line, before));
+        }
+    }
+    findings.extend(gone.into_iter().map(|(system, query)| {
+        let message = format!("`{}` no longer runs query `{query}` of `{system}`", world.name);
+        Finding::new(&LINT, message, Place::of(&world.manifest.item), "contracts.lock says that it does")
+    }));
+    findings
+}
+
+/// Whether the query already has an error of its own.
+fn is_refused(survey: &Survey<'_>, world: &World<'_>, line: &Line<'_>) -> bool {
+    use crate::model::Violation::{Undeclared, Unregistered, Unsatisfiable};
+    line.judged.verdict != Verdict::Sound
+        && world.violations.iter().any(|violation| {
+            matches!(violation, Undeclared { at, .. } | Unregistered { at, .. } | Unsatisfiable { at } if *at == line.judged.at)
+                && survey.program.waivers(world.manifest, violation).is_empty()
+        })
+}
+
+fn changed(survey: &Survey<'_>, world: &World<'_>, line: &Line<'_>, before: Option<&BTreeSet<String>>) -> Finding {
+    let (program, at, now) = (survey.program, line.judged.at, &line.archetypes);
+    let lost: Vec<_> = before.iter().flat_map(|before| before.difference(now)).collect();
+    let gained: Vec<_> = before.iter().flat_map(|before| now.difference(before)).collect();
+    let (lost_names, gained_names) = (list(&lost, "or"), list(&gained, "and"));
+    let change = match (lost.is_empty(), gained.is_empty()) {
+        (true, true) => "is not in contracts.lock".to_owned(),
+        (false, true) => format!("no longer matches {lost_names}"),
+        (true, false) => format!("now also matches {gained_names}"),
+        (false, false) => format!("no longer matches {lost_names}, and now matches {gained_names}"),
+    };
+    let message = format!("{} {change}", survey.query(at));
+    let mut finding = Finding::new(&LINT, message, Place::of_param(program, at), "differs from contracts.lock")
+        .note(format!("in the manifest `{}`", world.name))
+        .waivable_on_system(program, at.system);
+    for &archetype in &world.archetypes {
+        let item = &program.archetypes[archetype].item;
+        if (lost.contains(&&item.name) || lost.contains(&&item.path))
+            && let Some(mismatch) = survey.mismatch(line.judged.query, archetype)
+        {
+            let reason = survey.explain(line.judged.query, archetype, mismatch);
+            finding = finding.label(Place::of(item), format!("`{}` {reason}", item.name));
+        }
+    }
+    finding
+}
+
+#[cfg(test)]
+mod tests {
+use super::*;
+use crate::lock::Lock;
+use crate::sketch::{SILENT, SPACE, edited, subject};
+
+fn drift(before: &str, after: &str) -> Vec<String> {
+    let lock = Lock::of(&Survey::new(&subject(before)));
+    let found = crate::lints::run(&Survey::new(&subject(after)), Some(&lock)).into_iter();
+    found.filter(|each| each.lint.name == LINT.name).map(|each| each.message).collect()
+}
+
+#[test]
+fn a_lost_or_gained_archetype_is_named() {
+    let detached = edited(&[("Wreck Placed", "Wreck")]);
+    assert_eq!(drift(SPACE, SPACE), SILENT);
+    assert_eq!(drift(SPACE, &detached), ["query `a` of `drift` no longer matches `Wreck`"]);
+    assert_eq!(drift(&detached, SPACE), ["query `a` of `drift` now also matches `Wreck`"]);
+}
+
+#[test]
+fn systems_and_manifests_that_come_or_go_are_named() {
+    let fewer = edited(&[("; drift fire", "; fire")]);
+    assert_eq!(drift(SPACE, &fewer), ["`Space` no longer runs query `a` of `drift`"]);
+    assert_eq!(drift(&fewer, SPACE), ["query `a` of `drift` is not in contracts.lock"]);
+    let expected = [
+        "contracts.lock has the manifest `game::Space`, which is gone",
+        "contracts.lock does not have the manifest `game::Void`",
+    ];
+    assert_eq!(drift(SPACE, &edited(&[("Space", "Void")])), expected);
+}
+
+#[test]
+fn a_query_with_an_error_drifts_only_once_that_is_waived() {
+    let broken = ("Ship *Hull", "Ship !Hull");
+    assert_eq!(drift(SPACE, &edited(&[broken])), SILENT);
+    let waived = edited(&[broken, ("system hit", "system hit@unsatisfiable_query")]);
+    assert_eq!(drift(SPACE, &waived), ["query `a` of `hit` no longer matches `Ship`"]);
+}
+}

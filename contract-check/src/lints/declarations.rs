@@ -1,0 +1,101 @@
+//! Finds the members that no query names, for `dead_optional` and `unused_component`.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::{Finding, Place};
+use crate::model::Member;
+use crate::rules::Verdict;
+use crate::survey::{Survey, World};
+
+/// A declaration that is unnamed in every world that has it.
+pub struct Unnamed<'a> {
+    pub owner: usize,
+    pub member: &'a Member,
+    pub worlds: Vec<&'a World<'a>>,
+}
+
+pub fn unnamed<'a>(survey: &'a Survey<'a>, required: bool) -> Vec<Unnamed<'a>> {
+    let program = survey.program;
+    // By place, since a module that two targets share is compiled to two sets of types.
+    let mut declarations = BTreeMap::new();
+    let mut alive = BTreeSet::new();
+    for world in &survey.worlds {
+        let named = named_in(survey, world);
+        let owners: BTreeSet<_> = world
+            .archetypes
+            .iter()
+            .flat_map(|&each| program.lineage(each))
+            .collect();
+        for owner in owners {
+            let archetype = &program.archetypes[owner];
+            for member in archetype
+                .members
+                .iter()
+                .filter(|member| member.required == required)
+            {
+                let key = (
+                    Place::within(&archetype.item, member.span),
+                    &archetype.item.name,
+                    &member.accessor,
+                );
+                let mut users = named.get(&member.component).into_iter().flatten();
+                if users.any(|&user| survey.is_under(user, Some(owner)))
+                    || !survey.coverage.knows_users_of(&archetype.item)
+                {
+                    alive.insert(key.clone());
+                }
+                let entry = declarations.entry(key).or_insert(Unnamed {
+                    owner,
+                    member,
+                    worlds: Vec::new(),
+                });
+                entry.worlds.push(world);
+            }
+        }
+    }
+    declarations.retain(|key, _| !alive.contains(key));
+    declarations.into_values().collect()
+}
+
+/// For each component, the archetypes on which some query names it.
+fn named_in(survey: &Survey<'_>, world: &World<'_>) -> BTreeMap<usize, BTreeSet<usize>> {
+    let mut named = BTreeMap::<_, BTreeSet<_>>::new();
+    for judged in &world.queries {
+        let binding = judged.query.binding;
+        let archetypes = match judged.verdict {
+            Verdict::Sound | Verdict::Unsatisfiable => judged.matches.clone(),
+            // That mistake has its own finding. Once it is mended, these may match.
+            Verdict::Unregistered | Verdict::Undeclared => {
+                let registered = world.archetypes.iter().copied();
+                registered
+                    .filter(|&each| survey.is_under(each, binding))
+                    .chain(binding)
+                    .collect()
+            }
+        };
+        for component in survey.named_components(judged).into_keys() {
+            named.entry(component).or_default().extend(&archetypes);
+        }
+    }
+    named
+}
+
+impl Unnamed<'_> {
+    pub fn place(&self, survey: &Survey<'_>) -> Place {
+        Place::within(
+            &survey.program.archetypes[self.owner].item,
+            self.member.span,
+        )
+    }
+
+    /// Lets a waiver on the member, its archetype or a manifest that has it cover the finding.
+    pub fn waivable(&self, survey: &Survey<'_>, finding: Finding) -> Finding {
+        let program = survey.program;
+        let finding = finding
+            .waivable_on(&program.archetypes[self.owner].item, &self.member.waivers)
+            .waivable_on_archetype(program, self.owner);
+        self.worlds.iter().fold(finding, |finding, world| {
+            finding.waivable_on_manifest(world)
+        })
+    }
+}

@@ -1,0 +1,176 @@
+//! What a lint reports.
+
+use super::Lint;
+use super::waivers::waivers_of;
+use crate::model::{Access, Item, ParamRef, Program, Span, Violation, Waiver};
+use crate::survey::World;
+
+pub struct Finding {
+    pub lint: &'static Lint,
+    pub message: String,
+    pub primary: Label,
+    pub labels: Vec<Label>,
+    pub notes: Vec<String>,
+    /// How to fix it.
+    pub help: String,
+    /// The waivers that cover it.
+    pub waivers: Vec<Place>,
+}
+
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Label {
+    pub place: Place,
+    pub text: String,
+}
+
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Place {
+    pub file: String,
+    pub span: Span,
+}
+
+/// Identifies an item in the source: a module that two targets share gives it two paths.
+pub fn definition(item: &Item) -> (&str, Span, &str) {
+    (&item.file, item.span, &item.name)
+}
+
+impl Place {
+    pub fn of(item: &Item) -> Self {
+        Self::within(item, item.span)
+    }
+
+    pub fn within(item: &Item, span: Span) -> Self {
+        Self {
+            file: item.file.clone(),
+            span,
+        }
+    }
+
+    pub fn of_param(program: &Program, at: ParamRef) -> Self {
+        Self::within(&program.systems[at.system].item, program.param(at).span)
+    }
+
+    /// Where a query names a component: an `#[each]` system has a parameter for it.
+    pub fn of_term(program: &Program, at: ParamRef, component: usize) -> Self {
+        let mut params = program
+            .params(at.system)
+            .filter(|_| program.param(at).name.is_empty());
+        let row = params.find(|(_, param)| param.access == Access::Row { component });
+        Self::of_param(program, row.map_or(at, |(row, _)| row))
+    }
+
+    /// Where the archetype, or else an ancestor, declares a component.
+    pub fn of_member(program: &Program, archetype: usize, component: usize) -> Option<Self> {
+        let mut members = program.members(archetype).into_iter();
+        let (owner, member) = members.rfind(|(_, member)| member.component == component)?;
+        Some(Self::within(&program.archetypes[owner].item, member.span))
+    }
+
+    /// A manifest's list of archetypes.
+    pub fn of_registry(world: &World<'_>) -> Self {
+        let (item, listed) = (&world.manifest.item, &world.manifest.archetypes);
+        let (Some(first), Some(last)) = (listed.first(), listed.last()) else {
+            return Self::of(item);
+        };
+        let Span {
+            end_line,
+            end_column,
+            ..
+        } = last.span;
+        Self::within(
+            item,
+            Span {
+                end_line,
+                end_column,
+                ..first.span
+            },
+        )
+    }
+}
+
+impl Finding {
+    pub fn new(
+        lint: &'static Lint,
+        message: String,
+        place: Place,
+        label: impl Into<String>,
+    ) -> Self {
+        Self {
+            lint,
+            message,
+            primary: Label {
+                place,
+                text: label.into(),
+            },
+            labels: Vec::new(),
+            notes: Vec::new(),
+            help: String::new(),
+            waivers: Vec::new(),
+        }
+    }
+
+    pub fn label(mut self, place: impl Into<Option<Place>>, text: impl Into<String>) -> Self {
+        self.labels.extend(place.into().map(|place| Label {
+            place,
+            text: text.into(),
+        }));
+        self
+    }
+
+    pub fn note(mut self, note: impl Into<String>) -> Self {
+        self.notes.push(note.into());
+        self
+    }
+
+    pub fn help(self, help: impl Into<String>) -> Self {
+        Self {
+            help: help.into(),
+            ..self
+        }
+    }
+
+    /// Lets those of an item's waivers that name this lint cover the finding.
+    pub fn waivable_on(mut self, item: &Item, waivers: &[Waiver]) -> Self {
+        let covering = waivers
+            .iter()
+            .filter(|waiver| waiver.lint == self.lint.name);
+        self.waivers
+            .extend(covering.map(|waiver| Place::within(item, waiver.span)));
+        self
+    }
+
+    pub fn waivable_on_system(self, program: &Program, system: usize) -> Self {
+        let system = &program.systems[system];
+        self.waivable_on(&system.item, &system.waivers)
+    }
+
+    pub fn waivable_on_archetype(self, program: &Program, archetype: usize) -> Self {
+        let archetype = &program.archetypes[archetype];
+        self.waivable_on(&archetype.item, &archetype.waivers)
+    }
+
+    pub fn waivable_on_manifest(self, world: &World<'_>) -> Self {
+        self.waivable_on(&world.manifest.item, &world.manifest.waivers)
+    }
+
+    /// For a violation: the model says which waivers the build honours.
+    pub fn waived_as_in_build(
+        mut self,
+        program: &Program,
+        world: &World<'_>,
+        violation: &Violation,
+    ) -> Self {
+        for honoured in program.waivers(world.manifest, violation) {
+            let mut waivers = waivers_of(program);
+            let found = waivers.find(|(_, waiver)| std::ptr::eq(*waiver, honoured));
+            self.waivers.extend(
+                found.map(|(owner, waiver)| Place::within(owner.item(program), waiver.span)),
+            );
+        }
+        self
+    }
+
+    pub(super) fn identity(&self) -> (&Place, &str, &str) {
+        (&self.primary.place, self.lint.name, &self.message)
+    }
+}

@@ -1,0 +1,61 @@
+//! A concrete archetype of this workspace is in no manifest.
+
+use std::collections::BTreeSet;
+
+use super::{Context, Finding, Level, Lint, Place};
+use super::finding::definition;
+use crate::model::Violation;
+
+pub static LINT: Lint = Lint {
+    name: "unused_archetype",
+    default: Level::Warn,
+    fails_build: false,
+    waivable: true,
+    summary: "A concrete archetype of this workspace is in no manifest.",
+    explanation: "\
+No world has a table for it, so it cannot be spawned and no system sees it.
+
+Add it to a manifest's `archetypes(..)`, make it `#[archetype(abstract)]` if it only exists to be
+extended, or waive the lint on the archetype. A library that no world of the workspace uses is left
+alone.",
+    check,
+};
+
+fn check(&Context { survey, .. }: &Context<'_>) -> Vec<Finding> {
+    let program = survey.program;
+    let registered = survey.worlds.iter().flat_map(|world| &world.archetypes).copied();
+    // Those that a system needs have an error already.
+    let violations = survey.worlds.iter().flat_map(|world| &world.violations);
+    let needed = violations.filter_map(|violation| match violation {
+        Violation::Unregistered { archetype, .. } => Some(*archetype),
+        _ => None,
+    });
+    let used: BTreeSet<_> = registered.chain(needed).map(|index| definition(&program.archetypes[index].item)).collect();
+    let parents: BTreeSet<_> = program.archetypes.iter().flat_map(|each| &each.parents).collect();
+    let mut findings = Vec::new();
+    for (index, archetype) in program.archetypes.iter().enumerate() {
+        let item = &archetype.item;
+        if archetype.is_abstract || used.contains(&definition(item)) || !survey.coverage.knows_users_of(item) {
+            continue;
+        }
+        let otherwise = if parents.contains(&index) { "make it `#[archetype(abstract)]`" } else { "remove it" };
+        let message = format!("the archetype `{}` is in no manifest", item.name);
+        let finding = Finding::new(&LINT, message, Place::of(item), "no world can hold it")
+            .help(format!("add `{}` to a manifest's `archetypes(..)`, or {otherwise}", item.name));
+        findings.push(finding.waivable_on_archetype(program, index));
+    }
+    findings
+}
+
+#[cfg(test)]
+mod tests {
+use crate::sketch::{SILENT, after};
+
+#[test]
+fn only_a_concrete_archetype_needs_a_manifest() {
+    let with = |line: &str| after(&[("message", &format!("{line}\nmessage"))]);
+    assert_eq!(with("archetype Mine = Fuse?"), ["unused_archetype: the archetype `Mine` is in no manifest"]);
+    assert_eq!(with("abstract Mine = Fuse?"), SILENT);
+    assert_eq!(with("archetype Mine@unused_archetype"), SILENT);
+}
+}

@@ -1,0 +1,250 @@
+//! `contracts.lock`: the archetypes that each query matches, as TOML that reviews well.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::{self, Write};
+
+use anyhow::{Context, Result, bail};
+use serde::Deserialize;
+
+use crate::input::MIB;
+use crate::subject::{Coverage, crate_of};
+use crate::survey::{Judged, Survey, World, namesakes, shown};
+
+pub const FILE: &str = "contracts.lock";
+pub const SIZE_LIMIT: u64 = 16 * MIB;
+const VERSION: i64 = 1;
+const HEADER: &str = "\
+# The archetypes that each query matches, under [matches.MANIFEST.SYSTEM].
+# `cargo contract-check lock` writes this file, and `cargo contract-check` fails when it is stale.
+";
+
+/// For each query's name, the archetypes that it matches.
+pub type Queries = BTreeMap<String, BTreeSet<String>>;
+/// By the system's name.
+pub type Systems = BTreeMap<String, Queries>;
+
+#[derive(Debug, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Lock {
+    version: i64,
+    /// By the manifest's path.
+    #[serde(default)]
+    pub matches: BTreeMap<String, Systems>,
+}
+
+/// One query, in the words of the file.
+pub struct Line<'a> {
+    pub judged: &'a Judged<'a>,
+    pub system: &'a str,
+    pub query: String,
+    pub archetypes: BTreeSet<String>,
+}
+
+/// A file that is sound, but not ours to read or replace.
+#[derive(Debug)]
+pub struct OtherVersion(i64);
+
+impl fmt::Display for OtherVersion {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "it has version {}, and this checker reads version {VERSION}\n\
+             help: run `cargo install --locked cargo-contract-check` for the newest checker",
+            self.0
+        )
+    }
+}
+
+impl std::error::Error for OtherVersion {}
+
+impl Lock {
+    pub fn of(survey: &Survey<'_>) -> Self {
+        let mut matches = BTreeMap::<_, Systems>::new();
+        for world in &survey.worlds {
+            let systems = matches.entry(manifest_key(survey, world)).or_default();
+            for line in lines(survey, world) {
+                let queries = systems.entry(line.system.to_owned()).or_default();
+                queries.insert(line.query, line.archetypes);
+            }
+        }
+        matches.retain(|_, systems| !systems.is_empty());
+        Self {
+            version: VERSION,
+            matches,
+        }
+    }
+
+    pub fn parse(text: &str) -> Result<Self> {
+        #[derive(Deserialize)]
+        struct Versioned {
+            version: i64,
+        }
+        let malformed = |error: toml::de::Error| {
+            let before = error
+                .span()
+                .and_then(|span| text.get(..span.start))
+                .unwrap_or("");
+            let cause = match text.lines().position(|line| line.starts_with("<<<<<<<")) {
+                Some(line) => format!("line {}: a merge conflict", line + 1),
+                None => format!(
+                    "line {}: {}",
+                    before.matches('\n').count() + 1,
+                    error.message()
+                ),
+            };
+            anyhow::anyhow!("{cause}\nhelp: run `cargo contract-check lock` to write it again")
+        };
+        let lock = toml::from_str::<Self>(text);
+        let version = match &lock {
+            Ok(lock) => lock.version,
+            Err(_) => toml::from_str::<Versioned>(text).map_or(VERSION, |file| file.version),
+        };
+        if version != VERSION {
+            bail!(OtherVersion(version));
+        }
+        lock.map_err(malformed).context("it is malformed")
+    }
+
+    /// Keeps what an older file says of manifests that this run could not have seen.
+    pub fn keep_unchecked(&mut self, old: Self, coverage: &Coverage) {
+        for (manifest, systems) in old.matches {
+            if coverage.unchecked_crates.contains(crate_of(&manifest)) {
+                self.matches.entry(manifest).or_insert(systems);
+            }
+        }
+    }
+
+    /// Written by hand, for its layout: each archetype of a list has a line of its own in a diff.
+    pub fn to_text(&self) -> String {
+        let mut text = format!("{HEADER}version = {VERSION}\n");
+        for (manifest, systems) in &self.matches {
+            for (system, queries) in systems {
+                let _ = writeln!(text, "\n[matches.{}.{}]", key(manifest), key(system));
+                for (query, archetypes) in queries {
+                    let names = archetypes.iter().map(|name| quoted(name));
+                    let list: String = if archetypes.len() > 1 {
+                        names.fold("\n".into(), |list, name| format!("{list}    {name},\n"))
+                    } else {
+                        names.collect()
+                    };
+                    let _ = writeln!(text, "{} = [{list}]", key(query));
+                }
+            }
+        }
+        text
+    }
+}
+
+/// The manifest's path, and its file if two targets have the same path.
+pub fn manifest_key(survey: &Survey<'_>, world: &World<'_>) -> String {
+    let item = &world.manifest.item;
+    let manifests = survey.program.manifests.iter();
+    match manifests
+        .filter(|other| other.item.path == item.path)
+        .count()
+    {
+        1 => item.path.clone(),
+        _ => format!("{} in {}", item.path, item.file.replace('\\', "/")),
+    }
+}
+
+/// Names are short wherever the manifest allows, so that moving an item changes nothing.
+pub fn lines<'a>(survey: &'a Survey<'a>, world: &'a World<'a>) -> Vec<Line<'a>> {
+    let program = survey.program;
+    let archetype = |&index: &usize| &program.archetypes[index].item;
+    let like_archetypes = namesakes(world.archetypes.iter().map(archetype));
+    let like_systems = namesakes(
+        world
+            .systems
+            .iter()
+            .map(|&index| &program.systems[index].item),
+    );
+    let mut repeats = BTreeMap::new();
+    let line = |judged: &'a Judged<'a>| {
+        let of_system = &program.systems[judged.at.system];
+        let system = shown(&like_systems, &of_system.item);
+        let phase = &of_system.phases[judged.at.phase].name;
+        let name = Some(program.param(judged.at).name.as_str()).filter(|name| !name.is_empty());
+        let mut query = name.unwrap_or("each").to_owned();
+        if *phase != of_system.item.name {
+            query = format!("{phase}::{query}");
+        }
+        let repeat = repeats.entry((system, query.clone())).or_insert(0);
+        *repeat += 1;
+        if *repeat > 1 {
+            query = format!("{query} #{repeat}");
+        }
+        let names = judged
+            .matches
+            .iter()
+            .map(|index| shown(&like_archetypes, archetype(index)));
+        Line {
+            judged,
+            system,
+            query,
+            archetypes: names.map(str::to_owned).collect(),
+        }
+    };
+    world.queries.iter().map(line).collect()
+}
+
+fn key(name: &str) -> String {
+    let is_bare = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'_';
+    if !name.is_empty() && name.bytes().all(is_bare) {
+        name.to_owned()
+    } else {
+        quoted(name)
+    }
+}
+
+/// A JSON string is a TOML string, but for one control character.
+fn quoted(text: &str) -> String {
+    serde_json::Value::from(text)
+        .to_string()
+        .replace('\x7f', "\\u007F")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::sketch::{self, SPACE};
+
+    fn lock(sketch: &str) -> Lock {
+        Lock::of(&Survey::new(&sketch::subject(sketch)))
+    }
+
+    #[test]
+    fn any_name_reads_back() {
+        let lock = lock(
+            "archetype Café\"\x7f = A\nsystem s.t = Café\"\x7f &A\nmanifest M = Café\"\x7f ; s.t",
+        );
+        assert_eq!(Lock::parse(&lock.to_text()).unwrap(), lock);
+    }
+
+    #[test]
+    fn order_and_line_numbers_do_not_matter() {
+        let moved = format!("\n\n{}", SPACE.replace("= Ship Wreck ;", "= Wreck Ship ;"));
+        assert_eq!(lock(&moved).to_text(), lock(SPACE).to_text());
+    }
+
+    #[test]
+    fn faults_are_named() {
+        let error = |text| format!("{:#}", Lock::parse(text).unwrap_err());
+        assert!(error("version = 2\nshape = 1").contains("has version 2"));
+        assert!(error("version = 1\n<<<<<<< HEAD").contains("line 2: a merge conflict"));
+        assert!(error("version = 1\n[matches.a.b]\nc = 3").contains("line 3"));
+        assert!(error("").contains("missing field `version`"));
+    }
+
+    #[test]
+    fn only_unchecked_manifests_outlive_a_rewrite() {
+        let renamed = || lock(&SPACE.replace("Space", "Other"));
+        let mut coverage = Coverage::default();
+        let mut new = renamed();
+        new.keep_unchecked(lock(SPACE), &coverage);
+        assert_eq!(new, renamed());
+        coverage.unchecked_crates.insert("game".into());
+        new.keep_unchecked(lock(SPACE), &coverage);
+        assert_eq!(new.matches.len(), 2);
+    }
+}

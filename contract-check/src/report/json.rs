@@ -1,0 +1,114 @@
+//! Findings as the `compiler-message` lines of `cargo build --message-format json`.
+
+use serde_json::{Value, json};
+
+use super::sources::Sources;
+use crate::levels::Level;
+use crate::lints::{Finding, Label};
+use crate::workspace::Workspace;
+
+pub fn message(
+    level: Level,
+    finding: &Finding,
+    rendered: &str,
+    sources: &Sources,
+    workspace: &Workspace,
+) -> String {
+    let child = |level: &str, message: &str| json!({ "message": message, "code": null, "level": level, "spans": [], "children": [], "rendered": null });
+    let notes = finding.notes.iter().map(|note| child("note", note));
+    let others = finding
+        .labels
+        .iter()
+        .map(|label| span(label, false, sources));
+    let mut line = origin(&finding.primary.place.file, workspace);
+    line["reason"] = "compiler-message".into();
+    line["message"] = json!({
+        "$message_type": "diagnostic",
+        "message": finding.message,
+        "code": { "code": finding.lint.code(), "explanation": null },
+        "level": level.severity(),
+        "spans": std::iter::once(span(&finding.primary, true, sources)).chain(others).collect::<Value>(),
+        "children": notes.chain([child("help", &finding.help)]).collect::<Value>(),
+        "rendered": rendered,
+    });
+    format!("{line}\n")
+}
+
+pub fn finished(success: bool) -> String {
+    format!(
+        "{}\n",
+        json!({ "reason": "build-finished", "success": success })
+    )
+}
+
+/// The package and target that a file belongs to. Readers refuse a message without them.
+fn origin(file: &str, workspace: &Workspace) -> Value {
+    let path = workspace.root.join(file);
+    let package = workspace
+        .packages()
+        .get(workspace.package_of(file).unwrap_or(0));
+    let target = package.and_then(|package| {
+        let mut targets = package.targets.iter();
+        targets
+            .find(|target| target.src_path == path)
+            .or(package.targets.first())
+    });
+    match package.zip(target) {
+        Some((package, target)) => {
+            json!({ "package_id": package.id, "manifest_path": package.manifest_path, "target": target })
+        }
+        None => json!({
+            "package_id": "",
+            "manifest_path": "",
+            "target": {
+                "name": "", "kind": ["lib"], "crate_types": ["lib"], "src_path": path.to_string_lossy(),
+                "edition": "2024", "doc": false, "doctest": false, "test": false,
+            },
+        }),
+    }
+}
+
+fn span(label: &Label, is_primary: bool, sources: &Sources) -> Value {
+    let (file, span) = (&label.place.file, label.place.span);
+    let found = sources
+        .get(file)
+        .and_then(|source| Some((source, source.range(span)?)));
+    let bytes = found.as_ref().map_or(0..0, |(source, range)| {
+        range.start + source.skipped..range.end + source.skipped
+    });
+    let text: Vec<_> = match found {
+        Some((source, _)) => (span.line..=span.end_line)
+            .filter_map(|number| {
+                let (_, line) = source.line(number)?;
+                let start = if number == span.line {
+                    span.column as usize
+                } else {
+                    1
+                };
+                let end = if number == span.end_line {
+                    span.end_column as usize
+                } else {
+                    line.chars().count() + 1
+                };
+                Some(json!({ "text": line, "highlight_start": start, "highlight_end": end }))
+            })
+            .collect(),
+        // rust-analyzer wants a line even where the file cannot be read.
+        None => vec![json!({ "text": "", "highlight_start": 1, "highlight_end": 1 })],
+    };
+    json!({
+        "file_name": file,
+        "byte_start": bytes.start,
+        "byte_end": bytes.end,
+        "line_start": span.line,
+        "line_end": span.end_line,
+        "column_start": span.column,
+        "column_end": span.end_column,
+        "is_primary": is_primary,
+        "text": text,
+        "label": label.text,
+        "suggested_replacement": null,
+        "suggestion_applicability": null,
+        "expansion": null,
+    })
+}

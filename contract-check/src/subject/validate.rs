@@ -1,0 +1,238 @@
+//! Refuses a manifest that the lints could not judge safely and quickly.
+
+use std::collections::BTreeSet;
+
+use anyhow::{Context, Result, anyhow, ensure};
+use petgraph::algo::toposort;
+use petgraph::graph::{DiGraph, NodeIndex};
+
+use super::{Reach, Subject, items};
+use crate::limits;
+use crate::model::{Access, Archetype, Entry, Manifest, Program, Step, System};
+
+const MANIFESTS: usize = 1024;
+const ARCHETYPES: usize = 16_384;
+/// Of one system, over all its phases.
+const PARAMETERS: usize = 1024;
+const PARALLEL_SYSTEMS: usize = 1024;
+/// Bytes in a name, a path or a file name.
+const NAME: usize = 4096;
+
+pub fn validate(subject: &Subject) -> Result<()> {
+    let program = &subject.program;
+    at_most(program.manifests.len(), MANIFESTS, "manifests")?;
+    at_most(program.archetypes.len(), ARCHETYPES, "archetypes")?;
+    for item in items(program) {
+        let longest = item.name.len().max(item.path.len()).max(item.file.len());
+        at_most(longest, NAME, "bytes in one name")?;
+    }
+    let within = |kind: &str, name: &str| format!("{kind} `{}` is faulty", name.escape_debug());
+    for each in &program.archetypes {
+        archetype(program, each).with_context(|| within("archetype", &each.item.name))?;
+    }
+    for each in &program.systems {
+        system(program, each).with_context(|| within("system", &each.item.name))?;
+    }
+    for each in &program.schedules {
+        entries(program, &each.entries).with_context(|| within("schedule", &each.item.name))?;
+    }
+    for each in &program.manifests {
+        manifest(program, each).with_context(|| within("manifest", &each.item.name))?;
+    }
+    for each in &subject.coverage.reach {
+        reach(program, each).context("`coverage.reach` is faulty")?;
+    }
+    inheritance(program)?;
+    nesting(program)
+}
+
+fn at_most(number: usize, limit: usize, what: &str) -> Result<()> {
+    ensure!(
+        number <= limit,
+        "it has {number} {what}, and the limit is {limit}"
+    );
+    Ok(())
+}
+
+fn exist<T>(indices: impl IntoIterator<Item = usize>, list: &[T], kind: &str) -> Result<()> {
+    let length = list.len();
+    match indices.into_iter().find(|&index| index >= length) {
+        Some(index) => Err(anyhow!(
+            "it refers to {kind} {index}, but the list has {length}"
+        )),
+        None => Ok(()),
+    }
+}
+
+fn archetype(program: &Program, archetype: &Archetype) -> Result<()> {
+    at_most(archetype.parents.len(), limits::LINEAGE, "parents")?;
+    at_most(archetype.members.len(), limits::MEMBERS, "components")?;
+    exist(
+        archetype.parents.iter().copied(),
+        &program.archetypes,
+        "archetype",
+    )?;
+    let components = archetype.members.iter().map(|member| member.component);
+    exist(components, &program.components, "component")
+}
+
+fn system(program: &Program, system: &System) -> Result<()> {
+    let params = system.phases.iter().flat_map(|phase| &phase.params);
+    at_most(params.clone().count(), PARAMETERS, "parameters")?;
+    params.into_iter().try_for_each(|param| match param.access {
+        Access::Query(ref query) => {
+            at_most(query.terms.len(), limits::TERMS, "terms in one query")?;
+            exist(query.binding, &program.archetypes, "archetype")?;
+            let components = query.terms.iter().map(|term| term.component);
+            exist(components, &program.components, "component")
+        }
+        Access::Resource { resource, .. } => exist([resource], &program.resources, "resource"),
+        Access::Message { message, .. } => exist([message], &program.messages, "message"),
+        Access::Removed { component } | Access::Row { component } => {
+            exist([component], &program.components, "component")
+        }
+        Access::Spawner { archetype } => exist([archetype], &program.archetypes, "archetype"),
+        Access::Shared { .. } | Access::Commands | Access::Nothing => Ok(()),
+    })
+}
+
+fn entries(program: &Program, entries: &[Entry]) -> Result<()> {
+    entries.iter().try_for_each(|entry| {
+        if let Step::Schedule(schedule) = entry.step {
+            return exist([schedule], &program.schedules, "schedule");
+        }
+        let systems = entry.step.systems();
+        at_most(
+            systems.len(),
+            PARALLEL_SYSTEMS,
+            "systems in one parallel group",
+        )?;
+        exist(systems.iter().copied(), &program.systems, "system")
+    })
+}
+
+fn manifest(program: &Program, manifest: &Manifest) -> Result<()> {
+    at_most(manifest.archetypes.len(), limits::ARCHETYPES, "archetypes")?;
+    let archetypes = manifest.archetypes.iter().map(|listed| listed.index);
+    exist(archetypes, &program.archetypes, "archetype")?;
+    let schedules = manifest.schedules.iter().map(|listed| listed.index);
+    exist(schedules, &program.schedules, "schedule")?;
+    let resources = manifest.fields.iter().map(|field| field.resource);
+    exist(resources, &program.resources, "resource")?;
+    entries(program, &manifest.systems)
+}
+
+fn reach(program: &Program, reach: &Reach) -> Result<()> {
+    exist([reach.manifest], &program.manifests, "manifest")?;
+    let archetypes = (reach.spawned.iter().copied())
+        .chain(reach.attached.iter().map(|pair| pair.0))
+        .chain(reach.converted.iter().flat_map(|pair| [pair.0, pair.1]));
+    exist(archetypes.flatten(), &program.archetypes, "archetype")?;
+    let components = reach.attached.iter().map(|pair| pair.1);
+    exist(components, &program.components, "component")
+}
+
+/// The nodes with each after those that it needs, or else a node on a cycle.
+fn sorted(needs: Vec<Vec<usize>>) -> Result<Vec<usize>, usize> {
+    let mut graph = DiGraph::<(), ()>::new();
+    let nodes: Vec<_> = needs.iter().map(|_| graph.add_node(())).collect();
+    for (node, needed) in needs.iter().enumerate() {
+        graph.extend_with_edges(needed.iter().map(|&other| (nodes[other], nodes[node])));
+    }
+    let order = toposort(&graph, None).map_err(|cycle| cycle.node_id().index())?;
+    Ok(order.into_iter().map(NodeIndex::index).collect())
+}
+
+fn inheritance(program: &Program) -> Result<()> {
+    let name = |index: usize| program.archetypes[index].item.name.escape_debug();
+    let parents = program
+        .archetypes
+        .iter()
+        .map(|archetype| archetype.parents.clone());
+    let order = sorted(parents.collect())
+        .map_err(|index| anyhow!("archetype `{}` extends itself: a cycle", name(index)))?;
+    // Ancestors come first, so a long chain is refused before it costs much.
+    order.into_iter().try_for_each(|index| {
+        let faulty = || format!("archetype `{}` is faulty", name(index));
+        let lineage = program.lineage(index).len();
+        at_most(lineage, limits::LINEAGE, "archetypes in its lineage").with_context(faulty)?;
+        let members = program.members(index).into_iter();
+        let components: BTreeSet<_> = members.map(|(_, member)| member.component).collect();
+        at_most(components.len(), limits::MEMBERS, "components").with_context(faulty)
+    })
+}
+
+fn nesting(program: &Program) -> Result<()> {
+    let nested = program.schedules.iter().map(|schedule| {
+        let nested = schedule
+            .entries
+            .iter()
+            .filter_map(|entry| match entry.step {
+                Step::Schedule(index) => Some(index),
+                _ => None,
+            });
+        nested.collect()
+    });
+    sorted(nested.collect()).map(drop).map_err(|index| {
+        let name = program.schedules[index].item.name.escape_debug();
+        anyhow!("schedule `{name}` contains itself: a cycle")
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::Schedule;
+    use crate::sketch::{self, SPACE};
+
+    fn refusal(edit: impl FnOnce(&mut Program)) -> String {
+        let mut subject = sketch::subject(SPACE);
+        edit(&mut subject.program);
+        format!("{:#}", Subject::from_json(&subject.to_json()).unwrap_err())
+    }
+
+    #[test]
+    fn a_sound_file_reads_back_the_same() {
+        let subject = sketch::subject(SPACE);
+        assert_eq!(Subject::from_json(&subject.to_json()).unwrap(), subject);
+    }
+
+    #[test]
+    fn cycles_are_named() {
+        let error = refusal(|program| program.archetypes[0].parents.push(0));
+        assert_eq!(error, "archetype `Placed` extends itself: a cycle");
+        let error = refusal(|program| {
+            let mut entries = program.manifests[0].systems.clone();
+            entries[0].step = Step::Schedule(0);
+            let item = program.manifests[0].item.clone();
+            program.schedules.push(Schedule { item, entries });
+        });
+        assert_eq!(error, "schedule `Space` contains itself: a cycle");
+    }
+
+    #[test]
+    fn a_dangling_index_is_named() {
+        let error = refusal(|program| program.archetypes[0].members[0].component = 99);
+        assert!(error.starts_with("archetype `Placed` is faulty: it refers to component 99"));
+    }
+
+    #[test]
+    fn a_deep_hierarchy_is_refused() {
+        let error = refusal(|program| {
+            for _ in 0..1000 {
+                let mut heir = program.archetypes[0].clone();
+                heir.parents = vec![program.archetypes.len() - 1];
+                program.archetypes.push(heir);
+            }
+        });
+        assert!(
+            error.ends_with("65 archetypes in its lineage, and the limit is 64"),
+            "{error}"
+        );
+    }
+
+    #[test]
+    fn another_version_says_what_to_do() {
+        assert!(refusal(|program| program.version = 2).contains("install"));
+    }
+}

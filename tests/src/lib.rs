@@ -1,0 +1,1 @@
+//! End-to-end tests. Those of the checker are in `checker/`, and their workspaces in `fixtures/`.

@@ -1,0 +1,27 @@
+//! `cargo xtask codegen`: writes the generated files, or checks that they are current.
+//!
+//! Each generator is a test that compares a file with what it should hold, and that writes the
+//! file instead when `BLESS` is set. So `cargo test` also fails on a stale file.
+
+use anyhow::Result;
+
+use crate::shell::{self, cargo};
+
+/// The arguments of `cargo test` for each generator.
+const GENERATORS: &[&str] = &[
+    // docs/lints.md, and the output shown in the checker's other pages.
+    "--package end-to-end --test checker manual::",
+];
+
+pub fn run(check: bool) -> Result<()> {
+    for generator in GENERATORS {
+        let mut test = cargo(&format!("test {generator}"));
+        if check {
+            test.env_remove("BLESS");
+        } else {
+            test.env("BLESS", "1");
+        }
+        shell::run(&mut test)?;
+    }
+    Ok(())
+}
