@@ -1,0 +1,9 @@
+//! The real `cargo contract-check` on copies of the workspaces in `fixtures/`.
+
+mod files;
+mod fixture;
+mod formats;
+mod levels;
+mod lints;
+mod manual;
+mod workspaces;
