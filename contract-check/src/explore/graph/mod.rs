@@ -1,15 +1,15 @@
 //! `graph`: the hierarchy, and systems against archetypes, for Mermaid or Graphviz.
 
+mod dot;
+mod mermaid;
+
 use std::collections::{BTreeMap, BTreeSet};
-use std::fmt::Write;
 
 use petgraph::graph::{DiGraph, NodeIndex};
-use petgraph::visit::EdgeRef;
 
 use super::effects::effects;
 use crate::cli::{GraphFormat, GraphPart};
 use crate::survey::{Survey, World};
-use crate::wording::printable;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Shape {
@@ -53,8 +53,8 @@ pub fn graph(survey: &Survey<'_>, format: GraphFormat, only: Option<GraphPart>) 
         .map(|world| (world.name, drawing(survey, world, only)));
     let drawings: Vec<_> = drawings.collect();
     match format {
-        GraphFormat::Mermaid => mermaid(&drawings),
-        GraphFormat::Dot => dot(&drawings),
+        GraphFormat::Mermaid => mermaid::mermaid(&drawings),
+        GraphFormat::Dot => dot::dot(&drawings),
     }
 }
 
@@ -172,118 +172,6 @@ fn gathered(
         .copied()
         .filter(|&each| !is_covered(each))
         .collect()
-}
-
-fn mermaid(drawings: &[(&str, Drawing)]) -> String {
-    // Mermaid reads HTML and Markdown in a label, but never in a numbered entity.
-    let escape = |text: &str| -> String {
-        let is_plain = |character: char| character.is_alphanumeric() || " ?".contains(character);
-        let escape = |each: char| {
-            if is_plain(each) {
-                each.to_string()
-            } else {
-                format!("#{};", each as u32)
-            }
-        };
-        let is_word =
-            !text.starts_with('_') && text.chars().all(|each| is_plain(each) || each == '_');
-        if is_word {
-            text.to_owned()
-        } else {
-            text.chars().map(escape).collect()
-        }
-    };
-    let mut text = String::from("flowchart LR\n");
-    for (world, (name, drawing)) in drawings.iter().enumerate() {
-        let id = |node: NodeIndex| format!("w{world}n{}", node.index());
-        let _ = writeln!(
-            text,
-            "  subgraph w{world} [\"{}\"]\n    direction LR",
-            escape(name)
-        );
-        for node in drawing.node_indices() {
-            let Node { shape, lines } = &drawing[node];
-            let mut lines: Vec<_> = lines.iter().map(|line| escape(line)).collect();
-            lines[0] = format!("<b>{}</b>", lines[0]);
-            let label = lines.join("<br>");
-            let _ = match shape {
-                Shape::Concrete => writeln!(text, "    {}[\"{label}\"]", id(node)),
-                Shape::Abstract => writeln!(text, "    {}[\"{label}\"]:::abstract", id(node)),
-                Shape::System => writeln!(text, "    {}([\"{label}\"])", id(node)),
-            };
-        }
-        for edge in drawing.edge_references() {
-            let arrow = match edge.weight() {
-                Edge::Heir => "--o".to_owned(),
-                Edge::Writes => "== writes ==>".to_owned(),
-                other => format!("-. {} .->", other.word_and_color().0),
-            };
-            let _ = writeln!(
-                text,
-                "    {} {arrow} {}",
-                id(edge.source()),
-                id(edge.target())
-            );
-        }
-        text += "  end\n";
-    }
-    text + "  classDef abstract stroke-dasharray: 4 4\n"
-}
-
-fn dot(drawings: &[(&str, Drawing)]) -> String {
-    let escape = |text: &str| {
-        printable(text)
-            .replace('&', "&amp;")
-            .replace('<', "&lt;")
-            .replace('>', "&gt;")
-            .replace('\\', "&#92;")
-    };
-    let mut text = String::from(
-        "digraph contracts {\n  graph [rankdir=LR, fontname=Helvetica, nodesep=0.3, ranksep=0.7];\n  \
-         node [fontname=Helvetica, fontsize=11];\n  edge [fontname=Helvetica, fontsize=9];\n",
-    );
-    for (world, (name, drawing)) in drawings.iter().enumerate() {
-        let id = |node: NodeIndex| format!("w{world}n{}", node.index());
-        let _ = writeln!(
-            text,
-            "  subgraph cluster_{world} {{\n    label=<{} >; color=\"#bbbbbb\";",
-            escape(name)
-        );
-        for node in drawing.node_indices() {
-            let Node { shape, lines } = &drawing[node];
-            let members: String = lines[1..]
-                .iter()
-                .map(|line| format!("<br/>{}", escape(line)))
-                .collect();
-            let style = match shape {
-                Shape::Concrete => "shape=box, style=filled, fillcolor=\"#fef3c7\"",
-                Shape::Abstract => "shape=box, style=dashed",
-                Shape::System => "shape=box, style=\"rounded,filled\", fillcolor=\"#e5e7eb\"",
-            };
-            let _ = writeln!(
-                text,
-                "    {} [label=<<b>{} </b>{members}>, {style}];",
-                id(node),
-                escape(&lines[0])
-            );
-        }
-        for edge in drawing.edge_references() {
-            let style = match (edge.weight(), edge.weight().word_and_color()) {
-                (Edge::Heir, _) => "dir=back, arrowtail=empty, penwidth=1.5, weight=5".to_owned(),
-                (_, (word, color)) => {
-                    format!("label={word}, color=\"{color}\", fontcolor=\"{color}\"")
-                }
-            };
-            let _ = writeln!(
-                text,
-                "    {} -> {} [{style}];",
-                id(edge.source()),
-                id(edge.target())
-            );
-        }
-        text += "  }\n";
-    }
-    text + "}\n"
 }
 
 #[cfg(test)]
