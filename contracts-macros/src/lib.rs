@@ -1,1 +1,131 @@
-//! The macros of `ecs-runtime`.
+//! The macros of `ecs-runtime`, which re-exports them. Depend on that crate, not on this one.
+//!
+//! Each macro parses its item into a model, reports everything that is wrong with it together, and
+//! emits const descriptors and thin calls. After an error it still emits a stub, so that uses of
+//! the item cause no further errors.
+
+mod archetype;
+mod attribute;
+mod cfg;
+mod derive;
+mod errors;
+mod manifest;
+mod runtime;
+mod schedule;
+mod steps;
+mod system;
+mod tokens;
+mod waiver;
+
+use proc_macro::TokenStream;
+
+use crate::attribute::Attribute;
+
+/// Makes a type a component: data that entities carry.
+///
+/// | attribute | effect |
+/// |---|---|
+/// | `#[component(tracked)]` | `Added`, `Changed` and `Removed` work on it |
+/// | `#[component(sparse)]` | only entities that have it take up room: for a rare or large optional |
+/// | `#[component(crate = path)]` | where `ecs_runtime` is, if it comes through a re-export |
+#[proc_macro_derive(Component, attributes(component))]
+pub fn derive_component(item: TokenStream) -> TokenStream {
+    derive::expand(derive::Kind::Component, item.into()).into()
+}
+
+/// Makes a type a resource: data of which a world has one, as a field of its manifest.
+///
+/// `#[resource(crate = path)]` says where `ecs_runtime` is, if it comes through a re-export.
+#[proc_macro_derive(Resource, attributes(resource))]
+pub fn derive_resource(item: TokenStream) -> TokenStream {
+    derive::expand(derive::Kind::Resource, item.into()).into()
+}
+
+/// Makes a type a message: data that systems send each other.
+///
+/// `#[message(crate = path)]` says where `ecs_runtime` is, if it comes through a re-export.
+#[proc_macro_derive(Message, attributes(message, contract))]
+pub fn derive_message(item: TokenStream) -> TokenStream {
+    derive::expand(derive::Kind::Message, item.into()).into()
+}
+
+/// Makes a trait an archetype: the contract of a kind of entity. `dyn Trait` names it as a type.
+///
+/// A member `fn name(&self) -> &T;` requires the component `T`, and `fn name(&self) -> Option<&T>;`
+/// allows it. Supertraits are inheritance. A method with a body declares nothing.
+/// `#[archetype(abstract)]` can be extended and queried, and cannot be spawned.
+#[proc_macro_attribute]
+pub fn archetype(arguments: TokenStream, item: TokenStream) -> TokenStream {
+    Attribute::Archetype
+        .expand(arguments.into(), item.into())
+        .into()
+}
+
+/// Makes a function a system that runs once a step, or an `impl` a system with state.
+///
+/// All of a system's access is in its parameters. It returns `()` or a `Result<(), E>`.
+///
+/// On an `impl`, the type must implement `Default`. Its methods marked `#[before]`, `#[phase]` and
+/// `#[after]` run in that order, each kind in source order. `#[after]` runs even after an error.
+#[proc_macro_attribute]
+pub fn system(arguments: TokenStream, item: TokenStream) -> TokenStream {
+    Attribute::System
+        .expand(arguments.into(), item.into())
+        .into()
+}
+
+/// Makes a function a system that is called for each matching entity, in a vectorised loop.
+///
+/// `#[each(dyn Archetype)]` may be followed by `filter = F`, and by `partitioned` to split the rows
+/// across threads. The function takes components as `&T`, `&mut T`, `Mut<T>` or an `Option` of
+/// those, the entity as `Entity<A>` or `View<A>`, and any system parameter.
+#[proc_macro_attribute]
+pub fn each(arguments: TokenStream, item: TokenStream) -> TokenStream {
+    Attribute::Each.expand(arguments.into(), item.into()).into()
+}
+
+/// Makes a function a system that is called for each contiguous run of matching entities.
+///
+/// It has the arguments of [`#[each]`](macro@each). The function takes equally long slices, `&[T]`,
+/// `&mut [T]` and `&[Entity<A>]`, and any system parameter.
+#[proc_macro_attribute]
+pub fn each_block(arguments: TokenStream, item: TokenStream) -> TokenStream {
+    Attribute::EachBlock
+        .expand(arguments.into(), item.into())
+        .into()
+}
+
+/// Makes a struct a schedule: a named list of steps, which can be a step of another.
+///
+/// A step is a system, a schedule, or `parallel(..)` of two or more systems that do not conflict.
+#[proc_macro_attribute]
+pub fn schedule(arguments: TokenStream, item: TokenStream) -> TokenStream {
+    Attribute::Schedule
+        .expand(arguments.into(), item.into())
+        .into()
+}
+
+/// Makes a struct a manifest, which closes a world. Its fields are the resources.
+///
+/// | argument | lists |
+/// |---|---|
+/// | `archetypes(..)` | the concrete archetypes, in the order that queries visit them |
+/// | `systems(..)` | the steps of a tick, as in [`#[schedule]`](macro@schedule) |
+/// | `schedules(..)` | the schedules that `World::run` can run |
+///
+/// The build fails if a listed system has a query that can never match, names an archetype or a
+/// resource that the manifest lacks, or has conflicting parameters.
+#[proc_macro_attribute]
+pub fn manifest(arguments: TokenStream, item: TokenStream) -> TokenStream {
+    Attribute::Manifest
+        .expand(arguments.into(), item.into())
+        .into()
+}
+
+/// Waives a lint, in the build and the checker alike: `#[contract(allow(lint, reason = ".."))]`.
+///
+/// It goes on an archetype, one of its members, a message, a system or a manifest.
+#[proc_macro_attribute]
+pub fn contract(arguments: TokenStream, item: TokenStream) -> TokenStream {
+    waiver::move_below_owner(arguments.into(), item.into()).into()
+}

@@ -1,20 +1,109 @@
-//! An entity component system whose archetypes are traits.
+//! An entity component system whose archetypes are traits, checked at compile time.
+//!
+//! A trait says which components a kind of entity must and may have. A manifest lists the
+//! archetypes and systems of a world. If the program builds, every entity meets its contract and
+//! every scheduled query can match.
+//!
+//! ```
+//! use ecs_runtime::prelude::*;
+//!
+//! #[derive(Component)]
+//! struct Position(f32);
+//! #[derive(Component)]
+//! struct Velocity(f32);
+//! #[derive(Component)]
+//! struct Frozen;
+//!
+//! #[archetype]
+//! trait Ship {
+//!     fn position(&self) -> &Position;
+//!     fn velocity(&self) -> &Velocity;
+//!     fn frozen(&self) -> Option<&Frozen>;
+//! }
+//!
+//! #[each(dyn Ship, filter = Without<Frozen>)]
+//! fn advance(position: &mut Position, velocity: &Velocity) {
+//!     position.0 += velocity.0;
+//! }
+//!
+//! #[manifest(archetypes(Ship), systems(advance))]
+//! struct Space;
+//!
+//! let mut world = World::new(Space);
+//! let ship = world.spawner::<dyn Ship>().spawn((Position(0.0), Velocity(2.0)));
+//! world.tick()?;
+//! assert_eq!(world.get::<Position>(ship).map(|position| position.0), Some(2.0));
+//! # Ok::<(), ecs_runtime::TickError>(())
+//! ```
+//!
+//! # Features
+//!
+//! | feature | default | adds |
+//! |---|---|---|
+//! | `parallel` | yes | threads for parallel groups and partitions, on rayon |
+//! | `serde` | no | `Serialize` and `Deserialize` for [`Entity`] |
+//! | `tracing` | no | a span named `system` around each run of a system |
 
+#[macro_use]
+mod tuples;
+
+mod aliasing;
+#[allow(missing_docs)]
+mod build_check;
+mod channel;
+mod contract;
+mod cpu;
+#[allow(missing_docs)]
+mod descriptor;
+mod entity;
+mod error;
+mod evidence;
+mod executor;
 mod limits;
 #[allow(missing_docs)]
 mod model;
+mod query;
 #[allow(missing_docs)]
 mod rules;
+mod schedule;
+mod spawned;
+mod storage;
+mod system;
+#[allow(missing_docs)]
+mod type_index;
+mod unwind;
+mod world;
 
 #[doc(hidden)]
-pub mod __private {
-    pub mod limits {
-        pub use crate::limits::*;
-    }
-    pub mod model {
-        pub use crate::model::*;
-    }
-    pub mod rules {
-        pub use crate::rules::*;
-    }
+#[path = "private.rs"]
+pub mod __private;
+
+pub use contract::{AnyArchetype, Archetype, Component, Manifest, Message, Resource, Schedule};
+pub use contracts_macros::{
+    Component, Message, Resource, archetype, contract, each, each_block, manifest, schedule, system,
+};
+pub use cpu::InstructionSet;
+pub use entity::Entity;
+pub use error::EntityError;
+pub use query::{
+    Added, Changed, Exact, Has, Iter, IterMut, Mut, Or, Query, QueryData, QueryError, QueryFilter,
+    View, With, Without,
+};
+pub use schedule::{Report, Skipped, TickError};
+pub use spawned::Spawned;
+pub use system::{
+    Commands, Entities, Local, MessageReader, MessageWriter, Removed, Res, ResMut, Shared, Spawner,
+    SystemResult,
+};
+pub use world::{ManifestError, Subscription, World, WorldSpawner};
+
+/// What most programs need: `use ecs_runtime::prelude::*;`.
+pub mod prelude {
+    pub use contracts_macros::{archetype, contract, each, each_block, manifest, schedule, system};
+
+    pub use crate::{
+        Added, AnyArchetype, Changed, Commands, Component, Entities, Entity, Exact, Has, Local,
+        Message, MessageReader, MessageWriter, Mut, Or, Query, Removed, Res, ResMut, Resource,
+        Shared, Spawner, SystemResult, View, With, Without, World,
+    };
 }

@@ -12,3 +12,5 @@ pub const TERMS: usize = 64;
 pub const ENTITIES: usize = u32::MAX as usize;
 /// Messages of one type, from earlier ticks, that are kept for readers outside the tick.
 pub const MESSAGE_BACKLOG: u64 = 65_536;
+/// Threads of one world.
+pub const THREADS: usize = 1024;

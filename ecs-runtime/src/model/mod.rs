@@ -4,9 +4,15 @@
 //! by `TypeId` when a program is built, so an index is an exact identity.
 
 mod analysis;
+mod builder;
+mod json;
+mod probe;
 mod violation;
 
 pub use analysis::{Analysis, LoweredQuery, Registered};
+pub(crate) use builder::Builder;
+pub use json::Json;
+pub use probe::{Declared, print_program};
 pub use violation::{Contested, ParamRef, Violation};
 
 pub use crate::rules::TermKind;

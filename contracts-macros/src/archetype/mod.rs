@@ -1,0 +1,39 @@
+//! `#[archetype]`.
+
+mod emit;
+mod parse;
+
+use proc_macro2::{Ident, TokenStream};
+use syn::{ItemTrait, Path, Type};
+
+use crate::errors::Errors;
+use crate::runtime::Runtime;
+use crate::waiver::Waivers;
+
+struct Archetype {
+    /// The user's trait, without waivers, and with a body for each member.
+    item: ItemTrait,
+    is_abstract: bool,
+    parents: Vec<Path>,
+    members: Vec<Member>,
+    waivers: Waivers,
+}
+
+struct Member {
+    accessor: Ident,
+    component: Type,
+    required: bool,
+    waivers: Waivers,
+}
+
+pub fn expand(
+    runtime: &Runtime,
+    arguments: TokenStream,
+    item: TokenStream,
+    errors: &mut Errors,
+) -> TokenStream {
+    match parse::archetype(runtime, arguments, item.clone(), errors) {
+        Some(archetype) => emit::archetype(runtime, archetype),
+        None => item,
+    }
+}

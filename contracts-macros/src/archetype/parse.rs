@@ -1,0 +1,230 @@
+//! Reads a trait as a contract.
+
+use proc_macro2::{TokenStream, TokenTree};
+use quote::quote;
+use syn::{
+    FnArg, GenericArgument, Item, ItemTrait, PathArguments, ReceiverKind, ReturnType, Signature,
+    TraitItem, TraitItemFn, Type, TypeParamBound, parse_quote,
+};
+
+use super::{Archetype, Member};
+use crate::cfg;
+use crate::errors::Errors;
+use crate::runtime::Runtime;
+use crate::tokens::{mentions, peel, spelling};
+use crate::waiver::Waivers;
+
+pub(super) fn archetype(
+    runtime: &Runtime,
+    arguments: TokenStream,
+    item: TokenStream,
+    errors: &mut Errors,
+) -> Option<Archetype> {
+    let is_abstract = is_abstract(arguments, errors);
+    let Item::Trait(mut item) = errors.ok(syn::parse2(item))? else {
+        errors.at_attribute(
+            "`#[archetype]` goes on a trait, whose members name components: `trait Ship { fn hull(&self) -> &Hull; }`",
+        );
+        return None;
+    };
+    let name = item.ident.clone();
+    if !item.generics.params.is_empty() {
+        errors.at(
+            &item.generics,
+            format!("the archetype `{name}` cannot be generic: declare one for each case"),
+        );
+        return None;
+    }
+    if let Some(clause) = item.generics.where_clause.take() {
+        errors.at(clause, format!("the archetype `{name}` cannot have a `where` clause: list its parents after `{name}:`"));
+    }
+    if let Some(keyword) = item.unsafety.take() {
+        errors.at(
+            keyword,
+            format!("the archetype `{name}` cannot be `unsafe`"),
+        );
+    }
+    Some(Archetype {
+        is_abstract,
+        waivers: Waivers::take(&mut item.attrs, false, errors),
+        parents: parents(&mut item, errors),
+        members: members(runtime, &mut item, errors),
+        item,
+    })
+}
+
+fn is_abstract(arguments: TokenStream, errors: &mut Errors) -> bool {
+    let mut is_abstract = false;
+    for token in arguments {
+        match token {
+            TokenTree::Ident(word) if word == "abstract" => is_abstract = true,
+            TokenTree::Punct(punct) if punct.as_char() == ',' => {}
+            other => {
+                errors.at(other, "expected `#[archetype]` or `#[archetype(abstract)]`");
+                break;
+            }
+        }
+    }
+    is_abstract
+}
+
+/// Takes the supertraits off the trait.
+fn parents(item: &mut ItemTrait, errors: &mut Errors) -> Vec<syn::Path> {
+    let mut parents = Vec::new();
+    for bound in std::mem::take(&mut item.supertraits) {
+        match bound {
+            TypeParamBound::Trait(bound) if bound.maybe.is_none() && bound.lifetimes.is_none() => {
+                parents.push(bound.path)
+            }
+            other => {
+                let message = format!(
+                    "`{}` is not an archetype, so `{}` cannot extend it",
+                    spelling(&other),
+                    item.ident
+                );
+                errors.at(other, message);
+            }
+        }
+    }
+    parents
+}
+
+fn members(runtime: &Runtime, item: &mut ItemTrait, errors: &mut Errors) -> Vec<Member> {
+    let mut members = Vec::new();
+    item.items.retain_mut(|part| match part {
+        TraitItem::Fn(method) if cfg::is_disabled(&method.attrs) => false,
+        TraitItem::Fn(method) => {
+            if method.default.is_none() {
+                members.extend(member(runtime, method, errors));
+            }
+            if !is_dyn_compatible(&method.sig) {
+                let clause = method.sig.generics.make_where_clause();
+                clause.predicates.push(parse_quote!(Self: ::core::marker::Sized));
+            }
+            true
+        }
+        other => {
+            errors.at(other, "an archetype has only members, such as `fn hull(&self) -> &Hull;`, and methods with a body");
+            false
+        }
+    });
+    members
+}
+
+/// Gives the method its body.
+fn member(runtime: &Runtime, method: &mut TraitItemFn, errors: &mut Errors) -> Option<Member> {
+    let waivers = Waivers::take(&mut method.attrs, false, errors);
+    let signature = &method.sig;
+    let accessor = signature.ident.clone();
+    let shape = format!(
+        "write `fn {accessor}(&self) -> &T;` to require `T`, or `-> Option<&T>` to allow it"
+    );
+    let returned = returned_component(&signature.output);
+    let body = match &returned {
+        Some((component, required, true)) if takes_only_self(signature) => {
+            let (public, read) = (
+                &runtime.public,
+                if *required {
+                    quote!(__required)
+                } else {
+                    quote!(__optional)
+                },
+            );
+            let this = signature.receiver().map(|receiver| receiver.self_token);
+            quote!(<#component as #public::Component>::#read(#this))
+        }
+        Some((_, _, true)) => {
+            errors.at(signature, format!("the member `{accessor}` must be a plain method that takes only `&self`: {shape}"));
+            quote!(::core::unreachable!())
+        }
+        _ => {
+            let message = format!(
+                "the member `{accessor}` must return a shared reference to a component: {shape}"
+            );
+            match &signature.output {
+                ReturnType::Type(_, ty) => errors.at(ty, message),
+                ReturnType::Default => errors.at(signature, message),
+            }
+            quote!(::core::unreachable!())
+        }
+    };
+    method.semi_token = None;
+    method.default = syn::parse2(quote!({ #body })).ok();
+    method.attrs.push(parse_quote!(#[inline]));
+    let (component, required, _) = returned?;
+    Some(Member {
+        accessor,
+        component,
+        required,
+        waivers,
+    })
+}
+
+/// The component that was most likely meant, whether it is required, and whether it is spelled right.
+fn returned_component(output: &ReturnType) -> Option<(Type, bool, bool)> {
+    let ReturnType::Type(_, ty) = output else {
+        return None;
+    };
+    let (ty, required) = option_of(ty).map_or((&**ty, true), |inner| (inner, false));
+    match peel(ty) {
+        Type::Reference(reference) => match option_of(&reference.elem) {
+            Some(inner) => Some((inner.clone(), false, false)),
+            None => {
+                let is_plain = reference.mutability.is_none()
+                    && reference
+                        .lifetime
+                        .as_ref()
+                        .is_none_or(|life| life.ident == "_");
+                let is_nameable = !mentions(&reference.elem, &["Self", "impl"]);
+                is_nameable.then(|| ((*reference.elem).clone(), required, is_plain))
+            }
+        },
+        Type::Path(path)
+            if !mentions(path, &["Self"]) && spelling(path).starts_with(char::is_uppercase) =>
+        {
+            Some((ty.clone(), required, false))
+        }
+        _ => None,
+    }
+}
+
+fn option_of(ty: &Type) -> Option<&Type> {
+    let Type::Path(ty) = peel(ty) else {
+        return None;
+    };
+    let last = ty
+        .path
+        .segments
+        .last()
+        .filter(|last| last.ident == "Option")?;
+    let PathArguments::AngleBracketed(arguments) = &last.arguments else {
+        return None;
+    };
+    match arguments.args.first() {
+        Some(GenericArgument::Type(inner)) => Some(inner),
+        _ => None,
+    }
+}
+
+fn takes_only_self(signature: &Signature) -> bool {
+    let receiver = signature.receiver().map(|receiver| &receiver.kind);
+    matches!(receiver, Some(ReceiverKind::Reference(_, _, None)))
+        && signature.inputs.len() == 1
+        && signature.generics.params.is_empty()
+        && signature.asyncness.is_none()
+        && matches!(signature.safety, syn::Safety::Default)
+}
+
+/// Whether `dyn Trait` can exist with this method in it.
+fn is_dyn_compatible(signature: &Signature) -> bool {
+    let receiver = signature.receiver().map(|receiver| &receiver.kind);
+    let mut others = signature
+        .inputs
+        .iter()
+        .filter(|input| matches!(input, FnArg::Typed(_)));
+    matches!(receiver, Some(ReceiverKind::Reference(..)))
+        && signature.asyncness.is_none()
+        && signature.generics.lifetimes().count() == signature.generics.params.len()
+        && !mentions(&signature.output, &["Self", "impl"])
+        && !others.any(|input| mentions(input, &["Self", "impl"]))
+}

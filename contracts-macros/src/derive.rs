@@ -1,0 +1,144 @@
+//! `#[derive(Component)]`, `#[derive(Resource)]` and `#[derive(Message)]`.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+use syn::{DeriveInput, parse_quote};
+
+use crate::errors::Errors;
+use crate::runtime::Runtime;
+use crate::waiver::Waivers;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    Component,
+    Resource,
+    Message,
+}
+
+#[derive(Default)]
+struct Options {
+    tracked: bool,
+    sparse: bool,
+    runtime: Option<syn::Path>,
+}
+
+impl Options {
+    fn parse(kind: Kind, input: &DeriveInput, errors: &mut Errors) -> Self {
+        let (helper, known) = match kind {
+            Kind::Component => ("component", "`tracked`, `sparse` or `crate = path`"),
+            Kind::Resource => ("resource", "`crate = path`"),
+            Kind::Message => ("message", "`crate = path`"),
+        };
+        let mut options = Self::default();
+        for attribute in input
+            .attrs
+            .iter()
+            .filter(|attribute| attribute.path().is_ident(helper))
+        {
+            errors.ok(attribute.parse_nested_meta(|option| {
+                let name = option.path.get_ident().map(ToString::to_string);
+                match (kind, name.as_deref()) {
+                    (Kind::Component, Some("tracked")) => options.tracked = true,
+                    (Kind::Component, Some("sparse")) => options.sparse = true,
+                    (_, Some("crate")) => options.runtime = Some(option.value()?.parse()?),
+                    _ => {
+                        return Err(
+                            option.error(format!("unknown option of a {helper}: expected {known}"))
+                        );
+                    }
+                }
+                Ok(())
+            }));
+        }
+        options
+    }
+}
+
+pub fn expand(kind: Kind, item: TokenStream) -> TokenStream {
+    let mut errors = Errors::default();
+    let output = errors
+        .ok(syn::parse2(item))
+        .map(|input| implement(kind, input, &mut errors));
+    errors.before(output.unwrap_or_default())
+}
+
+fn implement(kind: Kind, mut input: DeriveInput, errors: &mut Errors) -> TokenStream {
+    let Options {
+        tracked,
+        sparse,
+        runtime,
+    } = Options::parse(kind, &input, errors);
+    let runtime = Runtime::new(runtime);
+    let Runtime { public, private } = &runtime;
+    let is_generic = !input.generics.params.is_empty();
+    if is_generic {
+        let bound = parse_quote!(Self: ::core::marker::Send + ::core::marker::Sync + 'static);
+        input.generics.make_where_clause().predicates.push(bound);
+    }
+    let name = &input.ident;
+    let (parameters, arguments, bounds) = input.generics.split_for_impl();
+    let target = quote!(for #name #arguments #bounds);
+    let ty = runtime.type_desc(quote!(Self), name, is_generic);
+    let index = index_function(&runtime, is_generic);
+    match kind {
+        Kind::Component => {
+            let marker =
+                tracked.then(|| quote!(unsafe impl #parameters #private::Tracked #target {}));
+            let tracked = tracked.then(|| {
+                quote!(
+                    const __TRACKED: ::core::primitive::bool = true;
+                )
+            });
+            let sparse = sparse.then(|| {
+                quote!(
+                    const __SPARSE: ::core::primitive::bool = true;
+                )
+            });
+            quote! {
+                #[automatically_derived]
+                unsafe impl #parameters #public::Component #target {
+                    const __TYPE: #private::TypeDesc = #ty;
+                    #tracked
+                    #sparse
+                    #index
+                }
+                #marker
+            }
+        }
+        Kind::Resource => quote! {
+            #[automatically_derived]
+            unsafe impl #parameters #public::Resource #target {
+                const __TYPE: &'static #private::TypeDesc = &#ty;
+            }
+        },
+        Kind::Message => {
+            let waivers = Waivers::take(&mut input.attrs, false, errors).descriptors(&runtime);
+            let submit = runtime.submit("Message", quote!(<#name as #public::Message>::__DESC));
+            let submit = submit.filter(|_| !is_generic);
+            quote! {
+                #[automatically_derived]
+                unsafe impl #parameters #public::Message #target {
+                    const __DESC: &'static #private::MessageDesc =
+                        &#private::MessageDesc { ty: #ty, waivers: #waivers };
+                    #index
+                }
+                #submit
+            }
+        }
+    }
+}
+
+pub fn index_function(runtime: &Runtime, is_generic: bool) -> TokenStream {
+    let private = &runtime.private;
+    let (ty, lookup) = match is_generic {
+        true => (quote!(#private::TypeIndexes), quote!(__INDEX.of::<Self>())),
+        false => (quote!(#private::TypeIndex), quote!(&__INDEX)),
+    };
+    quote! {
+        #[inline]
+        fn __index() -> &'static #private::TypeIndex {
+            static __INDEX: #ty = #ty::new();
+            #lookup
+        }
+    }
+}

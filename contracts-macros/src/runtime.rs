@@ -1,0 +1,138 @@
+//! Finding `ecs_runtime` from the user's crate, and the pieces of output that every macro shares.
+
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+use std::time::SystemTime;
+use std::{env, fs};
+
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{ToTokens, quote};
+use toml::de::{DeTable, DeValue};
+
+use crate::tokens::{Extent, name_of};
+
+const PACKAGE: &str = "ecs-runtime";
+
+pub struct Runtime {
+    /// The path of the crate.
+    pub public: TokenStream,
+    /// The path of its `__private` module.
+    pub private: TokenStream,
+}
+
+impl Runtime {
+    pub fn new(path: Option<syn::Path>) -> Self {
+        let public = path.map(ToTokens::into_token_stream).unwrap_or_else(|| {
+            let name = renamed().and_then(|name| syn::parse_str(&name.replace('-', "_")).ok());
+            let name: Ident = name.unwrap_or_else(|| Ident::new("ecs_runtime", Span::call_site()));
+            quote!(::#name)
+        });
+        Self {
+            private: quote!(#public::__private),
+            public,
+        }
+    }
+
+    pub fn site(&self, name: impl ToTokens) -> TokenStream {
+        let (private, span) = (&self.private, Extent::of(name));
+        quote!(#private::Site { file: ::core::file!(), module: ::core::module_path!(), span: #span })
+    }
+
+    /// The `TypeDesc` of `ty`, which `name` defines.
+    pub fn type_desc(&self, ty: TokenStream, name: &Ident, is_generic: bool) -> TokenStream {
+        let (private, site, text) = (&self.private, self.site(name), name_of(name));
+        // With the module's path, which the runtime adds, this tells any two definitions apart.
+        let package = ["CARGO_PKG_NAME", "CARGO_PKG_VERSION"].map(|key| env::var(key).ok());
+        let identity = format!("{package:?}{text}{:?}", Extent::of(name).numbers());
+        let fnv = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
+        let seed = identity.bytes().fold(0xcbf2_9ce4_8422_2325, fnv);
+        quote!(#private::TypeDesc::of::<#ty>(#text, #site, #seed, #is_generic))
+    }
+
+    /// In the checker's build, makes an item known to the probe.
+    pub fn submit(&self, kind: &str, descriptor: TokenStream) -> Option<TokenStream> {
+        let (private, kind) = (&self.private, Ident::new(kind, Span::call_site()));
+        is_checker_build()
+            .then(|| quote!(#private::inventory::submit!(#private::Declared::#kind(#descriptor));))
+    }
+}
+
+/// The checker reports what the build-time assertions would, and needs a build that succeeds.
+pub fn is_checker_build() -> bool {
+    env::var_os("CONTRACT_CHECK").is_some()
+}
+
+/// The name that the crate being compiled gives the dependency, if that is not its own.
+fn renamed() -> Option<String> {
+    /// A crate's folder, when its manifest was modified, and the name found there.
+    type Lookup = (PathBuf, Option<SystemTime>, Option<String>);
+    /// An editor keeps one process for many crates and edits.
+    static LATEST: Mutex<Option<Lookup>> = Mutex::new(None);
+
+    let folder = PathBuf::from(env::var_os("CARGO_MANIFEST_DIR")?);
+    let modified = fs::metadata(folder.join("Cargo.toml"))
+        .and_then(|file| file.modified())
+        .ok();
+    let mut latest = LATEST.lock().ok()?;
+    latest.take_if(|latest| latest.0 != folder || latest.1 != modified);
+    let (_, _, name) = latest.get_or_insert_with(|| (folder.clone(), modified, read_name(&folder)));
+    name.clone()
+}
+
+fn read_name(folder: &Path) -> Option<String> {
+    with_manifest(folder, |manifest| {
+        let per_target = entries(manifest.get("target")).map(|(_, target)| target);
+        let sections = [manifest].into_iter().chain(per_target).flat_map(|parent| {
+            ["dependencies", "dev-dependencies", "build-dependencies"]
+                .map(|section| parent.get(section))
+        });
+        let (name, _) = sections.flat_map(entries).find(|&(name, dependency)| {
+            let inherited = || {
+                dependency
+                    .get("workspace")
+                    .and_then(|_| inherited_package(folder, name))
+            };
+            package_of(dependency)
+                .or_else(inherited)
+                .as_deref()
+                .unwrap_or(name)
+                == PACKAGE
+        })?;
+        Some(name.to_owned())
+    })
+}
+
+/// The package that the nearest workspace gives this name.
+fn inherited_package(folder: &Path, name: &str) -> Option<String> {
+    let in_workspace = |manifest: &DeValue<'_>| {
+        let dependencies = manifest.get("workspace")?.get_ref().get("dependencies");
+        Some(
+            entries(dependencies)
+                .find(|entry| entry.0 == name)
+                .and_then(|entry| package_of(entry.1)),
+        )
+    };
+    folder
+        .ancestors()
+        .find_map(|folder| with_manifest(folder, in_workspace))?
+}
+
+fn with_manifest<T>(folder: &Path, read: impl FnOnce(&DeValue<'_>) -> Option<T>) -> Option<T> {
+    let text = fs::read_to_string(folder.join("Cargo.toml")).ok()?;
+    let table = DeTable::parse(text.trim_start_matches('\u{feff}')).ok()?;
+    read(&DeValue::Table(table.into_inner()))
+}
+
+fn entries<'a, 'i>(
+    table: Option<&'a toml::Spanned<DeValue<'i>>>,
+) -> impl Iterator<Item = (&'a str, &'a DeValue<'i>)> {
+    let entries = table
+        .and_then(|table| table.get_ref().as_table())
+        .into_iter()
+        .flatten();
+    entries.map(|(key, value)| (&**key.get_ref(), value.get_ref()))
+}
+
+fn package_of(dependency: &DeValue<'_>) -> Option<String> {
+    Some(dependency.get("package")?.get_ref().as_str()?.to_owned())
+}

@@ -1,0 +1,73 @@
+//! `#[schedule]`.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+use syn::{Item, ItemStruct};
+
+use crate::errors::Errors;
+use crate::runtime::Runtime;
+use crate::steps::Steps;
+use crate::tokens::name_of;
+
+/// The struct that a schedule or a manifest goes on.
+pub fn parse_struct(kind: &str, item: TokenStream, errors: &mut Errors) -> Option<ItemStruct> {
+    let Item::Struct(item) = errors.ok(syn::parse2(item))? else {
+        errors.at_attribute(format!("`#[{kind}]` goes on a struct"));
+        return None;
+    };
+    if !item.generics.params.is_empty() {
+        errors.at(
+            &item.generics,
+            format!("the {kind} `{}` cannot be generic", item.ident),
+        );
+        return None;
+    }
+    Some(item)
+}
+
+pub fn expand(
+    runtime: &Runtime,
+    arguments: TokenStream,
+    item: TokenStream,
+    errors: &mut Errors,
+) -> TokenStream {
+    let Runtime { public, private } = runtime;
+    let steps = Steps::parse(runtime, arguments, errors);
+    let Some(ItemStruct { ident, fields, .. }) = parse_struct("schedule", item.clone(), errors)
+    else {
+        return item;
+    };
+    if !fields.is_empty() {
+        errors.at(
+            fields,
+            format!("the schedule `{ident}` cannot have fields: resources belong to the manifest"),
+        );
+    }
+    let (name, site, entries) = (
+        name_of(&ident),
+        runtime.site(&ident),
+        steps.descriptors(runtime),
+    );
+    let descriptor = quote!(<#ident as #public::Schedule>::__DESC);
+    let submit = runtime.submit("Schedule", descriptor.clone());
+    let implementation = steps.scope(
+        runtime,
+        quote! {
+            unsafe impl #public::Schedule for #ident {
+                const __DESC: &'static #private::ScheduleDesc = &#private::ScheduleDesc {
+                    name: #name,
+                    site: #site,
+                    id: ::core::any::TypeId::of::<Self>(),
+                    entries: #entries,
+                };
+            }
+
+            unsafe impl #private::Step for #ident {
+                const __STEP: #private::StepDesc = #private::StepDesc::Schedule(#descriptor);
+            }
+
+            #submit
+        },
+    );
+    quote!(#item #implementation)
+}

@@ -1,0 +1,153 @@
+//! The lists of a schedule and a manifest.
+
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{ToTokens, format_ident, quote};
+use syn::parse::{ParseStream, Parser};
+use syn::{Path, Token};
+
+use crate::cfg;
+use crate::errors::Errors;
+use crate::runtime::Runtime;
+use crate::tokens::{Extent, spelling};
+
+/// `path`, or `path(..)`.
+pub struct Entry {
+    pub path: Path,
+    pub list: Option<proc_macro2::Group>,
+}
+
+/// A comma-separated list, without the entries that are configured out. `what` names its entries.
+pub fn parse_list(tokens: TokenStream, what: &str, errors: &mut Errors) -> Vec<Entry> {
+    let mut entries = Vec::new();
+    let parser = |input: ParseStream<'_>| {
+        while !input.is_empty() {
+            let attributes = input.call(syn::Attribute::parse_outer)?;
+            input.parse::<Option<Token![dyn]>>()?;
+            let path = input
+                .parse()
+                .map_err(|error| syn::Error::new(error.span(), format!("expected {what}")))?;
+            let list = if input.peek(syn::token::Paren) {
+                Some(input.parse()?)
+            } else {
+                None
+            };
+            if !cfg::is_disabled(&attributes) {
+                entries.push(Entry { path, list });
+            }
+            if !input.is_empty() && input.parse::<Option<Token![,]>>()?.is_none() {
+                return Err(input.error(format!(
+                    "expected a comma: this is a list, and each entry is {what}"
+                )));
+            }
+        }
+        Ok(())
+    };
+    errors.ok(parser.parse2(tokens));
+    entries
+}
+
+/// A list of plain names.
+pub fn parse_names(tokens: TokenStream, what: &str, errors: &mut Errors) -> Vec<Path> {
+    let mut names = Vec::new();
+    for Entry { path, list } in parse_list(tokens, what, errors) {
+        match list {
+            Some(list) => errors.at(quote!(#path #list), format!("expected {what}")),
+            None => names.push(path),
+        }
+    }
+    names
+}
+
+/// Steps, as expressions for their descriptors.
+#[derive(Default)]
+pub struct Steps {
+    pub steps: Vec<(TokenStream, Extent)>,
+    /// Functions, each with the alias that the steps use for it.
+    imports: Vec<(Path, Ident)>,
+}
+
+impl Steps {
+    pub fn parse(runtime: &Runtime, tokens: TokenStream, errors: &mut Errors) -> Self {
+        let private = &runtime.private;
+        let mut steps = Self::default();
+        for Entry { path, list } in
+            parse_list(tokens, "a system, a schedule or `parallel(..)`", errors)
+        {
+            let extent = Extent::of(quote!(#path #list));
+            let step = match list {
+                None => {
+                    let ty = steps.type_of(path);
+                    quote!(<#ty as #private::Step>::__STEP)
+                }
+                Some(list) if path.is_ident("parallel") => {
+                    let had_errors = !errors.is_empty();
+                    let members = parse_names(list.stream(), "the name of a system", errors);
+                    let some_are_disabled = list.stream().to_string().contains('#');
+                    if members.len() < 2 && !some_are_disabled && (had_errors || errors.is_empty())
+                    {
+                        errors.at(quote!(#path #list), "`parallel(..)` needs two or more systems: add one, or list this one by itself");
+                    }
+                    let members = members.into_iter().map(|member| steps.type_of(member));
+                    quote!(#private::StepDesc::Parallel(&[#(<#members as #private::System>::__DESC),*]))
+                }
+                Some(list) => {
+                    let message =
+                        format!("a step is named, not called: write `{}`", spelling(&path));
+                    errors.at(quote!(#path #list), message);
+                    continue;
+                }
+            };
+            steps.steps.push((step, extent));
+        }
+        steps
+    }
+
+    fn type_of(&mut self, path: Path) -> TokenStream {
+        let Some(last) = path.segments.last() else {
+            return TokenStream::new();
+        };
+        let is_function = last.ident.to_string().starts_with(char::is_lowercase);
+        if !is_function
+            || path
+                .segments
+                .iter()
+                .any(|segment| !segment.arguments.is_none())
+        {
+            return path.into_token_stream();
+        }
+        let alias = format_ident!("__Step{}", self.imports.len(), span = Span::call_site());
+        let used = Extent::of(&last.ident).start(alias.to_token_stream());
+        self.imports.push((path, alias));
+        used
+    }
+
+    pub fn descriptors(&self, runtime: &Runtime) -> TokenStream {
+        let private = &runtime.private;
+        let entries = self
+            .steps
+            .iter()
+            .map(|(step, span)| quote!(#private::EntryDesc { step: #step, span: #span }));
+        quote!(&[#(#entries),*])
+    }
+
+    /// Puts items where the steps' aliases are in scope. A plain function has no type of its name,
+    /// so its alias falls through to one whose error says what is missing.
+    pub fn scope(&self, runtime: &Runtime, items: TokenStream) -> TokenStream {
+        let private = &runtime.private;
+        let (paths, aliases): (Vec<_>, Vec<_>) = self
+            .imports
+            .iter()
+            .map(|(path, alias)| (path, alias))
+            .unzip();
+        quote! {
+            #[allow(unused_imports, long_running_const_eval)]
+            const _: () = {
+                use #private::{#(NotASystem as #aliases),*};
+                {
+                    #(use #paths as #aliases;)*
+                    #items
+                }
+            };
+        }
+    }
+}

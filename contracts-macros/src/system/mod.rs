@@ -1,0 +1,54 @@
+//! `#[system]`, `#[each]` and `#[each_block]`.
+
+mod emit;
+mod function;
+mod rows;
+mod signature;
+mod stateful;
+
+use proc_macro2::{TokenStream, TokenTree};
+
+use crate::attribute::Attribute;
+use crate::errors::Errors;
+use crate::runtime::Runtime;
+
+pub fn expand(
+    attribute: Attribute,
+    runtime: &Runtime,
+    arguments: TokenStream,
+    item: TokenStream,
+    errors: &mut Errors,
+) -> TokenStream {
+    let rows = match attribute {
+        Attribute::System if arguments.is_empty() => None,
+        Attribute::System => {
+            errors.at(arguments, "`#[system]` takes no arguments; to run once per entity, use `#[each(dyn Archetype)]`");
+            None
+        }
+        _ => rows::Rows::parse(attribute, arguments, errors),
+    };
+    let keyword = item.clone().into_iter().find_map(|token| match token {
+        TokenTree::Ident(word) => [
+            "fn", "impl", "struct", "enum", "trait", "type", "static", "mod",
+        ]
+        .into_iter()
+        .find(|keyword| word == keyword),
+        TokenTree::Group(group) if group.delimiter() == proc_macro2::Delimiter::None => Some("fn"),
+        _ => None,
+    });
+    let output = match (keyword, attribute) {
+        (Some("fn"), _) => function::expand(runtime, rows, item.clone(), errors),
+        (Some("impl"), Attribute::System) => stateful::expand(runtime, item.clone(), errors),
+        (_, Attribute::System) => {
+            errors.at_attribute(
+                "`#[system]` goes on a function, or on the `impl` of a type that holds state",
+            );
+            None
+        }
+        _ => {
+            errors.at_attribute(format!("`#[{}]` goes on a function", attribute.name()));
+            None
+        }
+    };
+    output.unwrap_or(item)
+}

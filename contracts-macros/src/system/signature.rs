@@ -1,0 +1,129 @@
+//! Reads a system's function, or one of its phases.
+
+use std::collections::BTreeSet;
+
+use proc_macro2::{Ident, TokenStream, TokenTree};
+use quote::{ToTokens, quote};
+use syn::{FnArg, GenericParam, Pat, ReturnType, Safety, Signature, Type};
+
+use crate::cfg;
+use crate::errors::Errors;
+use crate::tokens::{Extent, mentions, name_of, peel, regroup, spelling};
+
+pub(super) struct Phase {
+    pub name: Ident,
+    pub params: Vec<Param>,
+    /// The return type, or `_`.
+    pub output: TokenStream,
+}
+
+pub(super) struct Param {
+    pub name: String,
+    pub text: String,
+    pub extent: Extent,
+    /// With the function's own lifetimes elided.
+    pub ty: TokenStream,
+}
+
+impl Phase {
+    /// The receiver is the caller's to check.
+    pub fn parse(signature: &Signature, errors: &mut Errors) -> Self {
+        let name = &signature.ident;
+        if let Some(keyword) = signature.asyncness {
+            errors.at(keyword, format!("the system `{name}` cannot be `async`: a step runs to its end before the next starts"));
+        }
+        if let Safety::Unsafe(keyword) = signature.safety {
+            errors.at(
+                keyword,
+                format!("the system `{name}` cannot be `unsafe`: a schedule calls it"),
+            );
+        }
+        let generic = format!(
+            "the system `{name}` cannot be generic: write one for each type, and share a helper function"
+        );
+        let mut generics = signature.generics.params.iter();
+        if let Some(parameter) =
+            generics.find(|parameter| !matches!(parameter, GenericParam::Lifetime(_)))
+        {
+            errors.at(parameter, &generic);
+        }
+        let lifetimes: Vec<_> = signature
+            .generics
+            .lifetimes()
+            .map(|parameter| &parameter.lifetime.ident)
+            .collect();
+        let mut params = Vec::new();
+        for input in &signature.inputs {
+            let FnArg::Typed(input) = input else { continue };
+            if cfg::is_disabled(&input.attrs) {
+                continue;
+            }
+            if mentions(&input.ty, &["impl"]) {
+                errors.at(&input.ty, &generic);
+            }
+            params.push(Param {
+                name: match &*input.pat {
+                    Pat::Ident(pattern) => name_of(&pattern.ident),
+                    other => spelling(other),
+                },
+                text: spelling(&input.ty),
+                extent: Extent::of(&input.ty),
+                ty: elide(input.ty.to_token_stream(), &lifetimes),
+            });
+        }
+        let output = match &signature.output {
+            ReturnType::Default => quote!(()),
+            ReturnType::Type(_, ty) if borrows(ty) => {
+                errors.at(ty, format!("the system `{name}` cannot return a reference: return `()` or a `SystemResult`"));
+                quote!(_)
+            }
+            ReturnType::Type(_, ty) if mentions(ty, &["impl"]) => quote!(_),
+            ReturnType::Type(_, ty) => elide(ty.to_token_stream(), &lifetimes),
+        };
+        Self {
+            name: name.clone(),
+            params,
+            output,
+        }
+    }
+}
+
+/// `&'static str` is a fine error type.
+fn borrows(ty: &Type) -> bool {
+    matches!(peel(ty), Type::Reference(_)) || spelling(ty).replace("&'static", "").contains('&')
+}
+
+fn elide(tokens: TokenStream, lifetimes: &[&Ident]) -> TokenStream {
+    if lifetimes.is_empty() {
+        return tokens;
+    }
+    let mut after_quote = false;
+    let elided = tokens.into_iter().map(|token| {
+        let is_quote = matches!(&token, TokenTree::Punct(punct) if punct.as_char() == '\'');
+        match (std::mem::replace(&mut after_quote, is_quote), token) {
+            (true, TokenTree::Ident(name)) if lifetimes.contains(&&name) => {
+                Ident::new("_", name.span()).into()
+            }
+            (_, TokenTree::Group(group)) => regroup(&group, elide(group.stream(), lifetimes)),
+            (_, other) => other,
+        }
+    });
+    elided.collect()
+}
+
+/// Adds the words that follow a `.` or a `::`: whatever could be a call of a view's accessor.
+pub(super) fn collect_calls(body: TokenStream, calls: &mut BTreeSet<String>) {
+    let mut before = [' '; 2];
+    for token in body {
+        let mut punctuation = ' ';
+        match token {
+            TokenTree::Ident(word) if matches!(before, [_, '.'] | [':', ':']) => {
+                _ = calls.insert(name_of(&word))
+            }
+            TokenTree::Group(group) => collect_calls(group.stream(), calls),
+            TokenTree::Punct(punct) => punctuation = punct.as_char(),
+            _ => {}
+        }
+        before = [before[1], punctuation];
+    }
+}

@@ -1,0 +1,138 @@
+//! An `impl` as a system with state and phases.
+
+use std::collections::BTreeSet;
+
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote};
+use syn::{ImplItem, ImplItemFn, ItemImpl, ReceiverKind, Type};
+
+use super::emit::{System, allowed_lints};
+use super::signature::{Phase, collect_calls};
+use crate::cfg;
+use crate::errors::Errors;
+use crate::runtime::Runtime;
+use crate::tokens::{peel, spelling};
+use crate::waiver::Waivers;
+
+/// In the order they run.
+const STAGES: [&str; 3] = ["before", "phase", "after"];
+const AFTER: usize = 2;
+
+pub(super) fn expand(
+    runtime: &Runtime,
+    item: TokenStream,
+    errors: &mut Errors,
+) -> Option<TokenStream> {
+    let mut item: ItemImpl = errors.ok(syn::parse2(item))?;
+    let waivers = Waivers::take(&mut item.attrs, true, errors);
+    let (mut phases, mut calls) = (Vec::new(), BTreeSet::new());
+    for part in &mut item.items {
+        if let ImplItem::Fn(method) = part
+            && !cfg::is_disabled(&method.attrs)
+        {
+            collect_calls(method.block.to_token_stream(), &mut calls);
+            phases.extend(phase(method, errors));
+        }
+    }
+    phases.sort_by_key(|&(stage, _)| stage);
+    let ty = &item.self_ty;
+    let name = match peel(ty) {
+        Type::Path(path) if item.generics.params.is_empty() => path.path.segments.last(),
+        _ => None,
+    };
+    let Some(name) = name.map(|last| last.ident.clone()) else {
+        errors.at(
+            ty,
+            format!(
+                "the system `{}` cannot be generic: write one `impl` for each type",
+                spelling(ty)
+            ),
+        );
+        return Some(item.into_token_stream());
+    };
+    if let Some((path, _)) = &item.trait_ {
+        errors.at(
+            path,
+            format!("`#[system]` goes on `impl {name}`, not on the `impl` of a trait"),
+        );
+    } else if phases.is_empty() {
+        errors.at(
+            ty,
+            format!("the system `{name}` has nothing to run: mark a method with `#[phase]`"),
+        );
+    }
+    let system = System {
+        runtime,
+        ty: ty.to_token_stream(),
+        name,
+        waivers,
+        calls,
+    };
+    let implementation = if errors.is_empty() {
+        implement(&system, &phases)
+    } else {
+        system.stub()
+    };
+    let allowed = allowed_lints();
+    Some(quote!(#allowed #item #implementation))
+}
+
+/// Removes the method's marker, and returns its stage.
+fn phase(method: &mut ImplItemFn, errors: &mut Errors) -> Option<(usize, Phase)> {
+    let stage_of = |attribute: &syn::Attribute| {
+        STAGES
+            .iter()
+            .position(|stage| attribute.path().is_ident(stage))
+    };
+    let markers: Vec<_> = method
+        .attrs
+        .extract_if(.., |attribute| stage_of(attribute).is_some())
+        .collect();
+    let name = &method.sig.ident;
+    for waiver in method
+        .attrs
+        .extract_if(.., |attribute| attribute.path().is_ident("contract"))
+    {
+        errors.at(
+            waiver,
+            "a waiver covers a whole system: move it to the `impl`",
+        );
+    }
+    let (marker, others) = markers.split_first()?;
+    if let Some(other) = others.first() {
+        errors.at(
+            other,
+            format!("`{name}` can be only one of `#[before]`, `#[phase]` and `#[after]`"),
+        );
+    }
+    if marker.meta.require_path_only().is_err() {
+        errors.at(
+            marker,
+            "this attribute takes no arguments: phases run in source order",
+        );
+    }
+    let receiver = method.sig.receiver().map(|receiver| &receiver.kind);
+    if !matches!(receiver, Some(ReceiverKind::Reference(..))) {
+        errors.at(
+            name,
+            format!("the phase `{name}` must take `&mut self` or `&self` first"),
+        );
+    }
+    Some((stage_of(marker)?, Phase::parse(&method.sig, errors)))
+}
+
+fn implement(system: &System<'_>, phases: &[(usize, Phase)]) -> TokenStream {
+    let (private, ty) = (&system.runtime.private, &system.ty);
+    let prepare = |(_, phase): &(usize, Phase)| {
+        let Phase { name, output, .. } = phase;
+        let (types, pattern, arguments) = system.arguments(phase);
+        quote!(#private::phase::<Self, #types, #output>(__setup, |__this, #pattern| Self::#name(__this, #(#arguments),*)))
+    };
+    let (main, after) = phases.split_at(phases.partition_point(|&(stage, _)| stage != AFTER));
+    let (main, after) = (main.iter().map(prepare), after.iter().map(prepare));
+    let descriptors = phases.iter().map(|(_, phase)| system.describe(phase, None));
+    system.implement(
+        quote!(&[#(#descriptors),*]),
+        quote!(#private::stateful::<#ty, _, _>([#(#main),*], [#(#after),*])),
+    )
+}

@@ -1,0 +1,137 @@
+//! Positions and spellings of the user's tokens.
+
+use proc_macro2::{Delimiter, Group, Ident, Literal, Span, TokenStream, TokenTree};
+use quote::{ToTokens, quote};
+use syn::Type;
+use syn::ext::IdentExt;
+
+/// The first and last token of some syntax. Stable Rust cannot join spans.
+#[derive(Clone, Copy)]
+pub struct Extent(Span, Span);
+
+impl Extent {
+    pub fn of(syntax: impl ToTokens) -> Self {
+        let mut spans = syntax
+            .into_token_stream()
+            .into_iter()
+            .map(|token| token.span());
+        let first = spans.next().unwrap_or_else(Span::call_site);
+        Self(first, spans.last().unwrap_or(first))
+    }
+
+    /// Line and column of the start and of the end.
+    pub fn numbers(self) -> [u32; 4] {
+        if !proc_macro::is_available() {
+            return [0; 4];
+        }
+        let (start, end) = (self.0.unwrap().start(), self.1.unwrap().end());
+        [start.line(), start.column(), end.line(), end.column()].map(|number| number as u32)
+    }
+
+    /// `callee(arguments)`, where an error in the call points at this extent.
+    pub fn call(self, callee: TokenStream, arguments: TokenStream) -> TokenStream {
+        let mut arguments = Group::new(Delimiter::Parenthesis, arguments);
+        arguments.set_span(self.1);
+        let callee = self.start(callee);
+        quote!(#callee #arguments)
+    }
+
+    /// The tokens, moved to the start of this extent.
+    pub fn start(self, tokens: TokenStream) -> TokenStream {
+        let moved = tokens.into_iter().map(|mut token| {
+            token.set_span(self.0);
+            token
+        });
+        moved.collect()
+    }
+}
+
+/// The runtime's `Span`.
+impl ToTokens for Extent {
+    fn to_tokens(&self, tokens: &mut TokenStream) {
+        let numbers = self.numbers().map(Literal::u32_unsuffixed);
+        tokens.extend(quote!([#(#numbers),*]));
+    }
+}
+
+/// The same name, marked as a macro's, so that lints leave it alone.
+pub fn generated(name: &Ident) -> Ident {
+    let mut name = name.clone();
+    name.set_span(Span::call_site().located_at(name.span()));
+    name
+}
+
+pub fn name_of(ident: &Ident) -> String {
+    ident.unraw().to_string()
+}
+
+/// Syntax as rustfmt would space it, for messages.
+pub fn spelling(syntax: impl ToTokens) -> String {
+    fn write(tokens: TokenStream, text: &mut String) {
+        for token in tokens {
+            let after_word = text.ends_with(|c: char| c.is_alphanumeric() || c == '_');
+            match token {
+                TokenTree::Group(group) => {
+                    let (open, close) = match group.delimiter() {
+                        Delimiter::Parenthesis => ("(", ")"),
+                        Delimiter::Bracket => (if after_word { " [" } else { "[" }, "]"),
+                        Delimiter::Brace => ("{", "}"),
+                        Delimiter::None => ("", ""),
+                    };
+                    text.push_str(open);
+                    write(group.stream(), text);
+                    text.push_str(close);
+                }
+                TokenTree::Punct(punct) => match punct.as_char() {
+                    ',' | ';' => text.extend([punct.as_char(), ' ']),
+                    '=' | '+' => text.extend([' ', punct.as_char(), ' ']),
+                    other => text.push(other),
+                },
+                word if after_word => text.push_str(&format!(" {word}")),
+                word => text.push_str(&word.to_string()),
+            }
+        }
+    }
+    let mut text = String::new();
+    write(syntax.into_token_stream(), &mut text);
+    text.replace(", >", ">").replace(", )", ",)")
+}
+
+/// A type without the parentheses or invisible delimiters around it.
+pub fn peel(mut ty: &Type) -> &Type {
+    loop {
+        ty = match ty {
+            Type::Group(group) => &group.elem,
+            Type::Paren(paren) => &paren.elem,
+            _ => return ty,
+        };
+    }
+}
+
+/// Whether one of these words occurs, at any depth.
+pub fn mentions(syntax: impl ToTokens, words: &[&str]) -> bool {
+    syntax
+        .into_token_stream()
+        .into_iter()
+        .any(|token| match token {
+            TokenTree::Ident(ident) => words.iter().any(|word| ident == word),
+            TokenTree::Group(group) => mentions(group.stream(), words),
+            _ => false,
+        })
+}
+
+/// A group like `group`, with other contents.
+pub fn regroup(group: &Group, contents: TokenStream) -> TokenTree {
+    let mut new = Group::new(group.delimiter(), contents);
+    new.set_span(group.span());
+    new.into()
+}
+
+/// `(a, (b, ()))`, which has no limit on its length.
+pub fn nested_pairs(
+    items: impl IntoIterator<Item: ToTokens, IntoIter: DoubleEndedIterator>,
+) -> TokenStream {
+    items
+        .into_iter()
+        .rfold(quote!(()), |tail, head| quote!((#head, #tail)))
+}

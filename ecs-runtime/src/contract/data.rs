@@ -1,0 +1,129 @@
+//! The three kinds of user data.
+
+use super::{Optional, Requires, Row};
+use crate::descriptor::{ComponentDesc, MessageDesc, TypeDesc};
+use crate::query::declared_component;
+use crate::storage::ValueType;
+use crate::type_index::TypeIndex;
+
+/// Data that entities carry. Implement it with [`#[derive(Component)]`](macro@crate::Component).
+///
+/// # Safety
+///
+/// Only the derive may implement this trait.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a component",
+    label = "not a component",
+    note = "add `#[derive(Component)]` to its definition, or wrap it in a type of your own that has it"
+)]
+pub unsafe trait Component: Sized + Send + Sync + 'static {
+    #[doc(hidden)]
+    const __TYPE: TypeDesc;
+    #[doc(hidden)]
+    const __TRACKED: bool = false;
+    #[doc(hidden)]
+    const __SPARSE: bool = false;
+    #[doc(hidden)]
+    const __DESC: &'static ComponentDesc = &ComponentDesc {
+        ty: Self::__TYPE,
+        value: ValueType::of::<Self>(),
+        tracked: Self::__TRACKED,
+        sparse: Self::__SPARSE,
+        index: Self::__index,
+    };
+
+    #[doc(hidden)]
+    fn __index() -> &'static TypeIndex;
+
+    /// The body of an accessor that returns `&Self`.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn __required<R: Row + Requires<Self> + ?Sized>(row: &R) -> &Self {
+        declared_component(row).expect("an entity meets its contract")
+    }
+
+    /// The body of an accessor that returns `Option<&Self>`.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn __optional<R: Row + Optional<Self> + ?Sized>(row: &R) -> Option<&Self> {
+        declared_component(row)
+    }
+}
+
+/// A component with `#[component(tracked)]`.
+///
+/// # Safety
+///
+/// `__TRACKED` must be true.
+#[diagnostic::on_unimplemented(
+    message = "changes to `{Self}` are not tracked",
+    label = "`Added`, `Changed` and `Removed` need a tracked component",
+    note = "add `#[component(tracked)]` under the `#[derive(Component)]` of `{Self}`"
+)]
+pub unsafe trait Tracked {}
+
+/// Data of which a world has one, as a field of its manifest. Implement it with
+/// [`#[derive(Resource)]`](macro@crate::Resource).
+///
+/// # Safety
+///
+/// Only the derive may implement this trait.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a resource",
+    label = "not a resource",
+    note = "add `#[derive(Resource)]` to its definition, or wrap it in a type of your own that has it"
+)]
+pub unsafe trait Resource: Sized + Send + Sync + 'static {
+    #[doc(hidden)]
+    const __TYPE: &'static TypeDesc;
+}
+
+/// The type of a manifest's field: a resource, or an `Option` of one.
+///
+/// # Safety
+///
+/// `Self` must be exactly what the constants say.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a resource, so it cannot be a field of a manifest",
+    label = "not a resource",
+    note = "add `#[derive(Resource)]` to its definition, or wrap it in a type of your own that has it"
+)]
+pub unsafe trait ResourceField {
+    /// The resource in the field.
+    const RESOURCE: &'static TypeDesc;
+    /// Whether it is inside an `Option`.
+    const OPTIONAL: bool;
+}
+
+#[diagnostic::do_not_recommend]
+// SAFETY: the field is the resource itself.
+unsafe impl<T: Resource> ResourceField for T {
+    const RESOURCE: &'static TypeDesc = T::__TYPE;
+    const OPTIONAL: bool = false;
+}
+
+#[diagnostic::do_not_recommend]
+// SAFETY: the field is an `Option` of the resource.
+unsafe impl<T: Resource> ResourceField for Option<T> {
+    const RESOURCE: &'static TypeDesc = T::__TYPE;
+    const OPTIONAL: bool = true;
+}
+
+/// Data that systems send each other. Implement it with
+/// [`#[derive(Message)]`](macro@crate::Message).
+///
+/// # Safety
+///
+/// Only the derive may implement this trait.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a message",
+    label = "not a message",
+    note = "add `#[derive(Message)]` to its definition"
+)]
+pub unsafe trait Message: Sized + Send + Sync + 'static {
+    #[doc(hidden)]
+    const __DESC: &'static MessageDesc;
+
+    #[doc(hidden)]
+    fn __index() -> &'static TypeIndex;
+}

@@ -1,0 +1,55 @@
+//! What the macros' output and the checker use. None of it is public API: it can change in any
+//! release, which is why the macro crate is pinned exactly.
+
+pub use inventory;
+
+pub use crate::build_check::{ClosedWorld, Flattened, links, shapes};
+pub use crate::contract::{
+    Complete, Concrete, Declares, Is, MemberType, NotASystem, Optional, Provides, Registers,
+    Requires, ResourceField, Row, Runs, Step, System, Tracked, declared,
+};
+pub use crate::descriptor::*;
+pub use crate::model::{Declared, print_program};
+pub use crate::system::{
+    BlockParam, RowFilter, RowParam, Runner, Setup, SystemParam, each, each_block,
+    each_block_partitioned, each_partitioned, function, phase, stateful,
+};
+pub use crate::type_index::{TypeIndex, TypeIndexes};
+
+use crate::Archetype;
+use crate::query::Met;
+use crate::system::Partitionable;
+
+pub mod limits {
+    pub use crate::limits::*;
+}
+
+pub mod model {
+    pub use crate::model::*;
+}
+
+pub mod rules {
+    pub use crate::rules::*;
+}
+
+/// `<Gate<{ .. }> as Open<T>>::Type` is `T`, unless the const has an error. Then rustc treats the
+/// type as already reported, so that one mistake in a signature gives one error.
+pub struct Gate<const N: usize>;
+
+pub trait Open<T: ?Sized> {
+    type Type: ?Sized;
+}
+
+impl<const N: usize, T: ?Sized> Open<T> for Gate<N> {
+    type Type = T;
+}
+
+// Each of these asserts one bound, at the span of the user's own type.
+
+pub const fn declared_by_binding<Demands: Met>() {}
+
+pub const fn partitionable<P: Partitionable>() {}
+
+pub const fn concrete<A: Archetype + Concrete + ?Sized>() -> &'static ArchetypeDesc {
+    declared(A::__DESC)
+}

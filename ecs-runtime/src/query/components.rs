@@ -1,0 +1,234 @@
+//! The terms that borrow a component: `&T`, `&mut T`, `Mut<T>`, and an `Option` of each.
+
+use std::mem::{MaybeUninit, needs_drop};
+use std::ptr;
+
+use super::data::{QueryData, ReadOnly, read_only_data};
+use super::mutable::Mut;
+use super::select::{Demand, Opening, Select};
+use crate::Component;
+use crate::descriptor::Terms;
+use crate::rules::TermKind;
+use crate::storage::{ChangeMark, Coverage, Presence, Ticks, Values};
+
+/// One component's column in one table. Each term uses the parts that it needs, and the optimiser
+/// drops the rest.
+pub struct Opened<T> {
+    pub(super) values: Values<T>,
+    pub(super) presence: Presence,
+    pub(super) changed: *mut u64,
+    pub(super) last_change: *const ChangeMark,
+    pub(super) ticks: Ticks,
+}
+
+impl<T> Clone for Opened<T> {
+    #[inline(always)]
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Copy for Opened<T> {}
+
+macro_rules! select_component {
+    ($($term:ty => $kind:ident, $optional_kind:ident;)*) => {$(
+        // SAFETY: it selects the rows that have the component.
+        unsafe impl<A: ?Sized, T: Component> Select<A> for $term {
+            const TERMS: Terms = Terms::One(TermKind::$kind, T::__DESC);
+            type Demands = Demand<A, T>;
+            type Columns = Opened<T>;
+
+            #[inline(always)]
+            fn open(opening: Opening<'_>) -> Opened<T> {
+                let column = opening.table.column::<T>();
+                Opened {
+                    values: column.values(),
+                    presence: opening.presence(column),
+                    changed: column.changed(),
+                    last_change: column.last_change(),
+                    ticks: opening.ticks,
+                }
+            }
+
+            #[inline(always)]
+            fn coverage(opened: &Opened<T>) -> Coverage {
+                opened.presence.coverage
+            }
+
+            #[inline(always)]
+            unsafe fn present(opened: &Opened<T>, word: usize) -> u64 {
+                // SAFETY: the caller's promise is the same.
+                unsafe { opened.presence.word(word) }
+            }
+        }
+
+        impl<T: Component> Borrow for $term {
+            type Component = T;
+            const OPTIONAL_KIND: TermKind = TermKind::$optional_kind;
+        }
+    )*};
+}
+
+select_component! {
+    &T => Read, OptionalRead;
+    &mut T => Write, OptionalWrite;
+    Mut<'_, T> => Write, OptionalWrite;
+}
+
+read_only_data!(impl[A: ?Sized, T: Component] &T => for<'w> &'w T, |opened, row| &*opened.values.at(row));
+
+// SAFETY: it is a shared reference.
+unsafe impl<T> ReadOnly for &T {}
+
+/// A local copy of a component, which goes back to its row when dropped, in a panic too.
+///
+/// A conditional store stops a loop from vectorising. A store to a local does not, and the one
+/// store back is unconditional.
+pub struct Staged<T> {
+    home: *mut T,
+    copy: MaybeUninit<T>,
+}
+
+impl<T> Drop for Staged<T> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        if !self.home.is_null() {
+            // SAFETY: `fetch_staged` moved the value out of a row that is still this loop's alone.
+            unsafe { self.home.write(self.copy.assume_init_read()) };
+        }
+    }
+}
+
+/// Above this size, copying a whole component costs more than vectors win.
+const STAGED_BYTES: usize = 32;
+
+// SAFETY: it writes the one component, and its stamp.
+unsafe impl<A: ?Sized, T: Component> QueryData<A> for &mut T {
+    type Item<'w> = &'w mut T;
+    type ReadItem<'w: 'q, 'q> = &'q T;
+    type Stage = Staged<T>;
+    const EMPTY_STAGE: Staged<T> = Staged {
+        home: ptr::null_mut(),
+        copy: MaybeUninit::uninit(),
+    };
+    const STAGES: bool = size_of::<T>() <= STAGED_BYTES && !needs_drop::<T>() && !T::__SPARSE;
+
+    #[inline(always)]
+    unsafe fn prepare_writes(opened: &Opened<T>) {
+        if T::__TRACKED && opened.presence.coverage != Coverage::None {
+            // SAFETY: the column outlives the query.
+            unsafe { &*opened.last_change }.raise(opened.ticks.latest());
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn fetch<'w>(opened: &Opened<T>, row: usize) -> &'w mut T {
+        // SAFETY: the row has the component, and it and its stamp are the caller's alone.
+        unsafe {
+            if T::__TRACKED {
+                opened.ticks.stamp(&mut *opened.changed.add(row));
+            }
+            &mut *opened.values.at(row)
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn read<'w: 'q, 'q>(opened: &Opened<T>, row: usize) -> Self::ReadItem<'w, 'q> {
+        // SAFETY: the row has the component, and nothing writes it for `'q`.
+        unsafe { &*opened.values.at(row) }
+    }
+
+    #[inline(always)]
+    unsafe fn fetch_staged<'s>(
+        opened: &Opened<T>,
+        row: usize,
+        stage: &'s mut Staged<T>,
+    ) -> &'s mut T {
+        // SAFETY: the caller's promise is the same.
+        let value = unsafe { <Self as QueryData<A>>::fetch(opened, row) };
+        if !<Self as QueryData<A>>::STAGES {
+            return value;
+        }
+        stage.home = value;
+        // SAFETY: nothing looks at the row until the stage has written the value back.
+        stage.copy.write(unsafe { stage.home.read() })
+    }
+}
+
+// SAFETY: it writes the one component, and its stamp.
+unsafe impl<A: ?Sized, T: Component> QueryData<A> for Mut<'_, T> {
+    type Item<'w> = Mut<'w, T>;
+    type ReadItem<'w: 'q, 'q> = &'q T;
+    type Stage = ();
+    const EMPTY_STAGE: () = ();
+
+    #[inline(always)]
+    unsafe fn fetch<'w>(opened: &Opened<T>, row: usize) -> Self::Item<'w> {
+        // SAFETY: the row has the component, and it and its stamp are the caller's alone.
+        unsafe {
+            let stamp = T::__TRACKED.then(|| (&mut *opened.changed.add(row), &*opened.last_change));
+            Mut::new(&mut *opened.values.at(row), stamp, opened.ticks)
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn read<'w: 'q, 'q>(opened: &Opened<T>, row: usize) -> Self::ReadItem<'w, 'q> {
+        // SAFETY: the row has the component, and nothing writes it for `'q`.
+        unsafe { &*opened.values.at(row) }
+    }
+}
+
+/// A term that an `Option` can hold.
+#[diagnostic::on_unimplemented(
+    message = "`Option<{Self}>` is not a way to ask for a component",
+    label = "expected a reference to a component inside the `Option`",
+    note = "write `Option<&T>`, `Option<&mut T>` or `Option<Mut<T>>`"
+)]
+pub trait Borrow {
+    type Component: Component;
+    const OPTIONAL_KIND: TermKind;
+}
+
+// SAFETY: it selects every row, and fetches from those that have the component.
+unsafe impl<A: ?Sized, D: Borrow> Select<A> for Option<D> {
+    const TERMS: Terms = Terms::One(D::OPTIONAL_KIND, D::Component::__DESC);
+    type Demands = ();
+    type Columns = Opened<D::Component>;
+
+    #[inline(always)]
+    fn open(opening: Opening<'_>) -> Self::Columns {
+        <&D::Component as Select<A>>::open(opening)
+    }
+}
+
+// SAFETY: it fetches what `D` does, from the rows that `D` would select.
+unsafe impl<A: ?Sized, D> QueryData<A> for Option<D>
+where
+    D: Borrow + QueryData<A, Columns = Opened<<D as Borrow>::Component>>,
+{
+    type Item<'w> = Option<D::Item<'w>>;
+    type ReadItem<'w: 'q, 'q> = Option<D::ReadItem<'w, 'q>>;
+    type Stage = ();
+    const EMPTY_STAGE: () = ();
+
+    #[inline(always)]
+    unsafe fn prepare_writes(opened: &Self::Columns) {
+        // SAFETY: the caller's promise is the same.
+        unsafe { D::prepare_writes(opened) }
+    }
+
+    #[inline(always)]
+    unsafe fn fetch<'w>(opened: &Self::Columns, row: usize) -> Self::Item<'w> {
+        // SAFETY: the caller's promise is the same, and the row has the component.
+        unsafe { opened.presence.has(row).then(|| D::fetch(opened, row)) }
+    }
+
+    #[inline(always)]
+    unsafe fn read<'w: 'q, 'q>(opened: &Self::Columns, row: usize) -> Self::ReadItem<'w, 'q> {
+        // SAFETY: the caller's promise is the same, and the row has the component.
+        unsafe { opened.presence.has(row).then(|| D::read(opened, row)) }
+    }
+}
+
+// SAFETY: it holds what `D` holds.
+unsafe impl<D: ReadOnly> ReadOnly for Option<D> {}

@@ -1,0 +1,191 @@
+//! The loops behind `for_each`, `#[each]` and `#[each_block]`, on one thread or several.
+
+use std::ops::Range;
+use std::sync::{Mutex, PoisonError};
+
+use super::scan::Scan;
+use super::{BlockData, Query, QueryData, QueryFilter, Source};
+use crate::Archetype;
+use crate::storage::Table;
+
+/// Tables are split at multiples of this many rows, on any number of threads. A multiple of 64.
+const PARTITION: usize = 1024;
+
+#[inline(always)]
+fn partition(number: usize, len: usize) -> Range<usize> {
+    number * PARTITION..len.min((number + 1) * PARTITION)
+}
+
+impl<A: Archetype + ?Sized, D: QueryData<A>, F: QueryFilter<A>> Query<'_, A, D, F> {
+    /// The loop over tables is inside the kernel, so that small tables pay for one dispatch.
+    #[inline(always)]
+    fn try_scans<E>(
+        &mut self,
+        mut visit: impl FnMut(Scan<A, D, F>) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let source = self.source;
+        source.executor.cpu.run(
+            #[inline(always)]
+            move || {
+                for &position in source.tables {
+                    if let Some(scan) = Scan::open(source.table(position), source.ticks) {
+                        visit(scan)?;
+                    }
+                }
+                Ok(())
+            },
+        )
+    }
+
+    /// Visits each partition of each table once.
+    #[inline(always)]
+    fn try_partitions<E: Send>(
+        &mut self,
+        visit: impl Fn(Scan<A, D, F>, Range<usize>) -> Result<(), E> + Sync,
+    ) -> Result<(), E> {
+        let source = self.source;
+        let may_match = |table: &Table| Scan::<A, D, F>::open(table, source.ticks).is_some();
+        partitioned(source, &may_match, &|position, rows| {
+            dispatch(source, position, rows, &visit)
+        })
+    }
+
+    /// Stops at the first error.
+    #[inline(always)]
+    pub(crate) fn try_rows<E>(
+        &mut self,
+        mut body: impl for<'a> FnMut(D::Item<'a>) -> Result<(), E>,
+    ) -> Result<(), E> {
+        self.try_scans(
+            #[inline(always)]
+            // SAFETY: the query is borrowed exclusively.
+            move |scan| unsafe {
+                scan.try_items(
+                    0..scan.len,
+                    #[inline(always)]
+                    |item| body(item),
+                )
+            },
+        )
+    }
+
+    #[inline(always)]
+    pub(crate) fn try_rows_partitioned<E: Send>(
+        &mut self,
+        body: impl for<'a> Fn(D::Item<'a>) -> Result<(), E> + Sync,
+    ) -> Result<(), E> {
+        self.try_partitions(
+            #[inline(always)]
+            // SAFETY: the query is borrowed exclusively, and partitions share no row.
+            move |scan, rows| unsafe {
+                scan.try_items(
+                    rows,
+                    #[inline(always)]
+                    |item| body(item),
+                )
+            },
+        )
+    }
+}
+
+impl<A: Archetype + ?Sized, D: BlockData<A>, F: QueryFilter<A>> Query<'_, A, D, F> {
+    /// Stops at the first error. With a change filter, blocks end with their partition, so that
+    /// one change does not select a whole table.
+    #[inline(always)]
+    pub(crate) fn try_blocks<E>(
+        &mut self,
+        mut body: impl for<'a> FnMut(D::Slices<'a>) -> Result<(), E>,
+    ) -> Result<(), E> {
+        self.try_scans(
+            #[inline(always)]
+            move |scan| {
+                let mut start = 0;
+                while start < scan.len {
+                    let rows = match F::FILTERS_CHANGES {
+                        true => partition(start / PARTITION, scan.len),
+                        false => 0..scan.len,
+                    };
+                    start = rows.end;
+                    // SAFETY: the query is borrowed exclusively.
+                    unsafe {
+                        scan.try_blocks(
+                            rows,
+                            #[inline(always)]
+                            |slices| body(slices),
+                        )
+                    }?;
+                }
+                Ok(())
+            },
+        )
+    }
+
+    #[inline(always)]
+    pub(crate) fn try_blocks_partitioned<E: Send>(
+        &mut self,
+        body: impl for<'a> Fn(D::Slices<'a>) -> Result<(), E> + Sync,
+    ) -> Result<(), E> {
+        self.try_partitions(
+            #[inline(always)]
+            // SAFETY: the query is borrowed exclusively, and partitions share no row.
+            move |scan, rows| unsafe {
+                scan.try_blocks(
+                    rows,
+                    #[inline(always)]
+                    |slices| body(slices),
+                )
+            },
+        )
+    }
+}
+
+#[inline(always)]
+fn dispatch<A: ?Sized, D: QueryData<A>, F: QueryFilter<A>, E>(
+    source: Source<'_>,
+    position: u32,
+    rows: Range<usize>,
+    visit: &impl Fn(Scan<A, D, F>, Range<usize>) -> Result<(), E>,
+) -> Result<(), E> {
+    source.executor.cpu.run(
+        #[inline(always)]
+        move || match Scan::open(source.table(position), source.ticks) {
+            Some(scan) => (*visit)(scan, rows),
+            None => Ok(()),
+        },
+    )
+}
+
+/// A table of one partition stays on this thread. After an error, the table's other partitions
+/// still run, and the first error in row order is returned: so timing cannot change the result.
+fn partitioned<E: Send>(
+    source: Source<'_>,
+    may_match: &dyn Fn(&Table) -> bool,
+    visit: &(dyn Fn(u32, Range<usize>) -> Result<(), E> + Sync),
+) -> Result<(), E> {
+    for &position in source.tables {
+        let table = source.table(position);
+        let len = table.len();
+        if len <= PARTITION {
+            visit(position, 0..len)?;
+        } else if may_match(table) {
+            let first_error = Mutex::new(None);
+            source
+                .executor
+                .for_each_index(len.div_ceil(PARTITION), &|number| {
+                    if let Err(error) = visit(position, partition(number, len)) {
+                        let mut first = first_error.lock().unwrap_or_else(PoisonError::into_inner);
+                        if first.as_ref().is_none_or(|&(earlier, _)| number < earlier) {
+                            *first = Some((number, error));
+                        }
+                    }
+                });
+            if let Some((_, error)) = first_error
+                .into_inner()
+                .unwrap_or_else(PoisonError::into_inner)
+            {
+                return Err(error);
+            }
+        }
+    }
+    Ok(())
+}

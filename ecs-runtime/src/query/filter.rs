@@ -1,0 +1,264 @@
+//! The terms that choose rows and yield nothing.
+
+use std::marker::PhantomData;
+
+use super::select::{Demand, Opening, Select};
+use crate::contract::{Row, Tracked};
+use crate::descriptor::Terms;
+use crate::rules::TermKind;
+use crate::storage::{Coverage, Presence, Ticks};
+use crate::{Archetype, Component};
+
+/// What a query bound to `A` can be filtered by: [`With`], [`Without`], [`Added`], [`Changed`],
+/// [`Or`], [`Exact`], or a tuple of up to 16, all of which must pass. This trait is sealed.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a query filter",
+    label = "not a filter",
+    note = "a filter is `With<T>`, `Without<T>`, `Added<T>`, `Changed<T>`, `Or<(..)>`, `Exact`, or a tuple of those",
+    note = "to ask for several components, put them in one tuple: `Query<dyn Archetype, (&A, &B)>`"
+)]
+pub trait QueryFilter<A: ?Sized>: Select<A> {}
+
+/// Filter: the entity has the component.
+#[derive(Debug)]
+pub struct With<T>(PhantomData<T>);
+
+/// Filter: the entity lacks the component.
+#[derive(Debug)]
+pub struct Without<T>(PhantomData<T>);
+
+/// Filter: the tracked component was spawned or inserted since this system last ran.
+///
+/// On the host, it means since the latest tick began.
+#[derive(Debug)]
+pub struct Added<T>(PhantomData<T>);
+
+/// Filter: the tracked component was added or written since this system last ran, other than
+/// through this system's own queries.
+///
+/// On the host, it means since the latest tick began.
+#[derive(Debug)]
+pub struct Changed<T>(PhantomData<T>);
+
+/// Filter: at least one of a tuple of [`With`], [`Added`] and [`Changed`] passes.
+#[derive(Debug)]
+pub struct Or<T>(PhantomData<T>);
+
+/// Filter: the entity's archetype is the binding itself, and not one that extends it.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Exact;
+
+// SAFETY: it reads presence only.
+unsafe impl<A: ?Sized, T: Component> Select<A> for With<T> {
+    const TERMS: Terms = Terms::One(TermKind::With, T::__DESC);
+    type Demands = Demand<A, T>;
+    type Columns = Presence;
+
+    #[inline(always)]
+    fn open(opening: Opening<'_>) -> Presence {
+        opening.presence(opening.table.column::<T>())
+    }
+
+    #[inline(always)]
+    fn coverage(presence: &Presence) -> Coverage {
+        presence.coverage
+    }
+
+    #[inline(always)]
+    unsafe fn present(presence: &Presence, word: usize) -> u64 {
+        // SAFETY: the caller's promise is the same.
+        unsafe { presence.word(word) }
+    }
+}
+
+// SAFETY: it reads presence only, and selects exactly the rows that `With` does not.
+unsafe impl<A: ?Sized, T: Component> Select<A> for Without<T> {
+    const TERMS: Terms = Terms::One(TermKind::Without, T::__DESC);
+    type Demands = ();
+    type Columns = Presence;
+
+    #[inline(always)]
+    fn open(opening: Opening<'_>) -> Presence {
+        <With<T> as Select<A>>::open(opening)
+    }
+
+    #[inline(always)]
+    fn coverage(presence: &Presence) -> Coverage {
+        match presence.coverage {
+            Coverage::None => Coverage::All,
+            Coverage::Some => Coverage::Some,
+            Coverage::All => Coverage::None,
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn present(presence: &Presence, word: usize) -> u64 {
+        // SAFETY: the caller's promise is the same.
+        !unsafe { presence.word(word) }
+    }
+}
+
+// SAFETY: it reads nothing, and selects all rows of a table or none.
+unsafe impl<A: Archetype + Row + ?Sized> Select<A> for Exact {
+    const TERMS: Terms = Terms::Exact;
+    type Demands = ();
+    type Columns = bool;
+
+    #[inline(always)]
+    fn open(opening: Opening<'_>) -> bool {
+        opening.table.is_exactly::<A>()
+    }
+
+    #[inline(always)]
+    fn coverage(&exact: &bool) -> Coverage {
+        if exact { Coverage::All } else { Coverage::None }
+    }
+
+    #[inline(always)]
+    unsafe fn present(&exact: &bool, _: usize) -> u64 {
+        if exact { !0 } else { 0 }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Stamps {
+    presence: Presence,
+    stamps: *const u64,
+    ticks: Ticks,
+    may_be_new: bool,
+}
+
+impl Stamps {
+    /// Each of `rows` must have the component, and no other query may write its stamp.
+    #[inline(always)]
+    unsafe fn new_among(&self, word: usize, rows: u64) -> u64 {
+        // SAFETY: it is asked only about the caller's rows.
+        let test = |bit: u32| unsafe {
+            u64::from(
+                self.ticks
+                    .is_new(*self.stamps.add(word * 64 + bit as usize)),
+            ) << bit
+        };
+        if !self.may_be_new {
+            return 0;
+        }
+        if rows == !0 {
+            return (0..64).fold(0, |new, bit| new | test(bit));
+        }
+        let (mut rest, mut new) = (rows, 0);
+        while rest != 0 {
+            new |= test(rest.trailing_zeros());
+            rest &= rest - 1;
+        }
+        new
+    }
+}
+
+macro_rules! change_filter {
+    ($($filter:ident => $stamps:ident;)*) => {$(
+        // SAFETY: it reads the component's stamps, which its kind counts as a read.
+        unsafe impl<A: ?Sized, T: Component + Tracked> Select<A> for $filter<T> {
+            const TERMS: Terms = Terms::One(TermKind::$filter, T::__DESC);
+            const FILTERS_CHANGES: bool = true;
+            type Demands = Demand<A, T>;
+            type Columns = Stamps;
+
+            #[inline(always)]
+            fn open(opening: Opening<'_>) -> Stamps {
+                let column = opening.table.column::<T>();
+                Stamps {
+                    presence: opening.presence(column),
+                    stamps: column.$stamps(),
+                    ticks: opening.ticks,
+                    may_be_new: opening.ticks.may_be_new(column.last_change()),
+                }
+            }
+
+            #[inline(always)]
+            fn coverage(stamps: &Stamps) -> Coverage {
+                let new = if stamps.may_be_new { Coverage::Some } else { Coverage::None };
+                stamps.presence.coverage.min(new)
+            }
+
+            #[inline(always)]
+            unsafe fn present(stamps: &Stamps, word: usize) -> u64 {
+                // SAFETY: the caller's promise is the same.
+                unsafe { stamps.presence.word(word) }
+            }
+
+            #[inline(always)]
+            unsafe fn changed(stamps: &Stamps, word: usize, rows: u64) -> u64 {
+                // SAFETY: the query is present in these rows.
+                unsafe { stamps.new_among(word, rows) }
+            }
+        }
+
+        impl<A: ?Sized, T: Component + Tracked> QueryFilter<A> for $filter<T> {}
+        impl<T> Alternative for $filter<T> {}
+    )*};
+}
+
+change_filter! {
+    Added => added;
+    Changed => changed;
+}
+
+impl<A: ?Sized, T: Component> QueryFilter<A> for With<T> {}
+impl<A: ?Sized, T: Component> QueryFilter<A> for Without<T> {}
+impl<A: Archetype + Row + ?Sized> QueryFilter<A> for Exact {}
+
+/// A filter that an `Or` can hold.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be a member of `Or`",
+    label = "not `With`, `Added` or `Changed`",
+    note = "for other conditions, ask for `Has<T>` or `Option<&T>` and decide in the system's body"
+)]
+pub trait Alternative {}
+
+impl<T> Alternative for With<T> {}
+
+macro_rules! filter_tuple {
+    () => {
+        impl<A: ?Sized> QueryFilter<A> for () {}
+    };
+    ($($n:tt $element:ident $_unused:ident)*) => {
+        impl<A: ?Sized, $($element: QueryFilter<A>),*> QueryFilter<A> for ($($element,)*) {}
+
+        impl<A: ?Sized, $($element: Alternative + Select<A>),*> QueryFilter<A> for Or<($($element,)*)> {}
+
+        // SAFETY: a row is selected if any element selects it, and none of them fetches.
+        unsafe impl<A: ?Sized, $($element: Alternative + Select<A>),*> Select<A> for Or<($($element,)*)> {
+            const TERMS: Terms = Terms::Or(&[$($element::TERMS),*]);
+            const FILTERS_CHANGES: bool = $($element::FILTERS_CHANGES)||*;
+            type Demands = ($($element::Demands,)*);
+            type Columns = ($($element::Columns,)*);
+
+            #[inline(always)]
+            fn open(opening: Opening<'_>) -> Self::Columns {
+                ($($element::open(opening),)*)
+            }
+
+            #[inline(always)]
+            fn coverage(columns: &Self::Columns) -> Coverage {
+                Coverage::None $(.max($element::coverage(&columns.$n)))*
+            }
+
+            #[inline(always)]
+            unsafe fn present(columns: &Self::Columns, word: usize) -> u64 {
+                // SAFETY: the caller's promise is the same.
+                unsafe { $($element::present(&columns.$n, word))|* }
+            }
+
+            #[inline(always)]
+            unsafe fn changed(columns: &Self::Columns, word: usize, rows: u64) -> u64 {
+                // SAFETY: each element gets those of the caller's rows that it is present in.
+                unsafe {
+                    $($element::changed(&columns.$n, word, rows & $element::present(&columns.$n, word)))|*
+                }
+            }
+        }
+    };
+}
+
+for_tuples!(filter_tuple);

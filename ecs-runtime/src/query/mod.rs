@@ -1,0 +1,259 @@
+//! Reading and writing the rows that match.
+//!
+//! A [`Query`] is the right to reach its rows. Whoever makes one has shown that nothing else
+//! conflicts with it, and its methods hand out mutable items only through `&mut self`.
+
+#![allow(unsafe_code)]
+
+mod block;
+mod components;
+mod data;
+mod drive;
+mod error;
+mod filter;
+mod iter;
+mod mutable;
+mod scan;
+mod select;
+mod view;
+
+use std::marker::PhantomData;
+
+pub use block::BlockData;
+pub use data::{Handle, Has, QueryData, ReadOnly};
+pub use error::QueryError;
+pub use filter::{Added, Changed, Exact, Or, QueryFilter, With, Without};
+pub use iter::{Iter, IterMut};
+pub use mutable::Mut;
+pub use select::{Met, Select};
+pub(crate) use view::declared_component;
+pub use view::{RowRef, View};
+
+use self::iter::Cursor;
+use self::scan::Scan;
+use crate::descriptor::QueryDesc;
+use crate::executor::Executor;
+use crate::storage::{Storage, Table, Ticks};
+use crate::{Archetype, Entity};
+
+/// Where a query's rows come from.
+#[derive(Clone, Copy)]
+pub(crate) struct Source<'w> {
+    pub storage: &'w Storage,
+    pub executor: &'w Executor,
+    /// Positions of tables under the binding: at least those that can match, each once.
+    pub tables: &'w [u32],
+    pub ticks: Ticks,
+}
+
+impl<'w> Source<'w> {
+    #[inline(always)]
+    fn table(&self, position: u32) -> &'w Table {
+        &self.storage.tables()[position as usize]
+    }
+}
+
+/// The entities that are an `A`, have the [data](QueryData) `D` and pass the [filter](QueryFilter)
+/// `F`.
+///
+/// It visits archetypes in the manifest's order, and each archetype's entities in row order.
+///
+/// ```
+/// # use ecs_runtime::prelude::*;
+/// # #[derive(Component)] struct Hull(u32);
+/// # #[derive(Component)] struct Docked;
+/// #[archetype]
+/// trait Ship {
+///     fn hull(&self) -> &Hull;
+///     fn docked(&self) -> Option<&Docked>;
+/// }
+///
+/// #[system]
+/// fn repair(mut hulls: Query<dyn Ship, &mut Hull, With<Docked>>) {
+///     for hull in &mut hulls {
+///         hull.0 += 1;
+///     }
+/// }
+/// # #[manifest(archetypes(Ship), systems(repair))] struct Port;
+/// # let mut world = World::new(Port);
+/// # let ship = world.spawner::<dyn Ship>().spawn((Hull(1), Docked));
+/// # world.tick().unwrap();
+/// # assert_eq!(world.get::<Hull>(ship).unwrap().0, 2);
+/// ```
+pub struct Query<'w, A: ?Sized, D = View<'static>, F = ()> {
+    source: Source<'w>,
+    types: Invariant<A, (D, F)>,
+}
+
+/// A subtype of a component is another component, for which nothing was checked.
+type Invariant<A, T> = PhantomData<fn(&A, T) -> (&A, T)>;
+
+impl<'w, A: Archetype + ?Sized, D: QueryData<A>, F: QueryFilter<A>> Query<'w, A, D, F> {
+    pub(crate) const DESC: QueryDesc = QueryDesc {
+        binding: A::__DESC,
+        data: D::TERMS,
+        filter: F::TERMS,
+    };
+
+    /// # Safety
+    ///
+    /// For `'w`, no other access may conflict with the query, nor the query with itself.
+    #[inline(always)]
+    pub(crate) unsafe fn new(source: Source<'w>) -> Self {
+        Self {
+            source,
+            types: PhantomData,
+        }
+    }
+
+    /// # Safety
+    ///
+    /// The caller has the query exclusively while the copy lives, or the query only reads.
+    #[inline(always)]
+    pub(crate) unsafe fn alias(&self) -> Query<'_, A, D, F> {
+        // SAFETY: the caller's promise leaves no conflict between the two.
+        unsafe { Query::new(self.source) }
+    }
+
+    /// The matching entities, read-only: `&mut T` and `Mut<T>` yield `&T`.
+    #[inline(always)]
+    pub fn iter(&self) -> Iter<'w, '_, A, D, F> {
+        Iter::new(Cursor::new(self.source))
+    }
+
+    /// The matching entities. [`for_each`](Self::for_each) is faster for light work.
+    #[inline(always)]
+    pub fn iter_mut(&mut self) -> IterMut<'_, A, D, F> {
+        // SAFETY: the query is borrowed exclusively.
+        unsafe { self.alias() }.into_iter()
+    }
+
+    /// Calls `body` for each matching entity, in a loop that is compiled for the CPU's vector
+    /// instructions.
+    #[inline]
+    pub fn for_each(&mut self, mut body: impl for<'a> FnMut(D::Item<'a>)) {
+        let Ok(()) = self.try_rows(
+            #[inline(always)]
+            move |item| {
+                body(item);
+                Ok::<(), std::convert::Infallible>(())
+            },
+        );
+    }
+
+    /// As [`for_each`](Self::for_each), with large tables split across the world's
+    /// [threads](crate::World::set_threads).
+    #[inline]
+    pub fn par_for_each(&mut self, body: impl for<'a> Fn(D::Item<'a>) + Sync) {
+        let Ok(()) = self.try_rows_partitioned(
+            #[inline(always)]
+            move |item| {
+                body(item);
+                Ok::<(), std::convert::Infallible>(())
+            },
+        );
+    }
+
+    #[inline(always)]
+    fn find(&self, entity: Entity) -> Option<(D::Columns, usize)> {
+        let (table, row) = self.source.storage.locate(Entity::<A>::new(entity.raw))?;
+        // SAFETY: the row is live, and the query may read its stamps.
+        let columns = unsafe { Scan::<A, D, F>::row(table, row, self.source.ticks) }?;
+        Some((columns, row))
+    }
+
+    /// The entity's data, read-only, if it matches. The handle may be of any archetype.
+    #[inline(always)]
+    pub fn get(&self, entity: Entity<impl ?Sized>) -> Option<D::ReadItem<'w, '_>> {
+        let (columns, row) = self.find(entity.erase())?;
+        // SAFETY: the row matches, and the query is borrowed for as long as its writes must wait.
+        Some(unsafe { D::read(&columns, row) })
+    }
+
+    /// The entity's data, if it matches. The handle may be of any archetype.
+    #[inline(always)]
+    pub fn get_mut(&mut self, entity: Entity<impl ?Sized>) -> Option<D::Item<'_>> {
+        let (columns, row) = self.find(entity.erase())?;
+        // SAFETY: the row matches, and the query is borrowed exclusively.
+        Some(unsafe { D::fetch_one(&columns, row) })
+    }
+
+    /// The data of several entities at once.
+    ///
+    /// # Errors
+    ///
+    /// If one of them does not match, or is given twice.
+    pub fn get_disjoint_mut<const N: usize>(
+        &mut self,
+        entities: [Entity<impl ?Sized>; N],
+    ) -> Result<[D::Item<'_>; N], QueryError> {
+        let entities = entities.map(Entity::erase);
+        let rows = entities.map(|entity| self.find(entity));
+        for (position, &entity) in entities.iter().enumerate() {
+            if rows[position].is_none() {
+                return Err(QueryError::NoMatch { entity });
+            }
+            if entities[..position].contains(&entity) {
+                return Err(QueryError::Repeated { entity });
+            }
+        }
+        Ok(rows.map(|found| {
+            let (columns, row) = found.expect("each was found above");
+            // SAFETY: the rows match and differ, and the query is borrowed exclusively.
+            unsafe { D::fetch_one(&columns, row) }
+        }))
+    }
+
+    /// Whether the entity matches. The handle may be of any archetype.
+    #[inline(always)]
+    pub fn contains(&self, entity: Entity<impl ?Sized>) -> bool {
+        self.find(entity.erase()).is_some()
+    }
+
+    fn only(&self) -> Result<(D::Columns, usize), QueryError> {
+        let binding = A::__DESC.map_or("entity", |binding| binding.ty.name);
+        let mut cursor = Cursor::<A, D, F>::new(self.source);
+        let only = cursor.advance(false).map(|(columns, row)| (*columns, row));
+        match (only, cursor.advance(false)) {
+            (Some(only), None) => Ok(only),
+            (None, _) => Err(QueryError::Empty { binding }),
+            _ => Err(QueryError::Several { binding }),
+        }
+    }
+
+    /// The data of the only matching entity, read-only.
+    ///
+    /// # Errors
+    ///
+    /// If none matches, or several do.
+    pub fn single(&self) -> Result<D::ReadItem<'w, '_>, QueryError> {
+        let (columns, row) = self.only()?;
+        // SAFETY: as in `get`.
+        Ok(unsafe { D::read(&columns, row) })
+    }
+
+    /// The data of the only matching entity.
+    ///
+    /// # Errors
+    ///
+    /// If none matches, or several do.
+    pub fn single_mut(&mut self) -> Result<D::Item<'_>, QueryError> {
+        let (columns, row) = self.only()?;
+        // SAFETY: as in `get_mut`.
+        Ok(unsafe { D::fetch_one(&columns, row) })
+    }
+
+    /// How many entities match. It reads presence bits and stamps, never the entities.
+    pub fn count(&self) -> usize {
+        let Source { tables, ticks, .. } = self.source;
+        let tables = tables.iter().map(|&position| self.source.table(position));
+        let scans = tables.filter_map(|table| Scan::<A, D, F>::open(table, ticks));
+        // SAFETY: the query may read its stamps.
+        scans.map(|scan| unsafe { scan.count() }).sum()
+    }
+
+    /// Whether no entity matches.
+    pub fn is_empty(&self) -> bool {
+        Cursor::<A, D, F>::new(self.source).advance(false).is_none()
+    }
+}

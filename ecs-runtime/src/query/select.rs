@@ -1,0 +1,118 @@
+//! What data and filters have in common: each narrows down a table's rows, 64 at a time.
+
+use std::marker::PhantomData;
+
+use crate::contract::Declares;
+use crate::descriptor::Terms;
+use crate::storage::{Column, Coverage, Presence, Table, Ticks};
+
+/// A table, as a query is about to use it.
+#[derive(Clone, Copy)]
+pub struct Opening<'w> {
+    pub(super) table: &'w Table,
+    pub(super) ticks: Ticks,
+    /// For a scan it pays to find out whether all rows have an optional, or none.
+    pub(super) scans: bool,
+}
+
+impl Opening<'_> {
+    #[inline(always)]
+    pub(super) fn presence(&self, column: &Column) -> Presence {
+        if self.scans {
+            column.presence_among(self.table.len())
+        } else {
+            column.presence()
+        }
+    }
+}
+
+/// A term, or a tuple of terms, of a query bound to `A`. It also seals the public traits.
+///
+/// # Safety
+///
+/// `TERMS` must list everything that the term reads or writes. `present` must leave out every row
+/// that the term cannot fetch, and `coverage` must agree with it.
+pub unsafe trait Select<A: ?Sized> {
+    const TERMS: Terms;
+    const FILTERS_CHANGES: bool = false;
+    /// A type that is [`Met`] if the binding declares what the term demands.
+    type Demands;
+    /// Pointers into one table, good until its structure changes.
+    type Columns: Copy;
+
+    fn open(opening: Opening<'_>) -> Self::Columns;
+
+    #[inline(always)]
+    fn coverage(_: &Self::Columns) -> Coverage {
+        Coverage::All
+    }
+
+    /// Which of the rows `64 * word..` have the right components.
+    ///
+    /// # Safety
+    ///
+    /// The word's first row must be in the table.
+    #[inline(always)]
+    unsafe fn present(_: &Self::Columns, _word: usize) -> u64 {
+        !0
+    }
+
+    /// Which of `rows` pass the change filters.
+    ///
+    /// # Safety
+    ///
+    /// The whole query must be `present` in `rows`: the stamps of other rows may be another
+    /// query's to write.
+    #[inline(always)]
+    unsafe fn changed(_: &Self::Columns, _word: usize, rows: u64) -> u64 {
+        rows
+    }
+}
+
+/// A query bound to `A` demands `T`.
+pub struct Demand<A: ?Sized, T>(PhantomData<(*const A, T)>);
+
+/// Kept off `Query` itself, so that a waiver or the checker can leave the assertion out.
+pub trait Met {}
+
+impl<A: Declares<T> + ?Sized, T> Met for Demand<A, T> {}
+
+macro_rules! select_tuple {
+    ($($n:tt $element:ident $_unused:ident)*) => {
+        impl<$($element: Met),*> Met for ($($element,)*) {}
+
+        #[allow(unused_variables, unused_mut, unused_unsafe, clippy::unused_unit)]
+        // SAFETY: a row is selected only if every element selects it.
+        unsafe impl<A: ?Sized, $($element: Select<A>),*> Select<A> for ($($element,)*) {
+            const TERMS: Terms = Terms::All(&[$($element::TERMS),*]);
+            const FILTERS_CHANGES: bool = false $(|| $element::FILTERS_CHANGES)*;
+            type Demands = ($($element::Demands,)*);
+            type Columns = ($($element::Columns,)*);
+
+            #[inline(always)]
+            fn open(opening: Opening<'_>) -> Self::Columns {
+                ($($element::open(opening),)*)
+            }
+
+            #[inline(always)]
+            fn coverage(columns: &Self::Columns) -> Coverage {
+                Coverage::All $(.min($element::coverage(&columns.$n)))*
+            }
+
+            #[inline(always)]
+            unsafe fn present(columns: &Self::Columns, word: usize) -> u64 {
+                // SAFETY: the caller's promise is the same.
+                unsafe { !0 $(& $element::present(&columns.$n, word))* }
+            }
+
+            #[inline(always)]
+            unsafe fn changed(columns: &Self::Columns, word: usize, mut rows: u64) -> u64 {
+                // SAFETY: each element gets a subset of the caller's rows.
+                unsafe { $(rows = $element::changed(&columns.$n, word, rows);)* }
+                rows
+            }
+        }
+    };
+}
+
+for_tuples!(select_tuple);

@@ -1,0 +1,117 @@
+//! One entity, seen through its archetype's trait.
+
+use std::fmt;
+use std::marker::PhantomData;
+
+use super::data::{QueryData, ReadOnly, read_only_data};
+use super::select::{Opening, Select};
+use crate::contract::{Declares, Is, Optional, Requires, Row};
+use crate::descriptor::Terms;
+use crate::storage::Table;
+use crate::{AnyArchetype, Component, Entity};
+
+/// A live row.
+#[derive(Clone, Copy)]
+pub struct RowRef<'w> {
+    table: &'w Table,
+    row: usize,
+}
+
+/// One entity, as a value that implements the trait of its archetype `A` and of all its ancestors.
+///
+/// It is a query's default data, and reads every component that the binding declares. As query
+/// data, plain `View` yields a view of the query's binding.
+pub struct View<'w, A: ?Sized = AnyArchetype> {
+    row: RowRef<'w>,
+    archetype: PhantomData<fn() -> *const A>,
+}
+
+// SAFETY: it is shared access to components, which are `Sync`, and to a table's structure, which
+// nothing changes while the view lives.
+unsafe impl<A: ?Sized> Send for View<'_, A> {}
+// SAFETY: as for `Send`.
+unsafe impl<A: ?Sized> Sync for View<'_, A> {}
+
+impl<'w, A: ?Sized> View<'w, A> {
+    /// # Safety
+    ///
+    /// The row must be live, and for `'w` nothing may write its components that `A` declares.
+    #[inline(always)]
+    pub(crate) unsafe fn new(table: &'w Table, row: usize) -> Self {
+        Self {
+            row: RowRef { table, row },
+            archetype: PhantomData,
+        }
+    }
+}
+
+impl<A: ?Sized> Clone for View<'_, A> {
+    #[inline]
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<A: ?Sized> Copy for View<'_, A> {}
+
+impl<A: ?Sized> fmt::Debug for View<'_, A> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let RowRef { table, row } = self.row;
+        let entity: Entity = Entity::new(table.entities()[row]);
+        f.debug_tuple(table.name()).field(&entity).finish()
+    }
+}
+
+// SAFETY: it selects every row, and `Terms::View` reads all that the binding declares.
+unsafe impl<A: ?Sized, B: ?Sized> Select<A> for View<'_, B> {
+    const TERMS: Terms = Terms::View;
+    type Demands = ();
+    type Columns = *const Table;
+
+    #[inline(always)]
+    fn open(opening: Opening<'_>) -> *const Table {
+        opening.table
+    }
+}
+
+read_only_data!(
+    impl[A: ?Sized, B: ?Sized] View<'_, B> => for<'w> View<'w, A>,
+    |table, row| View::new(&**table, row)
+);
+
+// SAFETY: a view has no way to write.
+unsafe impl<B: ?Sized> ReadOnly for View<'_, B> {}
+
+// SAFETY: `new` was promised that what `A` declares can be read.
+unsafe impl<A: Row + ?Sized> Row for View<'_, A> {
+    #[inline(always)]
+    fn __row(&self) -> RowRef<'_> {
+        self.row
+    }
+}
+
+/// A view has the markers of its archetype. `AnyArchetype` claims every component, but is no `Row`.
+macro_rules! inherit_markers {
+    ($($marker:path),*) => {$(
+        #[diagnostic::do_not_recommend]
+        // SAFETY: the view is of an `A`.
+        unsafe impl<A: Row + $marker + ?Sized, T> $marker for View<'_, A> {}
+    )*};
+}
+
+inherit_markers!(Is<T>, Declares<T>, Requires<T>, Optional<T>);
+
+#[inline(always)]
+pub(crate) fn declared_component<T: Component, R: Row + Declares<T> + ?Sized>(
+    row: &R,
+) -> Option<&T> {
+    let RowRef { table, row } = row.__row();
+    let column = table.column::<T>();
+    // SAFETY: the row is live, and a `Row` may read what it declares.
+    unsafe {
+        column
+            .presence()
+            .has(row)
+            .then(|| &*column.values::<T>().at(row))
+    }
+}

@@ -1,0 +1,44 @@
+//! A manifest's schedules, as text.
+
+use std::fmt;
+
+use crate::descriptor::{EntryDesc, ManifestDesc, StepDesc, SystemDesc};
+
+pub(crate) struct Outline(pub &'static ManifestDesc);
+
+impl fmt::Display for Outline {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        list(f, 0, "tick", self.0.systems)?;
+        let mut others = self.0.schedules.iter();
+        others.try_for_each(|(schedule, _)| list(f, 0, schedule.name, schedule.entries))
+    }
+}
+
+fn list(
+    f: &mut fmt::Formatter<'_>,
+    indent: usize,
+    title: &str,
+    entries: &[EntryDesc],
+) -> fmt::Result {
+    writeln!(f, "{:indent$}{title}", "")?;
+    let indent = indent + 2;
+    entries.iter().try_for_each(|entry| match entry.step {
+        StepDesc::System(only) => system(f, indent, only),
+        StepDesc::Schedule(nested) => list(f, indent, nested.name, nested.entries),
+        StepDesc::Parallel(group) => {
+            writeln!(f, "{:indent$}parallel", "")?;
+            group
+                .iter()
+                .try_for_each(|member| system(f, indent + 2, member))
+        }
+    })
+}
+
+fn system(f: &mut fmt::Formatter<'_>, indent: usize, system: &SystemDesc) -> fmt::Result {
+    write!(f, "{:indent$}{}", "", system.name)?;
+    let phases: Vec<_> = system.phases.iter().map(|phase| phase.name).collect();
+    if phases != [system.name] {
+        write!(f, " ({})", phases.join(", "))?;
+    }
+    writeln!(f)
+}

@@ -1,0 +1,216 @@
+//! One step: a system or a parallel group, and then its commands.
+
+// Applying commands and resetting `Shared` values are sound only at the right moment.
+#![allow(unsafe_code)]
+
+use std::cell::RefCell;
+use std::error::Error;
+use std::sync::Arc;
+
+use super::{Report, Skipped, Stage, TickError, Workshop};
+use crate::descriptor::{Access, SystemDesc};
+use crate::storage::{Lane, Queue, Storage, Ticks};
+use crate::system::{Context, Resettable, Runner, Setup, Surroundings};
+use crate::unwind::HeldPanic;
+
+/// One listing of a system.
+struct Instance {
+    runner: Runner,
+    /// Stamps up to this one are old to the system.
+    seen: u64,
+    /// The stamp of the current run.
+    now: u64,
+    queue: RefCell<Queue>,
+    shared: Vec<Arc<dyn Resettable>>,
+    error: Option<Box<dyn Error + Send + Sync>>,
+    panic: HeldPanic,
+    system: &'static SystemDesc,
+}
+
+impl Instance {
+    /// An error or a panic is kept for later, so that the rest of a group runs on any number of
+    /// threads alike.
+    #[inline(always)]
+    fn run(&mut self, world: Surroundings<'_>) {
+        #[cfg(feature = "tracing")]
+        let _span = tracing::info_span!("system", name = self.system.name).entered();
+        let context = Context {
+            world,
+            ticks: Ticks::of_system(self.seen, self.now),
+            queue: &self.queue,
+        };
+        if let Some(result) = self.panic.run(|| (self.runner)(&context)) {
+            self.seen = context.ticks.latest();
+            if let Err(error) = result {
+                self.error = Some(error);
+            }
+        }
+        for value in &self.shared {
+            // SAFETY: the run is over.
+            self.panic.run(|| unsafe { value.reset() });
+        }
+    }
+
+    #[inline(always)]
+    fn left_nothing(&mut self) -> bool {
+        self.queue.get_mut().is_empty() && self.error.is_none() && !self.panic.is_held()
+    }
+}
+
+pub(super) struct Step {
+    members: Vec<Instance>,
+    /// By lane of ids: the member that spawns from it.
+    spawners: Vec<usize>,
+}
+
+impl Step {
+    pub fn new(
+        systems: &[&'static SystemDesc],
+        every_tick: bool,
+        workshop: &mut Workshop<'_>,
+    ) -> Self {
+        let spawns = |&member: &usize| {
+            let mut params = systems[member].phases.iter().flat_map(|phase| phase.params);
+            params.any(|param| matches!(param.access, Access::Spawner(_)))
+        };
+        let spawners: Vec<usize> = (0..systems.len()).filter(spawns).collect();
+        let prepare = |(member, &system): (usize, &&'static SystemDesc)| {
+            let mut setup = Setup {
+                storage: workshop.storage,
+                messages: workshop.messages,
+                fields: workshop.fields,
+                matches: workshop.matches,
+                every_tick,
+                shared: Vec::new(),
+            };
+            let lane = Lane {
+                offset: spawners.partition_point(|&spawner| spawner < member),
+                stride: spawners.len(),
+            };
+            Instance {
+                runner: (system.build)(&mut setup),
+                seen: 0,
+                now: 0,
+                queue: RefCell::new(Queue::new(lane)),
+                shared: setup.shared,
+                error: None,
+                panic: HeldPanic::default(),
+                system,
+            }
+        };
+        Self {
+            members: systems.iter().enumerate().map(prepare).collect(),
+            spawners,
+        }
+    }
+
+    #[inline(always)]
+    pub fn run(&mut self, stage: &mut Stage<'_>, report: &mut Report) -> Result<(), TickError> {
+        let left_nothing = if let [only] = &mut *self.members {
+            only.now = stage.storage.start_run();
+            only.run(surroundings(stage));
+            only.left_nothing()
+        } else {
+            self.run_group(stage);
+            self.members.iter_mut().all(Instance::left_nothing)
+        };
+        if left_nothing {
+            Ok(())
+        } else {
+            self.settle(stage, report)
+        }
+    }
+
+    fn run_group(&mut self, stage: &mut Stage<'_>) {
+        for member in &mut self.members {
+            member.now = stage.storage.start_run();
+        }
+        let world = &surroundings(stage);
+        #[cfg(feature = "tracing")]
+        let (subscriber, parent) = (
+            tracing::dispatcher::get_default(Clone::clone),
+            tracing::Span::current(),
+        );
+        world.executor.for_each_mut(&mut self.members, |member| {
+            // Another thread would not know the caller's subscriber and span.
+            #[cfg(feature = "tracing")]
+            let _guards = (
+                tracing::dispatcher::set_default(&subscriber),
+                parent.enter(),
+            );
+            member.run(*world);
+        });
+    }
+
+    /// Applies the commands, and reports the first failure in listed order.
+    fn settle(&mut self, stage: &mut Stage<'_>, report: &mut Report) -> Result<(), TickError> {
+        let promised = |lane: usize| self.members[self.spawners[lane]].queue.borrow().promised();
+        stage.storage.claim(self.spawners.len(), promised);
+        let earlier = report.skipped().len();
+        self.apply_commands(stage.storage, report);
+        let errors = self.members.iter_mut();
+        let errors = errors.filter_map(|member| Some((member.system.name, member.error.take()?)));
+        let skipped = report.skipped().get(earlier).filter(|_| stage.strict);
+        let skipped = skipped.map(|&skipped| (skipped.system(), skipped.into()));
+        // Collected, so that no later member keeps its error for the next run.
+        let mut errors = errors.collect::<Vec<_>>().into_iter().chain(skipped);
+        match errors.next() {
+            Some((system, cause)) => Err(TickError::new(system, cause, std::mem::take(report))),
+            None => Ok(()),
+        }
+    }
+
+    /// After a panic, in a system or in a `Drop`, the commands that are left are dropped.
+    fn apply_commands(&mut self, storage: &mut Storage, report: &mut Report) {
+        if !self.members.iter().any(|member| member.panic.is_held()) {
+            for Instance {
+                queue,
+                panic,
+                system,
+                ..
+            } in &mut self.members
+            {
+                let skip =
+                    |(command, error)| report.push(Skipped::new(system.name, command, error));
+                // SAFETY: `settle` has claimed the step's ids.
+                let apply = || unsafe { queue.get_mut().apply(storage, skip) };
+                if panic.run(apply).is_none() {
+                    break;
+                }
+            }
+        }
+        if let Some(first) = self
+            .members
+            .iter()
+            .position(|member| member.panic.is_held())
+        {
+            self.recover(first, storage);
+        }
+    }
+
+    #[cold]
+    fn recover(&mut self, first: usize, storage: &mut Storage) {
+        let SystemDesc { name, site, .. } = self.members[first].system;
+        eprintln!(
+            "note: the panic came from the system `{name}` at {}:{}",
+            site.file, site.span[0]
+        );
+        let mut panic = std::mem::take(&mut self.members[first].panic);
+        for member in &mut self.members {
+            // SAFETY: `settle` has claimed the step's ids.
+            unsafe { member.queue.get_mut().abandon(storage) };
+            let leftovers = (std::mem::take(&mut member.panic), member.error.take());
+            panic.run(|| drop(leftovers));
+        }
+        panic.resume();
+    }
+}
+
+#[inline(always)]
+fn surroundings<'a>(stage: &'a Stage<'_>) -> Surroundings<'a> {
+    Surroundings {
+        storage: stage.storage,
+        executor: stage.executor,
+        resources: stage.resources,
+    }
+}

@@ -1,0 +1,148 @@
+//! Writing a component, an `Option` of one, or nested tuples of those, into a new row.
+
+use super::{Column, Table, Values};
+use crate::descriptor::Terms;
+use crate::rules::TermKind;
+use crate::{Component, aliasing, evidence};
+
+/// # Safety
+///
+/// `write` must write each component that `gives` names, and run no user code.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a component, an `Option` of one, or a tuple of those",
+    label = "cannot be given to an entity",
+    note = "a component needs `#[derive(Component)]`; a tuple holds up to 16, and tuples can nest"
+)]
+pub unsafe trait Bundle: Send + 'static {
+    /// The bundle's columns in one table, good until that grows.
+    type Target: Copy;
+    /// Its components: `Write` for one that it is sure to give, else `OptionalWrite`.
+    const TERMS: Terms;
+
+    fn target(table: &Table) -> Self::Target;
+
+    /// # Safety
+    ///
+    /// The caller has the storage exclusively, the table declares every component of the bundle,
+    /// none is in it twice, and the row is reserved and past the end.
+    unsafe fn write(self, target: Self::Target, row: usize, now: u64);
+
+    fn gives(&self, component_index: usize) -> bool;
+
+    fn leave_evidence<A: ?Sized>();
+}
+
+/// `Distinct` already fails the build, unless its index is spelled out. Memory safety needs more.
+#[inline(always)]
+pub(super) fn assert_distinct<B: Bundle>() {
+    if const { aliasing::is_possible(&B::TERMS, None) }
+        && let Some(component) = aliasing::find(&B::TERMS, None)
+    {
+        panic!("`{component}` is given twice");
+    }
+}
+
+// SAFETY: it writes the one component.
+unsafe impl<T: Component> Bundle for T {
+    /// The column, its values, and whether writing a value is all there is to do.
+    type Target = (*const Column, Values<T>, bool);
+    const TERMS: Terms = Terms::One(TermKind::Write, T::__DESC);
+
+    #[inline(always)]
+    fn target(table: &Table) -> Self::Target {
+        let column = table.column::<T>();
+        debug_assert!(column.is_declared());
+        (column, column.values(), column.is_required())
+    }
+
+    #[inline(always)]
+    unsafe fn write(self, (column, values, required): Self::Target, row: usize, now: u64) {
+        // SAFETY: the caller's promise. A sparse column may move its values in `occupy`.
+        unsafe {
+            let column = &*column;
+            if T::__SPARSE {
+                column.occupy(row, true);
+                column.values::<T>().at(row).write(self);
+            } else {
+                if !required {
+                    column.occupy(row, false);
+                }
+                values.at(row).write(self);
+            }
+            if T::__TRACKED {
+                column.set_stamps(row, now, now);
+            }
+        }
+    }
+
+    #[inline]
+    fn gives(&self, component_index: usize) -> bool {
+        T::__index().get() == component_index
+    }
+
+    fn leave_evidence<A: ?Sized>() {
+        evidence::attached::<A, T>();
+    }
+}
+
+// SAFETY: it writes its component exactly when it gives it.
+unsafe impl<T: Component> Bundle for Option<T> {
+    type Target = <T as Bundle>::Target;
+    const TERMS: Terms = Terms::One(TermKind::OptionalWrite, T::__DESC);
+
+    #[inline(always)]
+    fn target(table: &Table) -> Self::Target {
+        T::target(table)
+    }
+
+    #[inline(always)]
+    unsafe fn write(self, target: Self::Target, row: usize, now: u64) {
+        if let Some(value) = self {
+            // SAFETY: the caller's promise is the same.
+            unsafe { value.write(target, row, now) };
+        }
+    }
+
+    #[inline]
+    fn gives(&self, component_index: usize) -> bool {
+        self.as_ref()
+            .is_some_and(|value| value.gives(component_index))
+    }
+
+    fn leave_evidence<A: ?Sized>() {
+        T::leave_evidence::<A>();
+    }
+}
+
+macro_rules! bundle_tuple {
+    ($($n:tt $element:ident $_unused:ident)*) => {
+        #[allow(unused_variables, unused_unsafe, clippy::unused_unit)]
+        // SAFETY: it writes what its elements write.
+        unsafe impl<$($element: Bundle),*> Bundle for ($($element,)*) {
+            type Target = ($($element::Target,)*);
+            const TERMS: Terms = Terms::All(&[$($element::TERMS),*]);
+
+            #[inline(always)]
+            fn target(table: &Table) -> Self::Target {
+                ($($element::target(table),)*)
+            }
+
+            #[inline(always)]
+            unsafe fn write(self, target: Self::Target, row: usize, now: u64) {
+                // SAFETY: the caller's promise covers each element.
+                unsafe { $(self.$n.write(target.$n, row, now);)* }
+            }
+
+            #[inline]
+            fn gives(&self, component_index: usize) -> bool {
+                false $(|| self.$n.gives(component_index))*
+            }
+
+            fn leave_evidence<A: ?Sized>() {
+                $($element::leave_evidence::<A>();)*
+            }
+        }
+    };
+}
+
+for_tuples!(bundle_tuple);

@@ -1,0 +1,229 @@
+//! Changing and removing rows.
+//!
+//! Each change first makes the structure whole again, and only then runs a user's `Drop`.
+
+use super::bundle::assert_distinct;
+use super::spawn::TableMut;
+use super::{Bundle, Column, RawEntity, Storage, Table, stale};
+use crate::channel::Channel;
+use crate::contract::Fits;
+use crate::unwind::HeldPanic;
+use crate::{Archetype, Component, Entity, EntityError, evidence};
+
+/// A value that no row owns any more.
+pub(super) struct Doomed {
+    pub value: *mut u8,
+    pub drop: unsafe fn(*mut u8),
+}
+
+impl Storage {
+    #[inline(always)]
+    fn position_of<A: Archetype + ?Sized>(
+        &self,
+        entity: Entity<A>,
+    ) -> Result<(usize, usize), EntityError> {
+        let is_live =
+            |&(table, _): &(usize, usize)| self.tables.get(table).is_some_and(Table::is::<A>);
+        let position = self.slots.locate(entity.raw).filter(is_live);
+        position.ok_or_else(|| stale(entity.raw))
+    }
+
+    #[inline(always)]
+    pub(crate) fn insert<A: Archetype + ?Sized, T: Component>(
+        &mut self,
+        entity: Entity<A>,
+        value: T,
+    ) -> Result<Option<T>, EntityError> {
+        if cfg!(debug_assertions) {
+            evidence::attached::<A, T>();
+        }
+        let (table, row) = self.locate(entity).ok_or_else(|| stale(entity.raw))?;
+        let column = table.column::<T>();
+        if !column.is_declared() {
+            return Err(undeclared::<T>(table));
+        }
+        // SAFETY: the storage is borrowed exclusively, the column is `T`'s and the row is live.
+        unsafe {
+            if T::__TRACKED {
+                column.set_stamps(row, self.now, self.now);
+            }
+            if column.presence().has(row) {
+                return Ok(Some(column.values::<T>().at(row).replace(value)));
+            }
+            column.occupy(row, T::__SPARSE);
+            column.values::<T>().at(row).write(value);
+        }
+        Ok(None)
+    }
+
+    #[inline(always)]
+    pub(crate) fn remove<A: Archetype + ?Sized, T: Component>(
+        &mut self,
+        entity: Entity<A>,
+    ) -> Result<Option<T>, EntityError> {
+        let (table, row) = self.locate(entity).ok_or_else(|| stale(entity.raw))?;
+        let column = table.column::<T>();
+        if column.is_required() {
+            return Err(EntityError::Required {
+                archetype: table.name(),
+                component: T::__TYPE.name,
+            });
+        }
+        if !column.is_declared() {
+            return Err(undeclared::<T>(table));
+        }
+        // SAFETY: the storage is borrowed exclusively, the column is `T`'s and optional, and the
+        // row is live. Once vacated, the value is ours.
+        let value = unsafe {
+            if !column.presence().has(row) {
+                return Ok(None);
+            }
+            column.vacate(row, T::__SPARSE).cast::<T>().read()
+        };
+        if T::__TRACKED {
+            log_removal(&mut self.removals, T::__index().get(), entity.raw);
+        }
+        Ok(Some(value))
+    }
+
+    #[inline]
+    pub(crate) fn despawn<A: Archetype + ?Sized>(
+        &mut self,
+        entity: Entity<A>,
+    ) -> Result<(), EntityError> {
+        let (table, row) = self.position_of(entity)?;
+        // SAFETY: the entity is in that row.
+        unsafe { self.despawn_row(entity.raw, table, row) };
+        Ok(())
+    }
+
+    #[inline]
+    unsafe fn despawn_row(&mut self, entity: RawEntity, table: usize, row: usize) {
+        self.slots.release(entity);
+        // SAFETY: the caller passes a live row, none of whose values was moved.
+        unsafe { self.remove_row(entity, table, row, |_, _| Fate::Lost) };
+    }
+
+    /// `fate` must say `Moved` for exactly the values that now belong to another row.
+    #[inline(always)]
+    unsafe fn remove_row(
+        &mut self,
+        entity: RawEntity,
+        table: usize,
+        row: usize,
+        fate: impl Fn(&[Fate], usize) -> Fate,
+    ) {
+        let table = &self.tables[table];
+        let last = table.len() - 1;
+        // SAFETY: the storage is borrowed exclusively, and both rows are in the table.
+        unsafe {
+            if table.tracks_changes() {
+                for (position, column) in table.columns().iter().enumerate() {
+                    if column.presence().has(row) && fate(&self.fates, position) == Fate::Lost {
+                        log_removal(&mut self.removals, column.component_index(), entity);
+                    }
+                }
+            }
+            for (position, column) in table.columns().iter().enumerate() {
+                if let Some(doomed) = column.swap_remove(row, last)
+                    && fate(&self.fates, position) != Fate::Moved
+                {
+                    self.doomed.push(doomed);
+                }
+            }
+            table.swap_remove_entity(row, last, &mut self.slots);
+        }
+        if !self.doomed.is_empty() {
+            self.drop_doomed();
+        }
+    }
+
+    fn drop_doomed(&mut self) {
+        let mut panic = HeldPanic::default();
+        for Doomed { value, drop } in self.doomed.drain(..) {
+            // SAFETY: no row owns the value, and its column has not changed since it left.
+            panic.run(|| unsafe { drop(value) });
+        }
+        panic.resume();
+    }
+}
+
+/// What becomes of a value whose row is removed.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Fate {
+    Moved,
+    Replaced,
+    Lost,
+}
+
+impl<A: Archetype + ?Sized> TableMut<'_, A> {
+    /// Moves an entity into this table.
+    pub fn convert<From: Archetype + ?Sized, B: Bundle + Fits<A>>(
+        &mut self,
+        entity: Entity<From>,
+        bundle: B,
+    ) -> Result<(), EntityError> {
+        if cfg!(debug_assertions) {
+            evidence::converted::<From, A>();
+            B::leave_evidence::<A>();
+        }
+        assert_distinct::<B>();
+        let storage = &mut *self.storage;
+        let (from, old_row) = storage.position_of(entity)?;
+        let (source, target) = (&storage.tables[from], &storage.tables[self.position]);
+        storage.fates.clear();
+        storage.fates.extend(source.columns().iter().map(
+            |column| match column.component_index() {
+                index if !target.column_at(index).is_declared() => Fate::Lost,
+                index if bundle.gives(index) => Fate::Replaced,
+                _ => Fate::Moved,
+            },
+        ));
+        // SAFETY: the old row is live.
+        let carried = |column: &Column| unsafe {
+            let old = source.column_at(column.component_index());
+            old.presence().has(old_row).then_some(old)
+        };
+        let not_given =
+            || (target.columns().iter()).filter(|column| !bundle.gives(column.component_index()));
+        if let Some(missing) =
+            not_given().find(|&column| column.is_required() && carried(column).is_none())
+        {
+            return Err(EntityError::Incomplete {
+                archetype: target.name(),
+                component: missing.name(),
+            });
+        }
+        let row = target.len();
+        // SAFETY: the storage is borrowed exclusively. Each required column of the new row is
+        // either carried or given, and `fate` says which values of the old row were carried.
+        unsafe {
+            target.reserve(1);
+            for column in not_given() {
+                if let Some(old) = carried(column) {
+                    column.adopt(row, old, old_row);
+                }
+            }
+            bundle.write(B::target(target), row, storage.now);
+            target.push(row, entity.raw);
+            storage.slots.place(entity.raw, self.position, row);
+            storage.remove_row(entity.raw, from, old_row, |fates, column| fates[column]);
+        }
+        Ok(())
+    }
+}
+
+#[inline]
+fn log_removal(logs: &mut [Option<Channel<Entity>>], component_index: usize, entity: RawEntity) {
+    if let Some(Some(log)) = logs.get_mut(component_index) {
+        log.write(Entity::new(entity));
+    }
+}
+
+#[cold]
+fn undeclared<T: Component>(table: &Table) -> EntityError {
+    EntityError::Undeclared {
+        archetype: table.name(),
+        component: T::__TYPE.name,
+    }
+}

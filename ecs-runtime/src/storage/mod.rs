@@ -1,0 +1,222 @@
+//! Where entities live: a table per concrete archetype, a column per component.
+//!
+//! Invariants, which hold whenever user code runs (a `Drop` and a batch's iterator included):
+//!
+//! - **Rows are whole.** Below a table's length, every required column holds a value, and an
+//!   optional one does exactly where its presence bit is set. Bits past the length are clear.
+//! - **Slots and rows agree.** A live slot names the row whose entity column names that slot.
+//! - **Structure needs `&mut Storage`.** Tables and columns keep their pointers and lengths in
+//!   `Cell`s, so that raw pointers to them stay valid, but only methods that are given the storage
+//!   exclusively write those. Through `&Storage`, only values and stamps change, by the one query
+//!   that has the right to.
+
+#![allow(unsafe_code)]
+
+mod buffer;
+mod bundle;
+mod change;
+mod column;
+mod queue;
+mod slots;
+mod spawn;
+mod table;
+mod ticks;
+
+pub use buffer::ValueType;
+pub use bundle::Bundle;
+pub use column::{Column, Coverage, Presence, Values};
+pub(crate) use queue::{Command, Queue};
+pub(crate) use slots::{Lane, RawEntity, Slots};
+pub(crate) use spawn::{TableMut, Whole};
+pub use table::Table;
+pub use ticks::{ChangeMark, Ticks};
+
+use crate::channel::Channel;
+use crate::descriptor::{ArchetypeDesc, ComponentDesc};
+use crate::type_index::COMPONENTS;
+use crate::unwind::HeldPanic;
+use crate::{Archetype, Component, Entity, EntityError};
+
+pub struct Storage {
+    /// In manifest order.
+    tables: Vec<Table>,
+    slots: Slots,
+    /// By archetype index: the tables that are, or extend, it. Index 0 is for unknown archetypes.
+    tables_under: Vec<Vec<u32>>,
+    all_tables: Vec<u32>,
+    /// By component index, for the components that have a `Removed` reader.
+    removals: Vec<Option<Channel<Entity>>>,
+    /// Values that have left their rows and are about to be dropped.
+    doomed: Vec<change::Doomed>,
+    /// By column of the row that `convert` is removing.
+    fates: Vec<change::Fate>,
+    /// The stamp of changes made outside a system. It is newer than what any system has seen.
+    now: u64,
+}
+
+// SAFETY: every component is `Send`, and the raw pointers lead only into what the storage owns.
+unsafe impl Send for Storage {}
+// SAFETY: every component is `Sync`, and the `Cell`s are written only through `&mut Storage`.
+unsafe impl Sync for Storage {}
+
+impl Storage {
+    pub(crate) fn new(archetypes: impl Iterator<Item = &'static ArchetypeDesc>) -> Self {
+        let tables: Vec<Table> = archetypes.map(Table::new).collect();
+        assert!(tables.len() <= crate::limits::ARCHETYPES);
+        let mut tables_under = vec![Vec::new()];
+        for (position, table) in (0..).zip(&tables) {
+            for ancestor in table.lineage() {
+                at_or_default(&mut tables_under, ancestor).push(position);
+            }
+        }
+        let widest = tables.iter().map(|table| table.columns().len()).max();
+        Self {
+            all_tables: (0..tables.len() as u32).collect(),
+            doomed: Vec::with_capacity(widest.unwrap_or(0)),
+            fates: Vec::with_capacity(widest.unwrap_or(0)),
+            tables,
+            slots: Slots::default(),
+            tables_under,
+            removals: Vec::new(),
+            now: Ticks::FIRST,
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn tables(&self) -> &[Table] {
+        &self.tables
+    }
+
+    #[inline(always)]
+    pub(crate) fn slots(&self) -> &Slots {
+        &self.slots
+    }
+
+    #[inline]
+    pub(crate) fn tables_under<A: Archetype + ?Sized>(&self) -> &[u32] {
+        if A::__ANY {
+            return &self.all_tables;
+        }
+        let tables = self.tables_under.get(A::__index().get());
+        tables.map_or(&[], Vec::as_slice)
+    }
+
+    /// The position of the archetype's own table, or one past the end if it has none.
+    #[inline]
+    pub(crate) fn position_of_table<A: Archetype + ?Sized>(&self) -> usize {
+        let under = self.tables_under::<A>().iter();
+        under
+            .map(|&position| position as usize)
+            .find(|&position| self.tables[position].is_exactly::<A>())
+            .unwrap_or(self.tables.len())
+    }
+
+    /// The table and row of a live handle.
+    #[inline(always)]
+    pub(crate) fn locate<A: Archetype + ?Sized>(
+        &self,
+        entity: Entity<A>,
+    ) -> Option<(&Table, usize)> {
+        let (table, row) = self.slots.locate(entity.raw)?;
+        let table = self.tables.get(table)?;
+        table.is::<A>().then_some((table, row))
+    }
+
+    /// The entity as a `B`, if it exists and is one.
+    #[inline]
+    pub(crate) fn downcast<B: Archetype + ?Sized>(&self, raw: RawEntity) -> Option<Entity<B>> {
+        let entity = Entity::new(raw);
+        self.locate(entity).map(|_| entity)
+    }
+
+    /// The column and row of a component that the entity has.
+    #[inline(always)]
+    pub(crate) fn find<T: Component>(
+        &self,
+        entity: Entity<impl Archetype + ?Sized>,
+    ) -> Option<(&Column, usize)> {
+        let (table, row) = self.locate(entity)?;
+        let column = table.column::<T>();
+        // SAFETY: the row is live.
+        unsafe { column.presence().has(row) }.then_some((column, row))
+    }
+
+    /// The caller must not hand this out while a query that writes is alive.
+    #[inline(always)]
+    pub(crate) fn get<T: Component>(&self, entity: Entity<impl Archetype + ?Sized>) -> Option<&T> {
+        let (column, row) = self.find::<T>(entity)?;
+        // SAFETY: the row has a `T`, and only the host calls this, between systems.
+        Some(unsafe { &*column.values::<T>().at(row) })
+    }
+
+    #[inline(always)]
+    pub(crate) fn get_mut<T: Component>(
+        &mut self,
+        entity: Entity<impl Archetype + ?Sized>,
+    ) -> Option<&mut T> {
+        let (column, row) = self.find::<T>(entity)?;
+        // SAFETY: the row has a `T`, and the storage is borrowed exclusively.
+        unsafe {
+            if T::__TRACKED {
+                *column.changed().add(row) = self.now;
+                column.last_change().raise(self.now);
+            }
+            Some(&mut *column.values::<T>().at(row))
+        }
+    }
+
+    #[inline]
+    pub(crate) fn now(&self) -> u64 {
+        self.now
+    }
+
+    /// The stamp for one run of a system.
+    #[inline]
+    pub(crate) fn start_run(&mut self) -> u64 {
+        self.now += 2 * Ticks::STEP;
+        self.now - Ticks::STEP
+    }
+
+    /// The log of a component's removals, which starts with this call.
+    pub(crate) fn removals_mut(&mut self, component: &ComponentDesc) -> &mut Channel<Entity> {
+        let index = (component.index)().assign(&COMPONENTS);
+        at_or_default(&mut self.removals, index).get_or_insert_default()
+    }
+
+    #[inline]
+    pub(crate) fn removals<T: Component>(&self) -> Option<&Channel<Entity>> {
+        self.removals.get(T::__index().get())?.as_ref()
+    }
+
+    pub(crate) fn removal_logs(&mut self) -> impl Iterator<Item = &mut Channel<Entity>> {
+        self.removals.iter_mut().flatten()
+    }
+}
+
+impl Drop for Storage {
+    fn drop(&mut self) {
+        let mut panic = HeldPanic::default();
+        for table in &self.tables {
+            for column in table.columns() {
+                // SAFETY: this is the column's length, and nothing uses its values again.
+                unsafe { column.drop_values(table.len(), &mut panic) };
+            }
+        }
+        panic.resume_unless_unwinding();
+    }
+}
+
+#[cold]
+fn stale(raw: RawEntity) -> EntityError {
+    EntityError::Stale {
+        entity: Entity::new(raw),
+    }
+}
+
+/// The element at `index`, which the list grows to hold.
+pub(crate) fn at_or_default<T: Default>(list: &mut Vec<T>, index: usize) -> &mut T {
+    if list.len() <= index {
+        list.resize_with(index + 1, T::default);
+    }
+    &mut list[index]
+}

@@ -1,0 +1,182 @@
+//! The commands that one system has recorded, packed in one buffer that is reused.
+
+use std::mem::MaybeUninit;
+
+use super::{Bundle, Lane, RawEntity, Slots, Storage, Whole};
+use crate::unwind::HeldPanic;
+use crate::{Archetype, EntityError};
+
+pub trait Command: Send + 'static {
+    /// The method that records it.
+    const NAME: &'static str;
+
+    fn apply(self, storage: &mut Storage) -> Result<(), EntityError>;
+}
+
+/// The name of a command that was refused, and why.
+pub type Refusal = (&'static str, EntityError);
+
+/// Moves the cursor past the command there, and then applies it, or without a storage drops it.
+type Consume = unsafe fn(*const u8, &mut usize, Option<&mut Storage>) -> Result<(), Refusal>;
+
+/// Commands are stored unaligned, and are moved out before anything refers to them.
+#[repr(C, packed)]
+struct Record<C> {
+    consume: Consume,
+    command: C,
+}
+
+pub struct Queue {
+    records: Vec<MaybeUninit<u8>>,
+    /// Where the first record that has not been consumed starts.
+    cursor: usize,
+    /// The ids that this run's spawns have been promised.
+    promised: Vec<RawEntity>,
+    lane: Lane,
+}
+
+impl Queue {
+    pub fn new(lane: Lane) -> Self {
+        Self {
+            records: Vec::new(),
+            cursor: 0,
+            promised: Vec::new(),
+            lane,
+        }
+    }
+
+    #[inline(always)]
+    pub fn is_empty(&self) -> bool {
+        self.records.is_empty()
+    }
+
+    /// How many ids of its lane the queue has promised.
+    pub fn promised(&self) -> usize {
+        self.promised.len()
+    }
+
+    #[inline]
+    pub fn push<C: Command>(&mut self, command: C) {
+        let record = Record {
+            consume: consume::<C>,
+            command,
+        };
+        self.records.reserve(size_of::<Record<C>>());
+        let end = self.records.len();
+        // SAFETY: the bytes are reserved, and a packed record needs no alignment.
+        unsafe {
+            self.records
+                .as_mut_ptr()
+                .add(end)
+                .cast::<Record<C>>()
+                .write(record);
+            self.records.set_len(end + size_of::<Record<C>>());
+        }
+    }
+
+    /// Records a spawn into the table at `position`, and returns the id that it will have.
+    #[inline]
+    pub fn spawn<A: Archetype + ?Sized, B: Bundle>(
+        &mut self,
+        slots: &Slots,
+        position: usize,
+        whole: Whole<A, B>,
+    ) -> RawEntity {
+        let entity = slots.upcoming(self.lane, self.promised.len());
+        self.promised.push(entity);
+        self.push(Spawn {
+            entity,
+            position,
+            whole,
+        });
+        entity
+    }
+
+    /// Applies the commands in order. Unless it panics, none is left.
+    ///
+    /// # Safety
+    ///
+    /// The promised ids must have come from this storage, and [`Storage::claim`] must have taken
+    /// them before anything else changed it.
+    pub unsafe fn apply(&mut self, storage: &mut Storage, mut refused: impl FnMut(Refusal)) {
+        let mut all_applied = true;
+        while self.cursor < self.records.len() {
+            if let Err(refusal) = self.consume_next(Some(storage)) {
+                all_applied = false;
+                refused(refusal);
+            }
+        }
+        if all_applied {
+            self.promised.clear();
+        }
+        // SAFETY: the caller's promise is the same.
+        unsafe { self.abandon(storage) };
+    }
+
+    /// Drops the commands that are left, and ends the ids that they would have spawned.
+    ///
+    /// # Safety
+    ///
+    /// As for [`apply`](Self::apply).
+    pub unsafe fn abandon(&mut self, storage: &mut Storage) {
+        for entity in self.promised.drain(..) {
+            storage.slots.release_if_unplaced(entity);
+        }
+        // Commands are left only after a panic, and that one is the one to report.
+        let mut later_panic = HeldPanic::default();
+        while self.cursor < self.records.len() {
+            later_panic.run(|| self.consume_next(None));
+        }
+        std::mem::forget(later_panic);
+        self.records.clear();
+        self.cursor = 0;
+    }
+
+    #[inline(always)]
+    fn consume_next(&mut self, storage: Option<&mut Storage>) -> Result<(), Refusal> {
+        // SAFETY: the callers check that a record starts at the cursor, and `consume` is its own.
+        unsafe {
+            let record = self.records.as_ptr().add(self.cursor).cast::<u8>();
+            let consume = record.cast::<Consume>().read_unaligned();
+            consume(record, &mut self.cursor, storage)
+        }
+    }
+}
+
+unsafe fn consume<C: Command>(
+    record: *const u8,
+    cursor: &mut usize,
+    storage: Option<&mut Storage>,
+) -> Result<(), Refusal> {
+    *cursor += size_of::<Record<C>>();
+    // SAFETY: `push` wrote this record, and with the cursor past it nothing reads it again.
+    let Record { command, .. } = unsafe { record.cast::<Record<C>>().read() };
+    match storage {
+        Some(storage) => command.apply(storage).map_err(|error| (C::NAME, error)),
+        None => Ok(()),
+    }
+}
+
+impl Storage {
+    /// Takes the ids that the queues of one step have promised: `promised(offset)` of each lane.
+    pub(crate) fn claim(&mut self, lanes: usize, promised: impl Fn(usize) -> usize) {
+        self.slots.claim(lanes, promised);
+    }
+}
+
+struct Spawn<A: ?Sized, B> {
+    entity: RawEntity,
+    position: usize,
+    whole: Whole<A, B>,
+}
+
+impl<A: Archetype + ?Sized, B: Bundle> Command for Spawn<A, B> {
+    const NAME: &'static str = "spawn";
+
+    #[inline]
+    fn apply(self, storage: &mut Storage) -> Result<(), EntityError> {
+        let mut table = storage.table_mut::<A>(self.position)?;
+        table.spawn_as(self.entity, self.whole);
+        Ok(())
+    }
+}

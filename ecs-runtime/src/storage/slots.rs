@@ -1,0 +1,222 @@
+//! Entity ids, and where each entity's row is.
+
+use std::num::NonZeroU64;
+
+use crate::limits;
+
+/// A slot keeps its generation above these bits, and its table, counted from 1, in them.
+const TABLE_BITS: u32 = 12;
+const TABLE_MASK: u32 = (1 << TABLE_BITS) - 1;
+const GENERATION: u32 = 1 << TABLE_BITS;
+
+/// The high half is the generation, shifted as in a slot and counted from 1. The low half is the
+/// slot's index.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[repr(transparent)]
+pub struct RawEntity(NonZeroU64);
+
+impl RawEntity {
+    #[inline(always)]
+    fn new(index: u32, generation: u32) -> Self {
+        debug_assert!(generation >= GENERATION && generation & TABLE_MASK == 0);
+        // SAFETY: generations start at `GENERATION` and never wrap.
+        Self(unsafe { NonZeroU64::new_unchecked(u64::from(generation) << 32 | u64::from(index)) })
+    }
+
+    #[inline(always)]
+    pub fn index(self) -> usize {
+        self.0.get() as u32 as usize
+    }
+
+    #[inline(always)]
+    fn generation(self) -> u32 {
+        (self.0.get() >> 32) as u32
+    }
+
+    #[inline]
+    pub fn id(self) -> u64 {
+        u64::from((self.generation() >> TABLE_BITS) - 1) << 32 | self.index() as u64
+    }
+
+    #[cfg(feature = "serde")]
+    pub fn from_id(id: u64) -> Option<Self> {
+        let generation = ((id >> 32) as u32)
+            .checked_add(1)?
+            .checked_mul(GENERATION)?;
+        Some(Self::new(id as u32, generation))
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Slot {
+    /// A slot without a table is free, reserved or retired. A free one has its next generation.
+    generation_and_table: u32,
+    row: u32,
+}
+
+impl Slot {
+    const FRESH: Self = Self {
+        generation_and_table: GENERATION,
+        row: 0,
+    };
+
+    #[inline(always)]
+    fn new(entity: RawEntity, table: usize, row: usize) -> Self {
+        Self {
+            generation_and_table: entity.generation() | (table as u32 + 1),
+            row: row as u32,
+        }
+    }
+}
+
+/// Which of the upcoming ids one system may take: every `stride`th, starting at `offset`. The
+/// members of a parallel group get different offsets, so timing cannot change who gets which.
+#[derive(Clone, Copy)]
+pub struct Lane {
+    pub offset: usize,
+    pub stride: usize,
+}
+
+#[derive(Default)]
+pub struct Slots {
+    slots: Vec<Slot>,
+    /// Reused from the end.
+    free: Vec<u32>,
+}
+
+impl Slots {
+    /// The entity's row and table. For a stale handle, the table is past any that exists.
+    #[inline(always)]
+    pub(super) fn locate(&self, entity: RawEntity) -> Option<(usize, usize)> {
+        let slot = self.slots.get(entity.index())?;
+        let table = (slot.generation_and_table ^ entity.generation()).wrapping_sub(1);
+        Some((table as usize, slot.row as usize))
+    }
+
+    /// How many more entities fit. Panics if none does.
+    #[inline]
+    pub(super) fn room(&self) -> usize {
+        match limits::ENTITIES - self.slots.len() + self.free.len() {
+            0 => too_many_entities(),
+            room => room,
+        }
+    }
+
+    pub(super) fn reserve(&mut self, additional: usize) {
+        self.slots
+            .reserve(additional.saturating_sub(self.free.len()));
+    }
+
+    /// A new id for the entity in this row.
+    #[inline(always)]
+    pub(super) fn allocate(&mut self, table: usize, row: usize) -> RawEntity {
+        if let Some(index) = self.free.pop() {
+            let entity = self.next_in(index);
+            self.place(entity, table, row);
+            return entity;
+        }
+        let entity = fresh(self.slots.len());
+        self.slots.push(Slot::new(entity, table, row));
+        entity
+    }
+
+    /// New ids for consecutive rows, in the order that `allocate` would give them.
+    pub(super) fn allocate_many(
+        &mut self,
+        table: usize,
+        first_row: usize,
+        entities: &mut [std::mem::MaybeUninit<RawEntity>],
+    ) {
+        let (reused, new) = entities.split_at_mut(self.free.len().min(entities.len()));
+        for (row, entity) in (first_row..).zip(reused.iter_mut()) {
+            entity.write(self.allocate(table, row));
+        }
+        let (first_index, first_row) = (self.slots.len(), first_row + reused.len());
+        assert!(new.len() <= limits::ENTITIES - first_index);
+        let nth = |n: usize| RawEntity::new((first_index + n) as u32, GENERATION);
+        let slots = (0..new.len()).map(|n| Slot::new(nth(n), table, first_row + n));
+        self.slots.extend(slots);
+        for (n, entity) in new.iter_mut().enumerate() {
+            entity.write(nth(n));
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn place(&mut self, entity: RawEntity, table: usize, row: usize) {
+        self.slots[entity.index()] = Slot::new(entity, table, row);
+    }
+
+    #[inline(always)]
+    pub(super) fn move_to_row(&mut self, entity: RawEntity, row: usize) {
+        self.slots[entity.index()].row = row as u32;
+    }
+
+    /// Ends an id. A slot whose generations have run out is never used again.
+    #[inline(always)]
+    pub(super) fn release(&mut self, entity: RawEntity) {
+        let next = entity.generation().checked_add(GENERATION);
+        self.slots[entity.index()].generation_and_table = next.unwrap_or(0);
+        if next.is_some() {
+            self.free.push(entity.index() as u32);
+        }
+    }
+
+    /// Ends a claimed id, unless its entity was placed.
+    pub(super) fn release_if_unplaced(&mut self, entity: RawEntity) {
+        if self.slots[entity.index()].generation_and_table == entity.generation() {
+            self.release(entity);
+        }
+    }
+
+    /// The `n`th id of a lane. It is the system's once [`claim`](Self::claim) has run.
+    #[inline]
+    pub fn upcoming(&self, lane: Lane, n: usize) -> RawEntity {
+        let position = lane.offset + n * lane.stride;
+        match position.checked_sub(self.free.len()) {
+            None => self.next_in(self.free[self.free.len() - 1 - position]),
+            Some(beyond) => fresh(self.slots.len() + beyond),
+        }
+    }
+
+    /// Takes the first `taken(offset)` ids of each of `stride` lanes. The ids between them stay free.
+    pub(super) fn claim(&mut self, stride: usize, taken: impl Fn(usize) -> usize) {
+        let end_of = |offset| (taken(offset) * stride + offset + 1).saturating_sub(stride);
+        let end = (0..stride).map(end_of).max().unwrap_or(0);
+        let is_gap = |position: usize| position / stride >= taken(position % stride);
+        let (free, slots) = (self.free.len(), self.slots.len());
+        let reused = end.min(free);
+        self.slots.resize(slots + end - reused, Slot::FRESH);
+        let mut kept = free - reused;
+        if stride > 1 {
+            for position in (0..reused).rev().filter(|&position| is_gap(position)) {
+                self.free[kept] = self.free[free - 1 - position];
+                kept += 1;
+            }
+        }
+        self.free.truncate(kept);
+        if stride > 1 {
+            let gaps = (reused..end).rev().filter(|&position| is_gap(position));
+            self.free
+                .extend(gaps.map(|position| (slots + position - reused) as u32));
+        }
+    }
+
+    /// The id that a free slot gives out next.
+    #[inline(always)]
+    fn next_in(&self, index: u32) -> RawEntity {
+        RawEntity::new(index, self.slots[index as usize].generation_and_table)
+    }
+}
+
+#[inline(always)]
+fn fresh(index: usize) -> RawEntity {
+    if index >= limits::ENTITIES {
+        too_many_entities();
+    }
+    RawEntity::new(index as u32, GENERATION)
+}
+
+#[cold]
+pub(super) fn too_many_entities() -> ! {
+    panic!("a world holds at most {} entities", limits::ENTITIES)
+}

@@ -1,0 +1,188 @@
+//! The entities of one concrete archetype.
+
+use std::cell::Cell;
+use std::mem::MaybeUninit;
+use std::{ptr, slice};
+
+use super::buffer::Buffer;
+use super::slots::too_many_entities;
+use super::{Column, RawEntity, Slots, at_or_default};
+use crate::descriptor::ArchetypeDesc;
+use crate::type_index::ARCHETYPES;
+use crate::{Archetype, Component, limits};
+
+/// The `unsafe` methods that change a table need the storage exclusively.
+pub struct Table {
+    len: Cell<usize>,
+    /// Its capacity is the table's.
+    entities: Buffer,
+    /// By component index. They point into `columns`, or to the absent column.
+    by_component: Vec<*const Column>,
+    /// By archetype index: whether this table is, or extends, it.
+    is_under: Vec<bool>,
+    /// Never changed, so that pointers to them stay valid.
+    columns: Vec<Column>,
+    archetype_index: usize,
+    tracks_changes: bool,
+    archetype: &'static ArchetypeDesc,
+}
+
+impl Table {
+    pub(super) fn new(archetype: &'static ArchetypeDesc) -> Self {
+        let mut is_under = Vec::new();
+        let mut columns: Vec<Column> = Vec::new();
+        let mut pending = vec![archetype];
+        while let Some(ancestor) = pending.pop() {
+            let index = (ancestor.index)().assign(&ARCHETYPES);
+            if std::mem::replace(at_or_default(&mut is_under, index), true) {
+                continue;
+            }
+            pending.extend(ancestor.parents);
+            for member in ancestor.members {
+                let new = Column::new(member.component, member.required);
+                let same = |old: &Column| old.component_index() == new.component_index();
+                if !columns.iter().any(same) {
+                    columns.push(new);
+                }
+            }
+        }
+        let width = columns
+            .iter()
+            .map(|column| column.component_index() + 1)
+            .max();
+        let mut by_component = vec![ptr::from_ref(Column::absent()); width.unwrap_or(0)];
+        for column in &columns {
+            by_component[column.component_index()] = column;
+        }
+        Self {
+            len: Cell::new(0),
+            entities: Buffer::of::<RawEntity>(),
+            by_component,
+            is_under,
+            tracks_changes: columns.iter().any(Column::is_tracked),
+            columns,
+            archetype_index: (archetype.index)().get(),
+            archetype,
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn len(&self) -> usize {
+        self.len.get()
+    }
+
+    #[inline(always)]
+    pub(super) fn capacity(&self) -> usize {
+        self.entities.capacity()
+    }
+
+    pub(crate) fn name(&self) -> &'static str {
+        self.archetype.ty.name
+    }
+
+    #[inline(always)]
+    pub(super) fn tracks_changes(&self) -> bool {
+        self.tracks_changes
+    }
+
+    /// The indexes of the archetypes that this table is, or extends.
+    pub(super) fn lineage(&self) -> impl Iterator<Item = usize> {
+        (0..self.is_under.len()).filter(|&index| self.is_under[index])
+    }
+
+    #[inline(always)]
+    pub(crate) fn is<A: Archetype + ?Sized>(&self) -> bool {
+        A::__ANY || self.is_under.get(A::__index().get()) == Some(&true)
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_exactly<A: Archetype + ?Sized>(&self) -> bool {
+        self.archetype_index == A::__index().get()
+    }
+
+    #[inline(always)]
+    pub(super) fn columns(&self) -> &[Column] {
+        &self.columns
+    }
+
+    /// The column of `T`, or the absent column, which no row has.
+    #[inline(always)]
+    pub(crate) fn column<T: Component>(&self) -> &Column {
+        self.column_at(T::__index().get())
+    }
+
+    #[inline(always)]
+    pub(super) fn column_at(&self, component_index: usize) -> &Column {
+        match self.by_component.get(component_index) {
+            // SAFETY: the pointer leads into `self.columns` or to a static.
+            Some(&column) => unsafe { &*column },
+            None => Column::absent(),
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn entities(&self) -> &[RawEntity] {
+        // SAFETY: each row has its entity, and changing that needs the storage exclusively.
+        unsafe { slice::from_raw_parts(self.entities.start(), self.len()) }
+    }
+
+    #[inline(always)]
+    pub(super) unsafe fn reserve(&self, additional: usize) {
+        if self.capacity() - self.len() < additional {
+            // SAFETY: the caller has the storage exclusively.
+            unsafe { self.grow(additional) };
+        }
+    }
+
+    #[cold]
+    unsafe fn grow(&self, additional: usize) {
+        let needed = self.len().saturating_add(additional);
+        if needed >= limits::ENTITIES {
+            too_many_entities();
+        }
+        let capacity = needed.max(self.capacity().saturating_mul(2)).max(4);
+        // SAFETY: the caller has the storage exclusively. The capacity changes last, so a panic
+        // leaves every column with at least as much.
+        unsafe {
+            for column in &self.columns {
+                column.grow(capacity);
+            }
+            self.entities.grow(capacity);
+        }
+    }
+
+    /// Adds the row past the end, which must be reserved and have its values written.
+    #[inline(always)]
+    pub(super) unsafe fn push(&self, row: usize, entity: RawEntity) {
+        // SAFETY: the row is within capacity.
+        unsafe { self.entities.start::<RawEntity>().add(row).write(entity) };
+        self.len.set(row + 1);
+    }
+
+    /// Adds the rows up to `end`, as for `push`, each with a new id.
+    pub(super) unsafe fn extend_to(&self, end: usize, position: usize, slots: &mut Slots) {
+        let first = self.len();
+        // SAFETY: the rows are within capacity, and nothing else refers to rows past the end.
+        let entities = unsafe {
+            let start = self.entities.start::<MaybeUninit<RawEntity>>();
+            slice::from_raw_parts_mut(start.add(first), end - first)
+        };
+        slots.allocate_many(position, first, entities);
+        self.len.set(end);
+    }
+
+    /// Ends the removal of a row whose columns have been given their `last` row in its place.
+    #[inline(always)]
+    pub(super) unsafe fn swap_remove_entity(&self, row: usize, last: usize, slots: &mut Slots) {
+        self.len.set(last);
+        if row != last {
+            let entities = self.entities.start::<RawEntity>();
+            // SAFETY: both rows were in the table.
+            let moved = unsafe {
+                *entities.add(row) = *entities.add(last);
+                *entities.add(last)
+            };
+            slots.move_to_row(moved, row);
+        }
+    }
+}

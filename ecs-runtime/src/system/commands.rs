@@ -1,0 +1,90 @@
+//! Deferred changes to existing entities.
+
+use std::cell::RefCell;
+use std::marker::PhantomData;
+
+use super::{Context, Setup, SystemParam};
+use crate::contract::{Declares, Optional};
+use crate::descriptor::Access;
+use crate::storage::{Command, Queue, Storage};
+use crate::{Archetype, Component, Entity, EntityError};
+
+/// System parameter: inserts, removes and despawns when the step ends, in the order recorded.
+///
+/// A command whose handle is stale by then is skipped, and listed in the tick's
+/// [`Report`](crate::Report). To create or convert entities, use a [`Spawner`](crate::Spawner).
+pub struct Commands<'w>(&'w RefCell<Queue>);
+
+impl Commands<'_> {
+    /// Sets a component that the handle's archetype declares.
+    #[inline]
+    pub fn insert<T: Component>(
+        &mut self,
+        entity: Entity<impl Archetype + Declares<T> + ?Sized>,
+        component: T,
+    ) {
+        self.0.borrow_mut().push(Insert(entity, component));
+    }
+
+    /// Takes away an optional component, if the entity has it.
+    #[inline]
+    pub fn remove<T: Component>(&mut self, entity: Entity<impl Archetype + Optional<T> + ?Sized>) {
+        self.0.borrow_mut().push(Remove(entity, PhantomData::<T>));
+    }
+
+    /// Ends the entity, and drops its components.
+    #[inline]
+    pub fn despawn(&mut self, entity: Entity<impl Archetype + ?Sized>) {
+        self.0.borrow_mut().push(Despawn(entity));
+    }
+}
+
+struct Insert<A: ?Sized, T>(Entity<A>, T);
+
+impl<A: Archetype + ?Sized, T: Component> Command for Insert<A, T> {
+    const NAME: &'static str = "insert";
+
+    fn apply(self, storage: &mut Storage) -> Result<(), EntityError> {
+        storage.insert(self.0, self.1).map(drop)
+    }
+}
+
+struct Remove<A: ?Sized, T>(Entity<A>, PhantomData<T>);
+
+impl<A: Archetype + ?Sized, T: Component> Command for Remove<A, T> {
+    const NAME: &'static str = "remove";
+
+    fn apply(self, storage: &mut Storage) -> Result<(), EntityError> {
+        storage.remove::<A, T>(self.0).map(drop)
+    }
+}
+
+struct Despawn<A: ?Sized>(Entity<A>);
+
+impl<A: Archetype + ?Sized> Command for Despawn<A> {
+    const NAME: &'static str = "despawn";
+
+    fn apply(self, storage: &mut Storage) -> Result<(), EntityError> {
+        storage.despawn(self.0)
+    }
+}
+
+// SAFETY: it reaches only the system's own queue.
+unsafe impl SystemParam for Commands<'_> {
+    const ACCESS: Access = Access::Commands;
+    type Demands = ();
+    type State = ();
+    type Item<'w> = Commands<'w>;
+
+    fn prepare(_: &mut Setup<'_>) {}
+
+    #[inline(always)]
+    unsafe fn fetch<'w>((): &'w mut (), context: &'w Context<'w>) -> Commands<'w> {
+        Commands(context.queue)
+    }
+
+    #[inline(always)]
+    fn reborrow<'a>(item: &'a mut Commands<'_>) -> Commands<'a> {
+        Commands(item.0)
+    }
+}

@@ -1,0 +1,160 @@
+//! `#[each]` and `#[each_block]`: a function, called for the rows of a query.
+//!
+//! The other parameters are fetched once a run and moved into the loop's closure, where the
+//! optimiser can see that no store to a column changes them.
+
+use super::each_param::{BlockParam, Partitionable, RowParam};
+use super::param::Params;
+use super::{Outcome, Runner, Setup, SystemParam};
+use crate::query::BlockData;
+use crate::{Archetype, Query, QueryData, QueryFilter};
+
+/// The two forms differ only in the names given here.
+macro_rules! form {
+    (
+        $param:ident, $data:ident, $part:ident, $list:ident, $shared_list:ident,
+        $serial:ident => $drive:ident, $partitioned:ident => $drive_partitioned:ident
+    ) => {
+        /// A function's parameters as nested pairs, split into the rows' data and the rest.
+        pub trait $list<A: ?Sized> {
+            type Data: $data<A>;
+            type Rest: Params;
+            type Items<'a, 'r>;
+
+            fn join<'a, 'r>(
+                data: <Self::Data as $data<A>>::$part<'a>,
+                rest: &'r mut <Self::Rest as Params>::Items<'_>,
+            ) -> Self::Items<'a, 'r>;
+        }
+
+        pub trait $shared_list<A: ?Sized>: $list<A> {
+            type Shares<'w>: Sync;
+
+            fn share(rest: <Self::Rest as Params>::Items<'_>) -> Self::Shares<'_>;
+
+            fn join_shared<'a, 'r>(
+                data: <Self::Data as $data<A>>::$part<'a>,
+                rest: &'r Self::Shares<'_>,
+            ) -> Self::Items<'a, 'r>;
+        }
+
+        impl<A: ?Sized> $list<A> for () {
+            type Data = ();
+            type Rest = ();
+            type Items<'a, 'r> = ();
+
+            #[inline(always)]
+            fn join<'a, 'r>(
+                (): <() as $data<A>>::$part<'a>,
+                (): &'r mut (),
+            ) -> Self::Items<'a, 'r> {
+            }
+        }
+
+        impl<A: ?Sized> $shared_list<A> for () {
+            type Shares<'w> = ();
+
+            #[inline(always)]
+            fn share((): <() as Params>::Items<'_>) -> Self::Shares<'_> {}
+
+            #[inline(always)]
+            fn join_shared<'a, 'r>(
+                (): <() as $data<A>>::$part<'a>,
+                (): &'r (),
+            ) -> Self::Items<'a, 'r> {
+            }
+        }
+
+        impl<A: ?Sized, H: $param<A>, T: $list<A>> $list<A> for (H, T) {
+            type Data = (H::Data, T::Data);
+            type Rest = (H::Param, T::Rest);
+            type Items<'a, 'r> = (H::Item<'a, 'r>, T::Items<'a, 'r>);
+
+            #[inline(always)]
+            fn join<'a, 'r>(
+                data: <Self::Data as $data<A>>::$part<'a>,
+                (head, tail): &'r mut <Self::Rest as Params>::Items<'_>,
+            ) -> Self::Items<'a, 'r> {
+                (
+                    H::pick(data.0, H::Param::reborrow(head)),
+                    T::join(data.1, tail),
+                )
+            }
+        }
+
+        impl<A: ?Sized, H: $param<A, Param: Partitionable>, T: $shared_list<A>> $shared_list<A>
+            for (H, T)
+        {
+            type Shares<'w> = (<H::Param as Partitionable>::Share<'w>, T::Shares<'w>);
+
+            #[inline(always)]
+            fn share((head, tail): <Self::Rest as Params>::Items<'_>) -> Self::Shares<'_> {
+                (H::Param::share(head), T::share(tail))
+            }
+
+            #[inline(always)]
+            fn join_shared<'a, 'r>(
+                data: <Self::Data as $data<A>>::$part<'a>,
+                (head, tail): &'r Self::Shares<'_>,
+            ) -> Self::Items<'a, 'r> {
+                (
+                    H::pick(data.0, H::Param::copy(head)),
+                    T::join_shared(data.1, tail),
+                )
+            }
+        }
+
+        pub fn $serial<A, F, P, R>(
+            setup: &mut Setup<'_>,
+            body: impl for<'a, 'r> Fn(P::Items<'a, 'r>) -> R + Copy + Send + 'static,
+        ) -> Runner
+        where
+            A: Archetype + ?Sized,
+            F: QueryFilter<A> + 'static,
+            P: $list<A> + 'static,
+            R: Outcome,
+        {
+            super::function::<(Query<'static, A, P::Data, F>, P::Rest), _>(
+                setup,
+                move |(mut rows, mut rest)| {
+                    rows.$drive(
+                        #[inline(always)]
+                        move |data| body(P::join(data, &mut rest)).into_result(),
+                    )
+                },
+            )
+        }
+
+        pub fn $partitioned<A, F, P, R>(
+            setup: &mut Setup<'_>,
+            body: impl for<'a, 'r> Fn(P::Items<'a, 'r>) -> R + Copy + Send + Sync + 'static,
+        ) -> Runner
+        where
+            A: Archetype + ?Sized,
+            F: QueryFilter<A> + 'static,
+            P: $shared_list<A> + 'static,
+            R: Outcome,
+        {
+            super::function::<(Query<'static, A, P::Data, F>, P::Rest), _>(
+                setup,
+                move |(mut rows, rest)| {
+                    let rest = P::share(rest);
+                    rows.$drive_partitioned(
+                        #[inline(always)]
+                        move |data| body(P::join_shared(data, &rest)).into_result(),
+                    )
+                },
+            )
+        }
+    };
+}
+
+form! {
+    RowParam, QueryData, Item, RowParams, SharedRowParams,
+    each => try_rows, each_partitioned => try_rows_partitioned
+}
+
+form! {
+    BlockParam, BlockData, Slices, BlockParams, SharedBlockParams,
+    each_block => try_blocks, each_block_partitioned => try_blocks_partitioned
+}

@@ -1,0 +1,184 @@
+//! The parameters of `#[each]` and `#[each_block]`. Each is either part of the rows' query or an
+//! ordinary system parameter, and its type says which.
+
+use super::{Context, Setup, SystemParam};
+use crate::contract::Is;
+use crate::descriptor::{Access, Terms};
+use crate::query::{BlockData, Handle, ReadOnly, Select};
+use crate::{
+    Archetype, Commands, Component, Entities, Entity, Local, MessageReader, MessageWriter, Mut,
+    Query, QueryData, QueryFilter, Removed, Res, ResMut, Resource, Shared, Spawner, View,
+};
+
+/// The system-parameter half of a parameter that is part of the row.
+pub enum Unused {}
+
+// SAFETY: it reaches nothing.
+unsafe impl SystemParam for Unused {
+    const ACCESS: Access = Access::Nothing;
+    type Demands = ();
+    type State = ();
+    type Item<'w> = ();
+
+    fn prepare(_: &mut Setup<'_>) {}
+
+    #[inline(always)]
+    unsafe fn fetch<'w>((): &'w mut (), _: &'w Context<'w>) {}
+
+    #[inline(always)]
+    fn reborrow<'a>((): &'a mut Self::Item<'_>) -> Self::Item<'a> {}
+}
+
+/// Declares the trait for one form of system, and implements it for the ordinary parameters.
+macro_rules! param_trait {
+    ($(#[$attribute:meta])* $name:ident, $data:ident, $part:ident) => {
+        $(#[$attribute])*
+        pub trait $name<A: ?Sized> {
+            const ACCESS: Access = <Self::Param as SystemParam>::ACCESS;
+            const TERMS: Terms = <Self::Data as Select<A>>::TERMS;
+            type Data: $data<A>;
+            type Param: SystemParam;
+            type Demands;
+            /// `'a` is the row's lifetime, and `'r` that of the other parameters.
+            type Item<'a, 'r>;
+
+            /// Picks the half that is not empty.
+            fn pick<'a, 'r>(
+                data: <Self::Data as $data<A>>::$part<'a>,
+                param: <Self::Param as SystemParam>::Item<'r>,
+            ) -> Self::Item<'a, 'r>;
+        }
+
+        param_trait!(@ordinary $name, $data, $part;
+            [B: ?Sized, D, F] Query<'w, B, D, F>, [T] Res<'w, T>, [T] ResMut<'w, T>,
+            [T] Option<Res<'w, T>>, [T] Option<ResMut<'w, T>>, [T] Local<'w, T>, [T] Shared<'w, T>,
+            [] Commands<'w>, [B: ?Sized] Spawner<'w, B>, [] Entities<'w>,
+            [T] MessageReader<'w, T>, [T] MessageWriter<'w, T>, [T] Removed<'w, T>);
+    };
+    (@ordinary $name:ident, $data:ident, $part:ident; $([$($generics:tt)*] $param:ty),*) => {$(
+        impl<'w, A: ?Sized, $($generics)*> $name<A> for $param where Self: SystemParam {
+            type Data = ();
+            type Param = Self;
+            type Demands = <Self as SystemParam>::Demands;
+            type Item<'a, 'r> = <Self as SystemParam>::Item<'r>;
+
+            #[inline(always)]
+            fn pick<'a, 'r>(
+                (): <() as $data<A>>::$part<'a>,
+                param: <Self as SystemParam>::Item<'r>,
+            ) -> Self::Item<'a, 'r> {
+                param
+            }
+        }
+    )*};
+}
+
+param_trait! {
+    #[diagnostic::on_unimplemented(
+        message = "`{Self}` cannot be a parameter of an `#[each]` system",
+        label = "neither a reference to a component nor a system parameter",
+        note = "take a component as `&T`, `&mut T`, `Mut<T>` or an `Option` of those, and a resource as `Res<T>` or `ResMut<T>`"
+    )]
+    RowParam, QueryData, Item
+}
+
+param_trait! {
+    #[diagnostic::on_unimplemented(
+        message = "`{Self}` cannot be a parameter of an `#[each_block]` system",
+        label = "neither a slice of components nor a system parameter",
+        note = "take components as `&[T]` or `&mut [T]`, and handles as `&[Entity<A>]`"
+    )]
+    BlockParam, BlockData, Slices
+}
+
+macro_rules! part_of_row {
+    ($name:ident, $data:ident, $part:ident; $([$($generics:tt)*] $param:ty => $term:ty, $access:expr;)*) => {$(
+        impl<'w, $($generics)*> $name<A> for $param {
+            const ACCESS: Access = $access;
+            type Data = $term;
+            type Param = Unused;
+            type Demands = <$term as Select<A>>::Demands;
+            type Item<'a, 'r> = <$term as $data<A>>::$part<'a>;
+
+            #[inline(always)]
+            fn pick<'a, 'r>(
+                data: <$term as $data<A>>::$part<'a>,
+                (): <Unused as SystemParam>::Item<'r>,
+            ) -> Self::Item<'a, 'r> {
+                data
+            }
+        }
+    )*};
+}
+
+part_of_row! {
+    RowParam, QueryData, Item;
+    [A: ?Sized, T: Component] &'w T => Self, Access::Row(T::__DESC);
+    [A: ?Sized, T: Component] &'w mut T => Self, Access::Row(T::__DESC);
+    [A: ?Sized, T: Component] Mut<'w, T> => Self, Access::Row(T::__DESC);
+    [A: ?Sized, T: Component] Option<&'w T> => Self, Access::Row(T::__DESC);
+    [A: ?Sized, T: Component] Option<&'w mut T> => Self, Access::Row(T::__DESC);
+    [A: ?Sized, T: Component] Option<Mut<'w, T>> => Self, Access::Row(T::__DESC);
+    [A: Is<B::Tag> + ?Sized, B: Archetype + ?Sized] Entity<B> => Handle<B>, Access::Nothing;
+    [A: ?Sized] View<'w, A> => Self, Access::Nothing;
+}
+
+part_of_row! {
+    BlockParam, BlockData, Slices;
+    [A: ?Sized, T: Component] &'w [T] => &'w T, Access::Row(T::__DESC);
+    [A: ?Sized, T: Component] &'w mut [T] => &'w mut T, Access::Row(T::__DESC);
+    [A: Is<B::Tag> + ?Sized, B: Archetype + ?Sized] &'w [Entity<B>] => Handle<B>, Access::Nothing;
+}
+
+/// The filter of the rows. Every use of it goes through this one trait, so that it has one error.
+pub trait RowFilter<A: ?Sized> {
+    const TERMS: Terms;
+    type Demands;
+}
+
+impl<A: ?Sized, F: QueryFilter<A>> RowFilter<A> for F {
+    const TERMS: Terms = F::TERMS;
+    type Demands = F::Demands;
+}
+
+/// A parameter that the threads of a `partitioned` system can all have at once.
+#[diagnostic::on_unimplemented(
+    message = "a `partitioned` system cannot take `{Self}`",
+    label = "this cannot be shared between threads",
+    note = "`partitioned` admits components, the row's handle, `Res` and read-only queries; remove `partitioned`, or move this into another system"
+)]
+pub trait Partitionable: SystemParam {
+    /// The item, as something that is `Sync`.
+    type Share<'w>: Sync;
+
+    fn share(item: Self::Item<'_>) -> Self::Share<'_>;
+
+    fn copy<'a>(share: &'a Self::Share<'_>) -> Self::Item<'a>;
+}
+
+macro_rules! partitionable {
+    ($([$($generics:tt)*] $param:ty, |$item:pat_param| $copy:expr;)*) => {$(
+        impl<$($generics)*> Partitionable for $param {
+            type Share<'w> = Self::Item<'w>;
+
+            #[inline(always)]
+            fn share(item: Self::Item<'_>) -> Self::Share<'_> {
+                item
+            }
+
+            #[inline(always)]
+            fn copy<'a>($item: &'a Self::Share<'_>) -> Self::Item<'a> {
+                $copy
+            }
+        }
+    )*};
+}
+
+partitionable! {
+    [] Unused, |()| {};
+    [T: Resource] Res<'_, T>, |resource| Res::from(&**resource);
+    [T: Resource] Option<Res<'_, T>>, |resource| resource.as_deref().map(Res::from);
+    [A: Archetype + ?Sized, D: QueryData<A> + ReadOnly, F: QueryFilter<A>] Query<'_, A, D, F>,
+        // SAFETY: the query only reads.
+        |query| unsafe { query.alias() };
+}

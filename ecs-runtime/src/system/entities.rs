@@ -1,0 +1,49 @@
+//! Checking handles inside a system.
+
+use super::{Context, Setup, SystemParam};
+use crate::descriptor::Access;
+use crate::storage::Storage;
+use crate::{Archetype, Entity};
+
+/// System parameter: checks handles. It reads no component, so it conflicts with nothing.
+///
+/// It shows the world as the step began: deferred spawns and commands have not applied yet.
+#[derive(Clone, Copy)]
+pub struct Entities<'w>(&'w Storage);
+
+impl Entities<'_> {
+    /// Whether the handle is live: its entity exists, and is an `A`.
+    #[inline]
+    pub fn contains<A: Archetype + ?Sized>(&self, entity: Entity<A>) -> bool {
+        self.0.locate(entity).is_some()
+    }
+
+    /// The entity as a `B`, if it exists and is one now, whatever the handle's own archetype.
+    #[inline]
+    pub fn downcast<B: Archetype + ?Sized>(
+        &self,
+        entity: Entity<impl ?Sized>,
+    ) -> Option<Entity<B>> {
+        self.0.downcast(entity.raw)
+    }
+}
+
+// SAFETY: it reads only structure, which no system changes while it runs.
+unsafe impl SystemParam for Entities<'_> {
+    const ACCESS: Access = Access::Nothing;
+    type Demands = ();
+    type State = ();
+    type Item<'w> = Entities<'w>;
+
+    fn prepare(_: &mut Setup<'_>) {}
+
+    #[inline(always)]
+    unsafe fn fetch<'w>((): &'w mut (), context: &'w Context<'w>) -> Entities<'w> {
+        Entities(context.world.storage)
+    }
+
+    #[inline(always)]
+    fn reborrow<'a>(item: &'a mut Entities<'_>) -> Entities<'a> {
+        *item
+    }
+}

@@ -1,0 +1,215 @@
+//! Messages and removals as parameters, and a world's channels.
+
+use std::any::Any;
+use std::marker::PhantomData;
+use std::sync::Arc;
+
+use super::lent::Lent;
+use super::{Context, Setup, SystemParam};
+use crate::channel::{Channel, Cursor};
+use crate::contract::Tracked;
+use crate::descriptor::Access;
+use crate::storage::at_or_default;
+use crate::type_index::MESSAGES;
+use crate::{Component, Entity, Message};
+
+trait AnyChannel: Any + Send + Sync {
+    /// # Safety
+    ///
+    /// No system may be running.
+    unsafe fn trim(&self, tick_ended: bool);
+}
+
+impl<T: Message> AnyChannel for Lent<Channel<T>> {
+    unsafe fn trim(&self, tick_ended: bool) {
+        // SAFETY: only running systems and `Messages` use the channel.
+        unsafe { self.write() }.trim(tick_ended);
+    }
+}
+
+/// A world's channels, by message index. Parameters share them, but use them only in a run, for
+/// which the world is borrowed exclusively: so these methods never overlap with one.
+#[derive(Default)]
+pub(crate) struct Messages(Vec<Option<Arc<dyn AnyChannel>>>);
+
+impl Messages {
+    fn entry<T: Message>(&mut self) -> &Arc<dyn AnyChannel> {
+        at_or_default(&mut self.0, T::__index().assign(&MESSAGES))
+            .get_or_insert_with(|| Arc::new(Lent::<Channel<T>>::default()))
+    }
+
+    fn share<T: Message>(&mut self) -> Arc<Lent<Channel<T>>> {
+        let channel: Arc<dyn Any + Send + Sync> = self.entry::<T>().clone();
+        channel.downcast().expect("an index stands for one type")
+    }
+
+    pub fn channel<T: Message>(&self) -> Option<&Channel<T>> {
+        let channel: &dyn Any = self.0.get(T::__index().get())?.as_deref()?;
+        // SAFETY: no system is running, and the other methods that write take `&mut self`.
+        Some(unsafe { channel.downcast_ref::<Lent<Channel<T>>>()?.read() })
+    }
+
+    pub fn channel_mut<T: Message>(&mut self) -> &mut Channel<T> {
+        let channel: &dyn Any = &**self.entry::<T>();
+        let channel: &Lent<_> = channel
+            .downcast_ref()
+            .expect("an index stands for one type");
+        // SAFETY: no system is running.
+        unsafe { channel.write() }
+    }
+
+    pub fn trim(&mut self, tick_ended: bool) {
+        for channel in self.0.iter().flatten() {
+            // SAFETY: no system is running.
+            unsafe { channel.trim(tick_ended) };
+        }
+    }
+}
+
+/// System parameter: sends messages. Later steps can read them in the same tick.
+pub struct MessageWriter<'w, T>(&'w mut Channel<T>);
+
+impl<T> MessageWriter<'_, T> {
+    /// Sends a message to every reader.
+    #[inline]
+    pub fn write(&mut self, message: T) {
+        self.0.write(message);
+    }
+}
+
+// SAFETY: it reaches the one channel.
+unsafe impl<T: Message> SystemParam for MessageWriter<'_, T> {
+    const ACCESS: Access = Access::Message {
+        message: T::__DESC,
+        writes: true,
+    };
+    type Demands = ();
+    type State = Arc<Lent<Channel<T>>>;
+    type Item<'w> = MessageWriter<'w, T>;
+
+    fn prepare(setup: &mut Setup<'_>) -> Self::State {
+        setup.messages.share()
+    }
+
+    #[inline(always)]
+    unsafe fn fetch<'w>(channel: &'w mut Self::State, _: &'w Context<'w>) -> Self::Item<'w> {
+        // SAFETY: a writer conflicts with every other use of its channel.
+        MessageWriter(unsafe { channel.write() })
+    }
+
+    #[inline(always)]
+    fn reborrow<'a>(item: &'a mut Self::Item<'_>) -> Self::Item<'a> {
+        MessageWriter(item.0)
+    }
+}
+
+/// System parameter: receives messages. Each reader gets each message once.
+pub struct MessageReader<'w, T> {
+    channel: &'w Channel<T>,
+    cursor: &'w Cursor,
+}
+
+impl<'w, T> MessageReader<'w, T> {
+    /// The unread messages, oldest first. Those that the iterator does not yield stay unread.
+    #[inline]
+    pub fn read(&mut self) -> impl ExactSizeIterator<Item = &'w T> {
+        self.channel.read(self.cursor)
+    }
+
+    /// How many messages this reader has missed in all. A reader in the tick misses none; for one
+    /// in another schedule, the newest 65,536 from earlier ticks are kept.
+    pub fn lost(&self) -> u64 {
+        self.cursor.lost()
+    }
+}
+
+// SAFETY: it reads the one channel, and the cursor is its own.
+unsafe impl<T: Message> SystemParam for MessageReader<'_, T> {
+    const ACCESS: Access = Access::Message {
+        message: T::__DESC,
+        writes: false,
+    };
+    type Demands = ();
+    type State = (Arc<Lent<Channel<T>>>, Arc<Cursor>);
+    type Item<'w> = MessageReader<'w, T>;
+
+    fn prepare(setup: &mut Setup<'_>) -> Self::State {
+        let cursor = setup
+            .messages
+            .channel_mut::<T>()
+            .subscribe(setup.every_tick);
+        (setup.messages.share(), cursor)
+    }
+
+    #[inline(always)]
+    unsafe fn fetch<'w>(
+        (channel, cursor): &'w mut Self::State,
+        _: &'w Context<'w>,
+    ) -> Self::Item<'w> {
+        MessageReader {
+            // SAFETY: a reader conflicts with every writer of its channel.
+            channel: unsafe { channel.read() },
+            cursor,
+        }
+    }
+
+    #[inline(always)]
+    fn reborrow<'a>(item: &'a mut Self::Item<'_>) -> Self::Item<'a> {
+        MessageReader { ..*item }
+    }
+}
+
+/// System parameter: the entities that have lost the tracked component `T`, by `remove`, `despawn`
+/// or `convert`.
+pub struct Removed<'w, T> {
+    reader: MessageReader<'w, Entity>,
+    component: PhantomData<fn() -> T>,
+}
+
+impl<T> Removed<'_, T> {
+    /// The unread removals, oldest first. Those that the iterator does not yield stay unread.
+    #[inline]
+    pub fn read(&mut self) -> impl ExactSizeIterator<Item = Entity> {
+        self.reader.read().copied()
+    }
+
+    /// How many removals this reader has missed in all, as for [`MessageReader::lost`].
+    pub fn lost(&self) -> u64 {
+        self.reader.lost()
+    }
+}
+
+// SAFETY: it reads a log that is written only between steps.
+unsafe impl<T: Component + Tracked> SystemParam for Removed<'_, T> {
+    const ACCESS: Access = Access::Removed(T::__DESC);
+    type Demands = ();
+    type State = Arc<Cursor>;
+    type Item<'w> = Removed<'w, T>;
+
+    fn prepare(setup: &mut Setup<'_>) -> Arc<Cursor> {
+        setup
+            .storage
+            .removals_mut(T::__DESC)
+            .subscribe(setup.every_tick)
+    }
+
+    #[inline]
+    unsafe fn fetch<'w>(cursor: &'w mut Arc<Cursor>, context: &'w Context<'w>) -> Self::Item<'w> {
+        let log = context.world.storage.removals::<T>();
+        Removed {
+            reader: MessageReader {
+                channel: log.expect("`prepare` started the log"),
+                cursor,
+            },
+            component: PhantomData,
+        }
+    }
+
+    #[inline(always)]
+    fn reborrow<'a>(item: &'a mut Self::Item<'_>) -> Self::Item<'a> {
+        Removed {
+            reader: MessageReader { ..item.reader },
+            component: PhantomData,
+        }
+    }
+}

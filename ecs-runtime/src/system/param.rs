@@ -1,0 +1,97 @@
+//! What a system's parameter is.
+
+use std::cell::RefCell;
+
+use super::Setup;
+use crate::descriptor::Access;
+use crate::executor::Executor;
+use crate::storage::{Queue, Storage, Ticks};
+
+/// The parts of a world that the systems of one step share.
+#[derive(Clone, Copy)]
+pub(crate) struct Surroundings<'w> {
+    pub storage: &'w Storage,
+    pub executor: &'w Executor,
+    /// The manifest struct, which the step has exclusively.
+    pub resources: *mut u8,
+}
+
+// SAFETY: systems reach only the fields that are resources, which are `Send + Sync`, and no two
+// that run together conflict over one.
+unsafe impl Sync for Surroundings<'_> {}
+
+/// What one run of one system fetches its parameters from. Only a schedule makes one, for a system
+/// of its own world.
+pub struct Context<'w> {
+    pub(crate) world: Surroundings<'w>,
+    pub(crate) ticks: Ticks,
+    pub(crate) queue: &'w RefCell<Queue>,
+}
+
+/// # Safety
+///
+/// `ACCESS` must cover everything that the item can reach.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be a parameter of a system",
+    label = "not a system parameter",
+    note = "a system takes `Query`, `Res`, `ResMut`, `Local`, `Shared`, `Commands`, `Spawner`, `Entities`, `MessageReader`, `MessageWriter` and `Removed`",
+    note = "for a component, use a `Query`, or make the function an `#[each(..)]` system and take a reference"
+)]
+pub unsafe trait SystemParam {
+    const ACCESS: Access;
+    /// A type that is `Met` if the parameter keeps to its binding's contract.
+    type Demands;
+    type State: Send + 'static;
+    type Item<'w>;
+
+    fn prepare(setup: &mut Setup<'_>) -> Self::State;
+
+    /// # Safety
+    ///
+    /// The state must be from the context's world, and nothing alive may conflict with `ACCESS`.
+    unsafe fn fetch<'w>(state: &'w mut Self::State, context: &'w Context<'w>) -> Self::Item<'w>;
+
+    /// The same parameter again, for one row of an `#[each]` system.
+    fn reborrow<'a>(item: &'a mut Self::Item<'_>) -> Self::Item<'a>;
+}
+
+/// Parameters as nested pairs: `(A, (B, ()))`. This puts no limit on their number.
+pub trait Params {
+    type State: Send + 'static;
+    type Items<'w>;
+
+    fn prepare(setup: &mut Setup<'_>) -> Self::State;
+
+    /// # Safety
+    ///
+    /// As for [`SystemParam::fetch`], for each.
+    unsafe fn fetch<'w>(state: &'w mut Self::State, context: &'w Context<'w>) -> Self::Items<'w>;
+}
+
+impl Params for () {
+    type State = ();
+    type Items<'w> = ();
+
+    fn prepare(_: &mut Setup<'_>) {}
+
+    #[inline(always)]
+    unsafe fn fetch<'w>((): &'w mut (), _: &'w Context<'w>) {}
+}
+
+impl<H: SystemParam, T: Params> Params for (H, T) {
+    type State = (H::State, T::State);
+    type Items<'w> = (H::Item<'w>, T::Items<'w>);
+
+    fn prepare(setup: &mut Setup<'_>) -> Self::State {
+        (H::prepare(setup), T::prepare(setup))
+    }
+
+    #[inline(always)]
+    unsafe fn fetch<'w>(
+        (head, tail): &'w mut Self::State,
+        context: &'w Context<'w>,
+    ) -> Self::Items<'w> {
+        // SAFETY: the caller's promise covers each.
+        unsafe { (H::fetch(head, context), T::fetch(tail, context)) }
+    }
+}

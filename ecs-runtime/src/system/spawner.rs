@@ -1,0 +1,143 @@
+//! Deferred spawns and conversions.
+
+use std::cell::RefCell;
+use std::marker::PhantomData;
+
+use super::{Context, Setup, SystemParam};
+use crate::build_check::verify_conversion;
+use crate::contract::{Complete, Concrete, Distinct, Fits, declared};
+use crate::descriptor::Access;
+use crate::storage::{Bundle, Command, Queue, RawEntity, Slots, Storage, Whole};
+use crate::{Archetype, Entity, EntityError, Spawned};
+
+/// System parameter: makes entities of the concrete archetype `A` when the step ends.
+///
+/// It shares one queue with [`Commands`](crate::Commands), so a handle that it returns can be used
+/// in further commands at once. Queries see the entity from the next step on.
+pub struct Spawner<'w, A: ?Sized> {
+    queue: &'w RefCell<Queue>,
+    slots: &'w Slots,
+    state: &'w mut State,
+    archetype: PhantomData<fn() -> *const A>,
+}
+
+pub struct State {
+    table: usize,
+    /// The ids of the latest batch.
+    batch: Vec<RawEntity>,
+}
+
+impl<A: Archetype + ?Sized> Spawner<'_, A> {
+    /// Spawns an entity from a component or nested tuples, in any order: every required component,
+    /// and any optional ones, as `T` or `Option<T>`.
+    #[inline]
+    pub fn spawn<B, EachRequiredComponentOnce, EachComponentOnce>(
+        &mut self,
+        components: B,
+    ) -> Entity<A>
+    where
+        B: Bundle + Fits<A> + Distinct<B, EachComponentOnce>,
+        A: Complete<B, A, EachRequiredComponentOnce>,
+    {
+        let whole = Whole::<A, B>::new(components);
+        Entity::new(
+            self.queue
+                .borrow_mut()
+                .spawn(self.slots, self.state.table, whole),
+        )
+    }
+
+    /// Spawns an entity for each item, whether or not the returned handles are used.
+    pub fn spawn_batch<B, EachRequiredComponentOnce, EachComponentOnce>(
+        &mut self,
+        batch: impl IntoIterator<Item = B>,
+    ) -> Spawned<'_, A>
+    where
+        B: Bundle + Fits<A> + Distinct<B, EachComponentOnce>,
+        A: Complete<B, A, EachRequiredComponentOnce>,
+    {
+        self.state.batch.clear();
+        for components in batch {
+            let entity = self.spawn(components);
+            self.state.batch.push(entity.raw);
+        }
+        Spawned::new(&self.state.batch)
+    }
+
+    /// Turns an entity into an `A`. It keeps its id and each component that `A` declares, and
+    /// drops the rest. `components` must hold what `A` requires beyond the handle's contract.
+    #[inline]
+    pub fn convert<From, B, EachComponentOnce>(
+        &mut self,
+        entity: Entity<From>,
+        components: B,
+    ) -> Entity<A>
+    where
+        From: Archetype + ?Sized,
+        B: Bundle + Fits<A> + Distinct<B, EachComponentOnce>,
+    {
+        const { verify_conversion(From::__DESC, A::__DESC, &B::TERMS) };
+        self.queue.borrow_mut().push(Convert {
+            entity,
+            components,
+            table: self.state.table,
+            archetype: self.archetype,
+        });
+        Entity::new(entity.raw)
+    }
+}
+
+struct Convert<A: ?Sized, From: ?Sized, B> {
+    entity: Entity<From>,
+    components: B,
+    table: usize,
+    archetype: PhantomData<fn() -> *const A>,
+}
+
+impl<A, From, B> Command for Convert<A, From, B>
+where
+    A: Archetype + ?Sized,
+    From: Archetype + ?Sized,
+    B: Bundle + Fits<A>,
+{
+    const NAME: &'static str = "convert";
+
+    fn apply(self, storage: &mut Storage) -> Result<(), EntityError> {
+        storage
+            .table_mut::<A>(self.table)?
+            .convert(self.entity, self.components)
+    }
+}
+
+// SAFETY: it reaches the system's own queue, and reads slots, which no running system changes.
+unsafe impl<A: Archetype + Concrete + ?Sized> SystemParam for Spawner<'_, A> {
+    const ACCESS: Access = Access::Spawner(declared(A::__DESC));
+    type Demands = ();
+    type State = State;
+    type Item<'w> = Spawner<'w, A>;
+
+    fn prepare(setup: &mut Setup<'_>) -> State {
+        State {
+            table: setup.storage.position_of_table::<A>(),
+            batch: Vec::new(),
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn fetch<'w>(state: &'w mut State, context: &'w Context<'w>) -> Spawner<'w, A> {
+        Spawner {
+            queue: context.queue,
+            slots: context.world.storage.slots(),
+            state,
+            archetype: PhantomData,
+        }
+    }
+
+    #[inline(always)]
+    fn reborrow<'a>(item: &'a mut Self::Item<'_>) -> Spawner<'a, A> {
+        Spawner {
+            state: item.state,
+            ..*item
+        }
+    }
+}

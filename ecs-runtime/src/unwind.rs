@@ -1,0 +1,41 @@
+//! Finishing a job although user code panics in the middle of it.
+
+use std::any::Any;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+
+/// Holds back the first panic of several steps, so that the remaining steps still run.
+#[derive(Default)]
+#[must_use = "a held panic is lost unless it is resumed"]
+pub(crate) struct HeldPanic(Option<Box<dyn Any + Send>>);
+
+impl HeldPanic {
+    #[inline]
+    pub fn run<R>(&mut self, step: impl FnOnce() -> R) -> Option<R> {
+        match catch_unwind(AssertUnwindSafe(step)) {
+            Ok(value) => return Some(value),
+            Err(payload) if self.0.is_none() => self.0 = Some(payload),
+            // Dropping a payload can itself panic.
+            Err(payload) => std::mem::forget(payload),
+        }
+        None
+    }
+
+    #[inline]
+    pub fn is_held(&self) -> bool {
+        self.0.is_some()
+    }
+
+    #[inline]
+    pub fn resume(self) {
+        if let Some(payload) = self.0 {
+            resume_unwind(payload);
+        }
+    }
+
+    /// For a `Drop`, where a second panic would abort the process.
+    pub fn resume_unless_unwinding(self) {
+        if !std::thread::panicking() {
+            self.resume();
+        }
+    }
+}

@@ -1,0 +1,62 @@
+//! The host's side of messages.
+
+use std::fmt;
+use std::marker::PhantomData;
+use std::sync::Arc;
+
+use super::World;
+use crate::channel::Cursor;
+use crate::{Manifest, Message};
+
+/// The host's place among the messages of type `T`. Dropping it unsubscribes.
+pub struct Subscription<T> {
+    cursor: Arc<Cursor>,
+    message: PhantomData<fn() -> T>,
+}
+
+impl<T> Subscription<T> {
+    /// How many messages it has missed in all. The newest 65,536 from earlier ticks are kept for it.
+    pub fn lost(&self) -> u64 {
+        self.cursor.lost()
+    }
+}
+
+impl<T> fmt::Debug for Subscription<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Subscription")
+            .field("lost", &self.lost())
+            .finish_non_exhaustive()
+    }
+}
+
+impl<M: Manifest> World<M> {
+    /// Sends a message to every reader.
+    pub fn write_message<T: Message>(&mut self, message: T) {
+        self.core.messages.channel_mut().write(message);
+    }
+
+    /// Starts reading with the next message that is written.
+    pub fn subscribe<T: Message>(&mut self) -> Subscription<T> {
+        Subscription {
+            cursor: self.core.messages.channel_mut::<T>().subscribe(false),
+            message: PhantomData,
+        }
+    }
+
+    /// The subscription's unread messages, oldest first. Those that the iterator does not yield
+    /// stay unread.
+    ///
+    /// # Panics
+    ///
+    /// If the subscription is of another world.
+    #[track_caller]
+    pub fn read_messages<'w, 's, T: Message>(
+        &'w self,
+        subscription: &'s mut Subscription<T>,
+    ) -> impl ExactSizeIterator<Item = &'w T> + use<'w, 's, T, M> {
+        let channel = self.core.messages.channel::<T>();
+        let channel = channel.filter(|channel| channel.has_reader(&subscription.cursor));
+        let channel = channel.expect("this subscription was made by another world");
+        channel.read(&subscription.cursor)
+    }
+}
