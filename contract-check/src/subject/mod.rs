@@ -2,6 +2,7 @@
 
 mod merge;
 mod validate;
+mod workload;
 
 use std::collections::BTreeSet;
 

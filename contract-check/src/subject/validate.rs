@@ -43,10 +43,11 @@ pub fn validate(subject: &Subject) -> Result<()> {
         reach(program, each).context("`coverage.reach` is faulty")?;
     }
     inheritance(program)?;
-    nesting(program)
+    nesting(program)?;
+    super::workload::check(program)
 }
 
-fn at_most(number: usize, limit: usize, what: &str) -> Result<()> {
+pub fn at_most(number: usize, limit: usize, what: &str) -> Result<()> {
     ensure!(
         number <= limit,
         "it has {number} {what}, and the limit is {limit}"

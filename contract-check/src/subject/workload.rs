@@ -1,0 +1,69 @@
+//! Refuses a manifest whose parts are each within their limits, and multiply past any real size.
+
+use anyhow::Result;
+
+use super::validate::at_most;
+use crate::model::{Program, Step};
+use crate::survey::queries_of;
+
+/// Steps, and pairs of parameters that could conflict, over all manifests.
+const COMPARISONS: usize = 2_000_000;
+/// Queries times archetypes, over all manifests.
+const MATCHES: usize = 100_000_000;
+
+pub fn check(program: &Program) -> Result<()> {
+    let pairs = |params: usize| params.saturating_mul(params + 1) / 2;
+    let (mut comparisons, mut matches) = (0_usize, 0_usize);
+    for manifest in &program.manifests {
+        let mut compare = |more: usize| {
+            comparisons = comparisons.saturating_add(more);
+            at_most(
+                comparisons,
+                COMPARISONS,
+                "or more pairs of parameters to compare",
+            )
+        };
+        for (_, entry) in program.entries(manifest) {
+            compare(match &entry.step {
+                Step::Parallel(group) => pairs(
+                    group
+                        .iter()
+                        .map(|&each| program.params(each).count().max(1))
+                        .sum(),
+                ),
+                _ => 1,
+            })?;
+        }
+        for system in program.scheduled(manifest) {
+            let phases = program.systems[system].phases.iter();
+            compare(phases.map(|phase| pairs(phase.params.len()).max(1)).sum())?;
+            matches += queries_of(program, system).count() * manifest.archetypes.len();
+            at_most(
+                matches,
+                MATCHES,
+                "or more pairs of a query and an archetype",
+            )?;
+        }
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::sketch::{edited, subject};
+
+    #[test]
+    fn a_small_file_cannot_ask_for_endless_work() {
+        let check = |size| {
+            let group = format!("; {} fire", vec!["hit"; size].join("+"));
+            super::check(&subject(&edited(&[("; drift fire", &group)])).program)
+        };
+        assert!(check(500).is_ok());
+        assert!(
+            check(1000)
+                .unwrap_err()
+                .to_string()
+                .ends_with("the limit is 2000000")
+        );
+    }
+}
