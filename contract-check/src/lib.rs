@@ -18,6 +18,8 @@ mod wording;
 mod workspace;
 
 #[cfg(test)]
+mod mutation;
+#[cfg(test)]
 mod sketch;
 
 use std::process::ExitCode;

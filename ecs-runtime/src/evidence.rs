@@ -5,6 +5,12 @@
 use std::any::type_name;
 use std::hint::black_box;
 
+/// Some code makes a world of manifest `M`.
+#[inline(never)]
+pub(crate) fn created<M>() {
+    black_box(type_name::<M>());
+}
+
 /// Some code gives component `C` to an entity that is an `A`.
 #[inline(never)]
 pub(crate) fn attached<A: ?Sized, C>() {

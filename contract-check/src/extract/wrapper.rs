@@ -65,6 +65,8 @@ fn wrap() -> Result<bool> {
     // Warnings stay visible for editors, but what the macros add here must not fail the build.
     let flags = [
         "--cap-lints=warn",
+        // inventory's macro names systems that this rustc may not know.
+        "--check-cfg=cfg(target_os, values(any()))",
         "-Csymbol-mangling-version=v0",
         "-Cdebuginfo=0",
         "-Cstrip=debuginfo",

@@ -150,6 +150,9 @@ impl<M: Manifest> World<M> {
     /// If the manifest has a mistake that the build cannot see, because it cannot tell two
     /// instantiations of a generic type apart.
     pub fn try_new(resources: M) -> Result<Self, ManifestError> {
+        if cfg!(debug_assertions) {
+            crate::evidence::created::<M>();
+        }
         Ok(Self {
             core: Core::new(M::__DESC)?,
             resources,

@@ -1,0 +1,137 @@
+//! Feeds damaged manifests and lock files to their readers, and what they accept to everything
+//! after them. Each must give an error or an answer: no panic, no hang, no runaway memory.
+//!
+//! `MUTATIONS=1000000 cargo test -p cargo-contract-check mutation` runs for longer.
+
+use std::alloc::System;
+use std::sync::mpsc::{RecvTimeoutError, channel};
+use std::time::Duration;
+
+use fastrand::Rng;
+use serde_json::{Value, json};
+
+use crate::cli::GraphFormat;
+use crate::lock::Lock;
+use crate::subject::{Subject, items};
+use crate::survey::Survey;
+use crate::{explore, input, lints, sketch};
+
+/// Past this, allocation fails and the tests abort.
+#[global_allocator]
+static MEMORY: cap::Cap<System> = cap::Cap::new(System, 256 << 20);
+/// For one input. It only tells a hang from a busy machine.
+const PATIENCE: Duration = Duration::from_secs(30);
+
+/// Runs `accepts` on each seed, and checks that both outcomes were seen.
+fn for_each_seed(accepts: impl Fn(&mut Rng) -> bool + Send + 'static) {
+    let rounds = std::env::var("MUTATIONS").map_or(1000, |rounds| rounds.parse().unwrap());
+    let (sender, receiver) = channel();
+    std::thread::spawn(move || (0..rounds).try_for_each(|seed| sender.send(accepts(&mut Rng::with_seed(seed)))));
+    let mut accepted = 0;
+    for seed in 0..rounds {
+        match receiver.recv_timeout(PATIENCE) {
+            Ok(outcome) => accepted += u64::from(outcome),
+            Err(RecvTimeoutError::Timeout) => panic!("seed {seed} hangs"),
+            Err(RecvTimeoutError::Disconnected) => panic!("seed {seed} panics"),
+        }
+    }
+    assert!(0 < accepted && accepted < rounds, "{accepted} of {rounds} were accepted");
+}
+
+fn damage_bytes(text: &str, rng: &mut Rng) -> Option<String> {
+    let mut bytes = text.as_bytes().to_vec();
+    for _ in 0..rng.usize(1..4) {
+        let start = rng.usize(..=bytes.len());
+        let range = start..bytes.len().min(start + rng.usize(..40));
+        let patch = match rng.u8(..6) {
+            0 => Vec::new(),
+            1 => vec![rng.u8(..)],
+            2 => bytes[range.clone()].repeat(rng.usize(2..50)),
+            3 => rng.choice([&b"["[..], b"{\"a\":", b"a.", b"9", b"a={"]).unwrap().repeat(5000),
+            4 => bytes[range.clone()].to_ascii_uppercase(),
+            _ => {
+                bytes.truncate(start);
+                continue;
+            }
+        };
+        bytes.splice(range, patch);
+    }
+    input::decode(bytes).ok()
+}
+
+/// Changes one value and keeps the JSON well formed, which reaches past the parser.
+fn damage_value(value: &mut Value, rng: &mut Rng) {
+    match value {
+        Value::Object(fields) if !fields.is_empty() => {
+            let at = rng.usize(..fields.len());
+            damage_value(fields.values_mut().nth(at).unwrap(), rng);
+        }
+        Value::Array(list) if !list.is_empty() => {
+            let at = rng.usize(..list.len());
+            match rng.u8(..12) {
+                0 => drop(list.remove(at)),
+                1 => list.push(list[at].clone()),
+                _ => damage_value(&mut list[at], rng),
+            }
+        }
+        Value::Array(list) => list.push(rng.u8(..4).into()),
+        Value::Bool(flag) => *flag ^= true,
+        Value::String(text) => *text = rng.choice(["", "é\n", "without", "write", "dead_optional"]).unwrap().into(),
+        _ => *value = rng.choice([json!(0), json!(1), json!(2), json!(u32::MAX), json!(null)]).unwrap(),
+    }
+}
+
+fn sample() -> Subject {
+    Subject::from_json(include_str!("../samples/manifest-v1.json")).unwrap()
+}
+
+fn use_manifest(json: &str) -> bool {
+    let Ok(subject) = Subject::from_json(json) else {
+        return false;
+    };
+    let (survey, program) = (Survey::new(&subject), &subject.program);
+    lints::run(&survey, Some(&Lock::parse(LOCK).unwrap()));
+    let lock = Lock::of(&survey);
+    assert_eq!(Lock::parse(&lock.to_text()).unwrap(), lock);
+    explore::graph(&survey, GraphFormat::Dot, None);
+    for item in items(program) {
+        drop(explore::show(&survey, &item.name));
+    }
+    for (system, archetype) in program.systems.iter().zip(program.archetypes.iter().cycle()) {
+        drop(explore::why(&survey, &system.item.name, &archetype.item.name));
+    }
+    true
+}
+
+const LOCK: &str = include_str!("../samples/contracts-v1.lock");
+
+#[test]
+fn the_samples_of_version_1_open_and_agree() {
+    assert_eq!(Lock::of(&Survey::new(&sample())), Lock::parse(LOCK).unwrap());
+    assert_eq!(sketch::findings_in(&sample()), sketch::SILENT);
+}
+
+#[test]
+fn manifests_with_damaged_bytes() {
+    let json = sample().to_json();
+    for_each_seed(move |rng| damage_bytes(&json, rng).is_some_and(|json| use_manifest(&json)));
+}
+
+#[test]
+fn manifests_with_damaged_values() {
+    let sample = serde_json::to_value(sample()).unwrap();
+    for_each_seed(move |rng| {
+        let mut value = sample.clone();
+        (0..rng.u8(1..6)).for_each(|_| damage_value(&mut value, rng));
+        use_manifest(&value.to_string())
+    });
+}
+
+#[test]
+fn damaged_lock_files() {
+    let subject = sample();
+    for_each_seed(move |rng| {
+        let lock = damage_bytes(LOCK, rng).and_then(|text| Lock::parse(&text).ok());
+        lock.map(|lock| lints::run(&Survey::new(&subject), Some(&lock))).is_some()
+    });
+}
