@@ -5,6 +5,7 @@ use quote::quote;
 use syn::{DeriveInput, parse_quote};
 
 use crate::errors::Errors;
+use crate::history::{Stored, Subject};
 use crate::runtime::Runtime;
 use crate::waiver::Waivers;
 
@@ -70,6 +71,7 @@ fn implement(kind: Kind, mut input: DeriveInput, errors: &mut Errors) -> TokenSt
     } = Options::parse(kind, &input, errors);
     let runtime = Runtime::new(runtime);
     let Runtime { public, private } = &runtime;
+    let stored = Stored::take(&mut input.attrs, Subject::Data, errors);
     let is_generic = !input.generics.params.is_empty();
     if is_generic {
         let bound = parse_quote!(Self: ::core::marker::Send + ::core::marker::Sync + 'static);
@@ -94,6 +96,7 @@ fn implement(kind: Kind, mut input: DeriveInput, errors: &mut Errors) -> TokenSt
                     const __SPARSE: ::core::primitive::bool = true;
                 )
             });
+            let stored = stored.data(&runtime, &input, quote!(StoredComponent));
             quote! {
                 #[automatically_derived]
                 unsafe impl #parameters #public::Component #target {
@@ -103,23 +106,30 @@ fn implement(kind: Kind, mut input: DeriveInput, errors: &mut Errors) -> TokenSt
                     #index
                 }
                 #marker
+                #stored
             }
         }
-        Kind::Resource => quote! {
-            #[automatically_derived]
-            unsafe impl #parameters #public::Resource #target {
-                const __TYPE: &'static #private::TypeDesc = &#ty;
+        Kind::Resource => {
+            let stored = stored.data(&runtime, &input, quote!(StoredResource));
+            quote! {
+                #[automatically_derived]
+                unsafe impl #parameters #public::Resource #target {
+                    const __TYPE: &'static #private::TypeDesc = &#ty;
+                }
+                #stored
             }
-        },
+        }
         Kind::Message => {
             let waivers = Waivers::take(&mut input.attrs, false, errors).descriptors(&runtime);
             let submit = runtime.submit("Message", quote!(<#name as #public::Message>::__DESC));
             let submit = submit.filter(|_| !is_generic);
+            let stored = stored.message(&runtime);
             quote! {
                 #[automatically_derived]
                 unsafe impl #parameters #public::Message #target {
                     const __DESC: &'static #private::MessageDesc =
-                        &#private::MessageDesc { ty: #ty, waivers: #waivers };
+                        &#private::MessageDesc::of::<Self>(#ty, #waivers);
+                    #stored
                     #index
                 }
                 #submit

@@ -9,6 +9,7 @@ mod attribute;
 mod cfg;
 mod derive;
 mod errors;
+mod history;
 mod manifest;
 mod runtime;
 mod schedule;
@@ -28,7 +29,7 @@ use crate::attribute::Attribute;
 /// | `#[component(tracked)]` | `Added`, `Changed` and `Removed` work on it |
 /// | `#[component(sparse)]` | only entities that have it take up room: for a rare or large optional |
 /// | `#[component(crate = path)]` | where `ecs_runtime` is, if it comes through a re-export |
-#[proc_macro_derive(Component, attributes(component))]
+#[proc_macro_derive(Component, attributes(component, history))]
 pub fn derive_component(item: TokenStream) -> TokenStream {
     derive::expand(derive::Kind::Component, item.into()).into()
 }
@@ -36,7 +37,7 @@ pub fn derive_component(item: TokenStream) -> TokenStream {
 /// Makes a type a resource: data of which a world has one, as a field of its manifest.
 ///
 /// `#[resource(crate = path)]` says where `ecs_runtime` is, if it comes through a re-export.
-#[proc_macro_derive(Resource, attributes(resource))]
+#[proc_macro_derive(Resource, attributes(resource, history))]
 pub fn derive_resource(item: TokenStream) -> TokenStream {
     derive::expand(derive::Kind::Resource, item.into()).into()
 }
@@ -44,7 +45,7 @@ pub fn derive_resource(item: TokenStream) -> TokenStream {
 /// Makes a type a message: data that systems send each other.
 ///
 /// `#[message(crate = path)]` says where `ecs_runtime` is, if it comes through a re-export.
-#[proc_macro_derive(Message, attributes(message, contract))]
+#[proc_macro_derive(Message, attributes(message, contract, history))]
 pub fn derive_message(item: TokenStream) -> TokenStream {
     derive::expand(derive::Kind::Message, item.into()).into()
 }

@@ -8,6 +8,7 @@ use syn::{ItemStruct, Path};
 
 use crate::cfg;
 use crate::errors::Errors;
+use crate::history::{Stored, Subject};
 use crate::runtime::{Runtime, is_checker_build};
 use crate::schedule::parse_struct;
 use crate::steps::{Entry, Steps, parse_list, parse_names};
@@ -80,6 +81,8 @@ pub fn expand(
         return item;
     };
     let waivers = Waivers::take(&mut item.attrs, false, errors).descriptors(runtime);
+    let stored = Stored::take(&mut item.attrs, Subject::Manifest, errors);
+    let stored = stored.manifest(runtime, &item, &lists.archetypes);
     let ident = &item.ident;
     for attribute in &item.attrs {
         if attribute.path().is_ident("repr") && mentions(attribute, &["packed"]) {
@@ -132,7 +135,7 @@ pub fn expand(
             #submit
         },
     );
-    quote!(#item #implementation)
+    quote!(#item #implementation #stored)
 }
 
 fn fields(runtime: &Runtime, item: &ItemStruct) -> TokenStream {

@@ -1,5 +1,8 @@
 //! A queue that several readers each get all of: messages, and removals.
 
+#[cfg(feature = "history")]
+pub mod snapshot;
+
 use std::collections::VecDeque;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};

@@ -73,6 +73,19 @@ pub struct ComponentDesc {
 pub struct MessageDesc {
     pub ty: TypeDesc,
     pub waivers: &'static [WaiverDesc],
+    #[cfg(feature = "history")]
+    pub storage: fn() -> crate::history::declare::MessageStorage,
+}
+
+impl MessageDesc {
+    pub const fn of<T: crate::Message>(ty: TypeDesc, waivers: &'static [WaiverDesc]) -> Self {
+        Self {
+            ty,
+            waivers,
+            #[cfg(feature = "history")]
+            storage: T::__storage,
+        }
+    }
 }
 
 pub struct ArchetypeDesc {

@@ -28,3 +28,10 @@ pub(crate) fn spawned<A: ?Sized>() {
 pub(crate) fn converted<From: ?Sized, To: ?Sized>() {
     black_box((type_name::<From>(), type_name::<To>()));
 }
+
+/// Some code loads a world of the manifest `M`, which may hold anything.
+#[cfg(feature = "history")]
+#[inline(never)]
+pub(crate) fn restored<M>() {
+    black_box(type_name::<M>());
+}

@@ -41,6 +41,7 @@
 //! | feature | default | adds |
 //! |---|---|---|
 //! | `parallel` | yes | threads for parallel groups and partitions, on rayon |
+//! | `history` | no | exact saves, and recording to Arrow and Parquet: see the `history` module |
 //! | `serde` | no | `Serialize` and `Deserialize` for [`Entity`] |
 //! | `tracing` | no | a span named `system` around each run of a system |
 
@@ -59,6 +60,8 @@ mod entity;
 mod error;
 mod evidence;
 mod executor;
+#[cfg(feature = "history")]
+pub mod history;
 mod limits;
 #[allow(missing_docs)]
 mod model;

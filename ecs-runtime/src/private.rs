@@ -20,6 +20,26 @@ use crate::Archetype;
 use crate::query::Met;
 use crate::system::Partitionable;
 
+#[cfg(feature = "history")]
+pub mod history {
+    pub use crate::history::declare::*;
+}
+
+/// Keeps its items if this crate has the `history` feature.
+#[cfg(feature = "history")]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __if_history {
+    ($($items:tt)*) => { $($items)* };
+}
+
+#[cfg(not(feature = "history"))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __if_history {
+    ($($items:tt)*) => {};
+}
+
 pub mod limits {
     pub use crate::limits::*;
 }

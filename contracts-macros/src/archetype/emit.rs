@@ -21,6 +21,14 @@ pub(super) fn archetype(runtime: &Runtime, archetype: Archetype) -> TokenStream 
         "Archetype",
         quote!(#private::declared(<dyn #name as #public::Archetype>::__DESC)),
     );
+    let components: Vec<_> = archetype
+        .members
+        .iter()
+        .map(|member| &member.component)
+        .collect();
+    let stored = archetype
+        .stored
+        .archetype(runtime, &name, &archetype.parents, &components);
     let (item, member_types) = with_markers(runtime, archetype, &tag);
     quote! {
         #[allow(dead_code, private_bounds, private_interfaces)]
@@ -35,6 +43,7 @@ pub(super) fn archetype(runtime: &Runtime, archetype: Archetype) -> TokenStream 
             #concrete
             #member_types
             #submit
+            #stored
             impl<__A: #name + ?::core::marker::Sized> #name for #public::View<'_, __A> {}
         };
     }

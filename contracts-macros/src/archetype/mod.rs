@@ -7,6 +7,7 @@ use proc_macro2::{Ident, TokenStream};
 use syn::{ItemTrait, Path, Type};
 
 use crate::errors::Errors;
+use crate::history::Stored;
 use crate::runtime::Runtime;
 use crate::waiver::Waivers;
 
@@ -17,6 +18,7 @@ struct Archetype {
     parents: Vec<Path>,
     members: Vec<Member>,
     waivers: Waivers,
+    stored: Stored,
 }
 
 struct Member {

@@ -10,6 +10,7 @@ use syn::{
 use super::{Archetype, Member};
 use crate::cfg;
 use crate::errors::Errors;
+use crate::history::{Stored, Subject};
 use crate::runtime::Runtime;
 use crate::tokens::{mentions, peel, spelling};
 use crate::waiver::Waivers;
@@ -47,6 +48,7 @@ pub(super) fn archetype(
     Some(Archetype {
         is_abstract,
         waivers: Waivers::take(&mut item.attrs, false, errors),
+        stored: Stored::take(&mut item.attrs, Subject::Archetype, errors),
         parents: parents(&mut item, errors),
         members: members(runtime, &mut item, errors),
         item,

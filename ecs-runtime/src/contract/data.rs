@@ -125,5 +125,9 @@ pub unsafe trait Message: Sized + Send + Sync + 'static {
     const __DESC: &'static MessageDesc;
 
     #[doc(hidden)]
+    #[cfg(feature = "history")]
+    fn __storage() -> crate::history::declare::MessageStorage;
+
+    #[doc(hidden)]
     fn __index() -> &'static TypeIndex;
 }

@@ -3,6 +3,9 @@
 // Applying commands and resetting `Shared` values are sound only at the right moment.
 #![allow(unsafe_code)]
 
+#[cfg(feature = "history")]
+mod snapshot;
+
 use std::cell::RefCell;
 use std::error::Error;
 use std::sync::Arc;
@@ -22,6 +25,8 @@ struct Instance {
     now: u64,
     queue: RefCell<Queue>,
     shared: Vec<Arc<dyn Resettable>>,
+    #[cfg(feature = "history")]
+    kept: Vec<Arc<dyn crate::history::KeptValue>>,
     error: Option<Box<dyn Error + Send + Sync>>,
     panic: HeldPanic,
     system: &'static SystemDesc,
@@ -82,6 +87,8 @@ impl Step {
                 matches: workshop.matches,
                 every_tick,
                 shared: Vec::new(),
+                #[cfg(feature = "history")]
+                kept: Vec::new(),
             };
             let lane = Lane {
                 offset: spawners.partition_point(|&spawner| spawner < member),
@@ -93,6 +100,8 @@ impl Step {
                 now: 0,
                 queue: RefCell::new(Queue::new(lane)),
                 shared: setup.shared,
+                #[cfg(feature = "history")]
+                kept: setup.kept,
                 error: None,
                 panic: HeldPanic::default(),
                 system,

@@ -18,6 +18,8 @@ mod change;
 mod column;
 mod queue;
 mod slots;
+#[cfg(feature = "history")]
+mod snapshot;
 mod spawn;
 mod table;
 mod ticks;
@@ -27,6 +29,8 @@ pub use bundle::Bundle;
 pub use column::{Column, Coverage, Presence, Values};
 pub(crate) use queue::{Command, Queue};
 pub(crate) use slots::{Lane, RawEntity, Slots};
+#[cfg(feature = "history")]
+pub(crate) use snapshot::{ColumnStamps, Staged};
 pub(crate) use spawn::{TableMut, Whole};
 pub use table::Table;
 pub use ticks::{ChangeMark, Ticks};

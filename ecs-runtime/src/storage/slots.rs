@@ -1,5 +1,8 @@
 //! Entity ids, and where each entity's row is.
 
+#[cfg(feature = "history")]
+mod snapshot;
+
 use std::num::NonZeroU64;
 
 use crate::limits;

@@ -54,6 +54,8 @@ macro_rules! param_trait {
             [T] Option<Res<'w, T>>, [T] Option<ResMut<'w, T>>, [T] Local<'w, T>, [T] Shared<'w, T>,
             [] Commands<'w>, [B: ?Sized] Spawner<'w, B>, [] Entities<'w>,
             [T] MessageReader<'w, T>, [T] MessageWriter<'w, T>, [T] Removed<'w, T>);
+        #[cfg(feature = "history")]
+        param_trait!(@ordinary $name, $data, $part; [T] super::Kept<'w, T>);
     };
     (@ordinary $name:ident, $data:ident, $part:ident; $([$($generics:tt)*] $param:ty),*) => {$(
         impl<'w, A: ?Sized, $($generics)*> $name<A> for $param where Self: SystemParam {

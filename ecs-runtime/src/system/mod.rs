@@ -13,6 +13,8 @@ mod each_param;
 mod entities;
 #[allow(missing_docs)]
 mod function;
+#[cfg(feature = "history")]
+mod kept;
 mod lent;
 mod local;
 mod message;
@@ -29,6 +31,8 @@ pub use each::{each, each_block, each_block_partitioned, each_partitioned};
 pub use each_param::{BlockParam, Partitionable, RowFilter, RowParam};
 pub use entities::Entities;
 pub use function::{Outcome, Runner, SystemResult, function, phase, stateful};
+#[cfg(feature = "history")]
+pub use kept::Kept;
 pub(crate) use local::Resettable;
 pub use local::{Local, Shared};
 pub(crate) use message::Messages;

@@ -16,4 +16,6 @@ pub struct Setup<'a> {
     pub(crate) every_tick: bool,
     /// The instance's `Shared` values.
     pub(crate) shared: Vec<Arc<dyn Resettable>>,
+    #[cfg(feature = "history")]
+    pub(crate) kept: Vec<Arc<dyn crate::history::KeptValue>>,
 }

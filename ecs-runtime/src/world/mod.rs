@@ -4,6 +4,8 @@ mod check;
 mod entities;
 mod messages;
 mod queries;
+#[cfg(feature = "history")]
+pub mod snapshot;
 mod spawner;
 
 use std::any::TypeId;
@@ -72,7 +74,8 @@ struct Core {
 struct Plans(Vec<Plan>);
 
 #[allow(unsafe_code)]
-// SAFETY: systems are `Send`, and are reached only through `&mut World`.
+// SAFETY: systems are `Send`, and run only through `&mut World`. A save reads
+// their stamps and `Kept` values, which are `Sync`.
 unsafe impl Sync for Plans {}
 
 impl Core {

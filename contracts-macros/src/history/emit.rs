@@ -1,0 +1,154 @@
+//! The impls. Each states what it needs as bounds that mention `__J`, so that rustc checks them
+//! only where a world is saved.
+
+use proc_macro2::{Ident, TokenStream};
+use quote::quote;
+use syn::{DeriveInput, ItemStruct, Member, Path, Type, parse_quote};
+
+use super::Stored;
+use crate::cfg;
+use crate::runtime::Runtime;
+
+/// Cargo can turn the feature on for this crate and not for the user's copy of the runtime, as when
+/// only a build script wants it. So the runtime has the last word.
+fn if_enabled(
+    runtime: &Runtime,
+    items: impl FnOnce(TokenStream) -> TokenStream,
+) -> Option<TokenStream> {
+    let Runtime { public, private } = runtime;
+    let items = cfg!(feature = "history").then(|| items(quote!(#private::history)))?;
+    Some(quote!(#public::__if_history! { #items }))
+}
+
+impl Stored {
+    fn naming(&self, history: &TokenStream) -> TokenStream {
+        let Self {
+            aliases, discards, ..
+        } = self;
+        let rename = self.rename.as_deref().unwrap_or_default();
+        quote!(#history::Naming { rename: #rename, aliases: &[#(#aliases),*], discards: &[#(#discards),*] })
+    }
+
+    /// `role` is `StoredComponent` or `StoredResource`.
+    pub fn data(
+        &self,
+        runtime: &Runtime,
+        input: &DeriveInput,
+        role: TokenStream,
+    ) -> Option<TokenStream> {
+        if_enabled(runtime, |history| {
+            let (demand, method) = match self {
+                Self {
+                    transient: true, ..
+                } => (quote!(Rebuilds), quote!(METHOD)),
+                Self { opaque: true, .. } => (quote!(Serialises), quote!(OPAQUE)),
+                _ => (quote!(Serialises), quote!(METHOD)),
+            };
+            let mut generics = input.generics.clone();
+            generics
+                .params
+                .push(parse_quote!(__J: #history::#demand<Self>));
+            let (parameters, _, bounds) = generics.split_for_impl();
+            let (name, arguments, naming) = (
+                &input.ident,
+                input.generics.split_for_impl().1,
+                self.naming(&history),
+            );
+            quote! {
+                #[automatically_derived]
+                impl #parameters #history::#role<__J> for #name #arguments #bounds {
+                    const METHOD: #history::Method<Self> = __J::#method;
+                    const NAMING: #history::Naming = #naming;
+                }
+            }
+        })
+    }
+
+    /// A function of the `Message` impl.
+    pub fn message(&self, runtime: &Runtime) -> Option<TokenStream> {
+        if_enabled(runtime, |history| {
+            let (naming, opaque) = (self.naming(&history), self.opaque);
+            let storage = match self.transient {
+                true => quote!(#history::MessageStorage::Transient),
+                false => quote! {
+                    use #history::NoSerde as _;
+                    #history::Probe::<Self>::storage(#naming, #opaque)
+                },
+            };
+            quote!(fn __storage() -> #history::MessageStorage { #storage })
+        })
+    }
+
+    pub fn archetype(
+        &self,
+        runtime: &Runtime,
+        name: &Ident,
+        parents: &[Path],
+        members: &[&Type],
+    ) -> Option<TokenStream> {
+        if_enabled(runtime, |history| {
+            let naming = self.naming(&history);
+            quote! {
+                #[automatically_derived]
+                impl<__J> #history::StoredArchetype<__J> for dyn #name
+                where
+                    #(dyn #parents: #history::StoredArchetype<__J>,)*
+                    #(#members: #history::StoredMember<__J>,)*
+                {
+                    const NAMING: #history::Naming = #naming;
+
+                    fn list(__catalog: &mut #history::Catalog) {
+                        #(__catalog.archetype::<__J, dyn #parents>();)*
+                        #(<#members as #history::StoredMember<__J>>::list(__catalog);)*
+                    }
+                }
+            }
+        })
+    }
+
+    pub fn manifest(
+        &self,
+        runtime: &Runtime,
+        item: &ItemStruct,
+        archetypes: &[Path],
+    ) -> Option<TokenStream> {
+        if_enabled(runtime, |history| {
+            let fields = item
+                .fields
+                .iter()
+                .filter(|field| !cfg::is_disabled(&field.attrs));
+            let types: Vec<_> = fields.clone().map(|field| &field.ty).collect();
+            let members = fields.enumerate().map(|(at, field)| {
+                field
+                    .ident
+                    .clone()
+                    .map_or_else(|| Member::from(at), Member::from)
+            });
+            let members: Vec<_> = members.collect();
+            let (name, naming) = (&item.ident, self.naming(&history));
+            quote! {
+                #[automatically_derived]
+                impl<__J> #history::StoredManifest<__J> for #name
+                where
+                    #(dyn #archetypes: #history::StoredArchetype<__J>,)*
+                    #(#types: #history::StoredField<__J>,)*
+                {
+                    const NAMING: #history::Naming = #naming;
+
+                    fn list(__catalog: &mut #history::Catalog) {
+                        #(__catalog.archetype::<__J, dyn #archetypes>();)*
+                        #(<#types as #history::StoredField<__J>>::list(__catalog);)*
+                    }
+
+                    fn fields(&self) -> ::std::vec::Vec<&dyn ::core::any::Any> {
+                        ::std::vec![#(&self.#members),*]
+                    }
+
+                    fn assemble(__fields: &mut #history::Fields) -> Self {
+                        Self { #(#members: __fields.take()),* }
+                    }
+                }
+            }
+        })
+    }
+}

@@ -1,0 +1,285 @@
+//! The typed edge of the history: all that is compiled once for each stored type.
+
+use std::any::Any;
+use std::sync::Arc;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::names::{Names, Naming};
+use crate::Component;
+use crate::history::error::{Error, Result};
+use crate::history::frame::{ColumnLayout, Packed, Values};
+use crate::history::value::{self, Input, Shape};
+use crate::storage::{ColumnStamps, Staged, Table};
+
+/// How values of `T` are stored.
+pub struct Method<T> {
+    shape: fn() -> Shape,
+    pack: fn(&[T], &Shape, &mut Vec<u8>) -> Result<()>,
+    unpack: fn(&Shape, &mut Input<'_>) -> Result<T>,
+    /// For a transient type.
+    rebuild: Option<fn() -> T>,
+}
+
+impl<T: Serialize + DeserializeOwned> Method<T> {
+    pub(crate) const fn serde() -> Self {
+        Self {
+            shape: value::shape_of::<T>,
+            pack: value::pack_slice,
+            unpack: value::unpack,
+            rebuild: None,
+        }
+    }
+
+    pub(crate) const fn opaque() -> Self {
+        Self {
+            shape: || Shape::Cbor,
+            ..Self::serde()
+        }
+    }
+}
+
+impl<T: Default> Method<T> {
+    /// Stores a unit for each value, which keeps an optional's presence.
+    pub(crate) const fn transient() -> Self {
+        Self {
+            shape: || Shape::Unit,
+            pack: |values, _, out| {
+                out.resize(out.len() + values.len(), 1);
+                Ok(())
+            },
+            unpack: |shape, input| input.skip(shape).map(|()| T::default()),
+            rebuild: Some(T::default),
+        }
+    }
+}
+
+impl<T> Method<T> {
+    pub(crate) fn named(self, naming: Naming) -> Codec<T> {
+        Codec {
+            names: Names::of::<T>(naming),
+            shape: Arc::new((self.shape)()),
+            method: self,
+        }
+    }
+}
+
+pub(crate) struct Codec<T> {
+    pub names: Names,
+    shape: Arc<Shape>,
+    method: Method<T>,
+}
+
+impl<T: Serialize + DeserializeOwned> Codec<T> {
+    /// For a type that has no `#[history(..)]` attribute.
+    pub fn plain() -> Self {
+        Method::serde().named(Naming::PLAIN)
+    }
+}
+
+impl<T> Codec<T> {
+    /// Values that stray from their shape are stored as CBOR, since these have no columns to fit.
+    pub fn pack_values(&self, runs: &[&[T]]) -> Result<Values> {
+        let pack = |shape: Arc<Shape>| {
+            let mut bytes = Vec::new();
+            runs.iter()
+                .try_for_each(|values| (self.method.pack)(values, &shape, &mut bytes))?;
+            let count = runs.iter().map(|values| values.len()).sum();
+            Ok(Values {
+                name: self.names.stored.clone(),
+                shape,
+                count,
+                bytes: Packed(bytes),
+            })
+        };
+        let packed = pack(self.shape.clone()).or_else(|_: Error| pack(Arc::new(Shape::Cbor)));
+        packed.map_err(|error| error.within(&self.names))
+    }
+
+    pub fn unpack_values(&self, stored: &Values) -> Result<Vec<T>> {
+        let mut input = Input(&stored.bytes.0);
+        let values = (0..stored.count).map(|_| (self.method.unpack)(&stored.shape, &mut input));
+        let values = values
+            .collect::<Result<_>>()
+            .and_then(|values| input.finish().map(|()| values));
+        values.map_err(|error| error.within(&self.names))
+    }
+
+    /// Reads the first rows of a column, or makes up what a column that is not stored can have.
+    pub fn unpack_rows(&self, source: Source<'_>, rows: usize) -> Result<Vec<Option<T>>> {
+        let Some((layout, bytes)) = source else {
+            return Ok((0..rows).map(|_| None).collect());
+        };
+        let mut input = Input(bytes);
+        let row = |_| match layout.is_present(&mut input)? {
+            true => (self.method.unpack)(&layout.shape, &mut input).map(Some),
+            false => Ok(None),
+        };
+        (0..rows)
+            .map(row)
+            .collect::<Result<_>>()
+            .map_err(|error| error.within(&self.names))
+    }
+
+    /// As `unpack_rows`, held against the contract.
+    fn unpack_for(
+        &self,
+        source: Source<'_>,
+        rows: usize,
+        optional: bool,
+    ) -> Result<Option<Vec<Option<T>>>> {
+        let mut values = self.unpack_rows(source, rows)?;
+        for value in values
+            .iter_mut()
+            .filter(|value| value.is_none() && !optional)
+        {
+            let Some(rebuild) = self.method.rebuild else {
+                return Ok(None);
+            };
+            *value = Some(rebuild());
+        }
+        Ok(Some(values))
+    }
+
+    fn pack_rows<'a>(
+        &self,
+        rows: impl Iterator<Item = Option<&'a T>>,
+        layout: &ColumnLayout,
+        out: &mut Vec<u8>,
+    ) -> Result<()>
+    where
+        T: 'a,
+    {
+        for value in rows {
+            if layout.optional {
+                out.push(value.is_some().into());
+            }
+            if let Some(value) = value {
+                (self.method.pack)(std::slice::from_ref(value), &layout.shape, out)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// A stored column, if there is one.
+pub(crate) type Source<'a> = Option<(&'a ColumnLayout, &'a [u8])>;
+
+pub(crate) trait ComponentCodec: Any + Send + Sync {
+    fn names(&self) -> &Names;
+    fn shape(&self) -> &Shape;
+    fn stamps<'t>(&self, table: &'t Table) -> Option<ColumnStamps<&'t [u64]>>;
+    fn pack(&self, table: &Table, layout: &ColumnLayout, out: &mut Vec<u8>) -> Result<()>;
+
+    /// `None` if a row lacks a value that it must have.
+    fn stage(
+        &self,
+        source: Source<'_>,
+        rows: usize,
+        optional: bool,
+        stamps: Option<ColumnStamps<Vec<u64>>>,
+    ) -> Result<Option<Staged>>;
+
+    /// Rewrites a stored column in today's layout. `None` as for `stage`.
+    fn repack(
+        &self,
+        source: Source<'_>,
+        rows: usize,
+        layout: &ColumnLayout,
+    ) -> Result<Option<Packed>>;
+}
+
+impl<T: Component> ComponentCodec for Codec<T> {
+    fn names(&self) -> &Names {
+        &self.names
+    }
+
+    fn shape(&self) -> &Shape {
+        &self.shape
+    }
+
+    fn stamps<'t>(&self, table: &'t Table) -> Option<ColumnStamps<&'t [u64]>> {
+        table.stamps::<T>()
+    }
+
+    fn pack(&self, table: &Table, layout: &ColumnLayout, out: &mut Vec<u8>) -> Result<()> {
+        let packed = match table.dense::<T>() {
+            Some(values) => (self.method.pack)(values, &layout.shape, out),
+            None => self.pack_rows(table.cells::<T>(), layout, out),
+        };
+        packed.map_err(|error| error.within(&self.names))
+    }
+
+    fn stage(
+        &self,
+        source: Source<'_>,
+        rows: usize,
+        optional: bool,
+        stamps: Option<ColumnStamps<Vec<u64>>>,
+    ) -> Result<Option<Staged>> {
+        Ok(self
+            .unpack_for(source, rows, optional)?
+            .map(|values| Staged::new(values, stamps)))
+    }
+
+    fn repack(
+        &self,
+        source: Source<'_>,
+        rows: usize,
+        layout: &ColumnLayout,
+    ) -> Result<Option<Packed>> {
+        let Some(values) = self.unpack_for(source, rows, layout.optional)? else {
+            return Ok(None);
+        };
+        let mut out = Vec::new();
+        let packed = self.pack_rows(values.iter().map(Option::as_ref), layout, &mut out);
+        packed
+            .map(|()| Some(Packed(out)))
+            .map_err(|error| error.within(&self.names))
+    }
+}
+
+pub(crate) trait ResourceCodec: Send + Sync {
+    fn names(&self) -> &Names;
+    /// The argument is the manifest's field.
+    fn pack(&self, field: &dyn Any) -> Result<Values>;
+    fn unpack(&self, stored: Option<&Values>) -> Result<Box<dyn Any>>;
+}
+
+pub(super) struct FieldCodec<T> {
+    pub codec: Codec<T>,
+    pub optional: bool,
+}
+
+impl<T: 'static> ResourceCodec for FieldCodec<T> {
+    fn names(&self) -> &Names {
+        &self.codec.names
+    }
+
+    fn pack(&self, field: &dyn Any) -> Result<Values> {
+        let value = field
+            .downcast_ref::<T>()
+            .or_else(|| field.downcast_ref::<Option<T>>()?.as_ref());
+        self.codec
+            .pack_values(value.map(std::slice::from_ref).as_slice())
+    }
+
+    fn unpack(&self, stored: Option<&Values>) -> Result<Box<dyn Any>> {
+        let value = stored
+            .map(|stored| self.codec.unpack_values(stored))
+            .transpose()?;
+        let value = value.and_then(|mut values| values.pop());
+        if self.optional {
+            return Ok(Box::new(value));
+        }
+        match value.or_else(|| self.codec.method.rebuild.map(|rebuild| rebuild())) {
+            Some(value) => Ok(Box::new(value)),
+            None => Err(Error::contract(format_args!(
+                "the manifest requires the resource {}, which is not stored; make its field an \
+                 `Option`, or if it was renamed, give it `#[history(alias = \"..\")]`",
+                self.codec.names
+            ))),
+        }
+    }
+}

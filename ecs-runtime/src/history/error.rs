@@ -1,0 +1,94 @@
+//! What can go wrong in saving, loading and recording.
+
+use std::fmt::{self, Display};
+use std::io;
+use std::path::Path;
+
+pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why a save, a load or a history failed. Its text names the cause and, where there is one, the fix.
+pub struct Error(Box<(ErrorKind, String)>);
+
+/// The kinds of [`Error`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The operating system refused: no such file, a full disk and so on.
+    Io(io::ErrorKind),
+    /// Another writer has the folder, or this history was opened for reading only.
+    Locked,
+    /// A file is truncated, altered or of another sort.
+    Damaged,
+    /// A file was written in a newer format than this library reads.
+    NewerFormat,
+    /// The data does not fit today's contracts.
+    Contract,
+    /// Two types would be stored under one name, or a name cannot be stored.
+    Name,
+    /// A value refused to be serialised, or could not be read back.
+    Value,
+    /// The tick was not recorded, or is recorded already.
+    Tick,
+    /// The data is past a stated limit.
+    Limit,
+}
+
+impl Error {
+    /// Which kind of failure this is.
+    pub fn kind(&self) -> ErrorKind {
+        self.0.0
+    }
+
+    #[cold]
+    pub(crate) fn new(kind: ErrorKind, message: impl Display) -> Self {
+        Self(Box::new((kind, message.to_string())))
+    }
+
+    pub(crate) fn damaged(message: impl Display) -> Self {
+        Self::new(ErrorKind::Damaged, format_args!("damaged data: {message}"))
+    }
+
+    pub(crate) fn contract(message: impl Display) -> Self {
+        Self::new(ErrorKind::Contract, message)
+    }
+
+    /// For `map_err`: says what could not be done to which file.
+    pub(crate) fn io(verb: &str, path: &Path) -> impl FnOnce(io::Error) -> Self {
+        move |error| {
+            let message = format_args!("cannot {verb} {}: {error}", path.display());
+            Self::new(ErrorKind::Io(error.kind()), message)
+        }
+    }
+
+    /// Puts the file, archetype or component that the error is about in front of its text.
+    pub(crate) fn within(self, subject: impl Display) -> Self {
+        Self::new(self.kind(), format_args!("{subject}: {self}"))
+    }
+}
+
+impl Display for Error {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.0.1)
+    }
+}
+
+/// The same as `Display`, since this is what `main` and `unwrap` print.
+impl fmt::Debug for Error {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        Display::fmt(self, formatter)
+    }
+}
+
+impl std::error::Error for Error {}
+
+impl serde::ser::Error for Error {
+    fn custom<T: Display>(message: T) -> Self {
+        Self::new(ErrorKind::Value, message)
+    }
+}
+
+impl serde::de::Error for Error {
+    fn custom<T: Display>(message: T) -> Self {
+        Self::contract(message)
+    }
+}

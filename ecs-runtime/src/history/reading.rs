@@ -1,0 +1,183 @@
+//! Reading a history as tables and as typed values.
+
+use std::borrow::Cow;
+use std::iter::repeat_n;
+use std::ops::{Bound, RangeBounds, RangeInclusive};
+use std::sync::Arc;
+
+use arrow_array::{RecordBatch, StringArray};
+use arrow_schema::{DataType, Field, Schema};
+
+use super::contracts::{Codec, TablePlan};
+use super::error::{Error, Result};
+use super::frame::{Frame, Rows};
+use super::{History, table};
+use crate::contract::Declares;
+use crate::{Archetype, Component, Entity};
+
+/// One recorded row of an entity, with its component `T`.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Moment<T> {
+    /// When it was recorded.
+    pub tick: u64,
+    /// The stored name of the entity's archetype, such as `ship`.
+    pub archetype: String,
+    /// False in the last row, once the entity has been despawned or converted.
+    pub is_active: bool,
+    /// `None` where the entity did not have the component.
+    pub value: Option<T>,
+}
+
+impl<M> History<M> {
+    /// The recorded ticks, in order.
+    pub fn ticks(&self) -> Result<Vec<u64>, Error> {
+        let mut ticks = Vec::new();
+        self.timeline.scan(0..=u64::MAX, &|_| false, &mut |frame| {
+            ticks.push(frame.state.tick);
+            Ok(())
+        })?;
+        Ok(ticks)
+    }
+
+    /// The newest recorded tick, if there is one.
+    pub fn last_tick(&self) -> Result<Option<u64>, Error> {
+        Ok(self.timeline.span()?.map(|(_, last)| last))
+    }
+
+    /// The rows of every archetype that is or extends `A`, over these ticks: one batch for each
+    /// tick and table that has rows, in order.
+    ///
+    /// All have one schema: `entity_id`, `tick`, `is_active`, the columns of the components that
+    /// `A` declares today, and `archetype`, which names the row's table.
+    pub fn batches<A: Archetype + ?Sized>(
+        &self,
+        ticks: impl RangeBounds<u64>,
+    ) -> Result<Vec<RecordBatch>, Error> {
+        let declared =
+            A::__DESC.map_or_else(Vec::new, |archetype| self.plan.declared_by(archetype));
+        let is_under =
+            |table: &TablePlan| A::__DESC.is_none_or(|archetype| table.extends(archetype));
+        let today = |stored: &str| {
+            let table = self
+                .plan
+                .position_of(stored)
+                .map(|position| &self.plan.tables[position]);
+            table.filter(|table| is_under(table))
+        };
+        let mut batches = Vec::new();
+        self.timeline.scan(
+            inclusive(ticks),
+            &|stored| today(stored).is_some(),
+            &mut |frame| {
+                for (stored, rows) in frame.layout.iter().zip(&frame.tables) {
+                    if let Some(table) = today(&stored.name).filter(|_| !rows.ids.is_empty()) {
+                        batches.push(batch(
+                            table,
+                            table.conform(stored, rows)?,
+                            frame.state.tick,
+                            &declared,
+                        )?);
+                    }
+                }
+                Ok(())
+            },
+        )?;
+        Ok(batches)
+    }
+
+    /// An entity's rows over these ticks, through every conversion, with its component `T`.
+    pub fn life<T: Component>(
+        &self,
+        entity: Entity<impl Archetype + Declares<T> + ?Sized>,
+        ticks: impl RangeBounds<u64>,
+    ) -> Result<Vec<Moment<T>>, Error> {
+        let mut life = Vec::new();
+        self.timeline
+            .scan(inclusive(ticks), &|_| true, &mut |frame| {
+                let start = life.len();
+                self.moments(&frame, entity.id(), self.plan.codec::<T>(), &mut life)?;
+                // In the tick of a conversion, the old archetype's last row comes first.
+                life[start..].sort_by_key(|moment| moment.is_active);
+                Ok(())
+            })?;
+        Ok(life)
+    }
+
+    fn moments<T>(
+        &self,
+        frame: &Frame,
+        id: u64,
+        codec: Option<&Codec<T>>,
+        life: &mut Vec<Moment<T>>,
+    ) -> Result<()> {
+        for (stored, rows) in frame.layout.iter().zip(&frame.tables) {
+            let Some(row) = rows.ids.iter().position(|&other| other == id) else {
+                continue;
+            };
+            let mut value = None;
+            if let Some(codec) = codec
+                && let Some(at) = stored
+                    .columns
+                    .iter()
+                    .position(|column| codec.names.answers_to(&column.name))
+            {
+                let bytes = stored.columns[at].pick(&rows.columns[at].0, &[row])?[0];
+                value = codec
+                    .unpack_rows(Some((&stored.columns[at], bytes)), 1)?
+                    .pop()
+                    .flatten();
+            }
+            let today = self
+                .plan
+                .position_of(&stored.name)
+                .map(|position| &self.plan.layout[position]);
+            let archetype = today.unwrap_or(stored).name.clone();
+            life.push(Moment {
+                tick: frame.state.tick,
+                archetype,
+                is_active: row < rows.active,
+                value,
+            });
+        }
+        Ok(())
+    }
+}
+
+fn batch(
+    table: &TablePlan,
+    rows: Cow<'_, Rows>,
+    tick: u64,
+    declared: &[&str],
+) -> Result<RecordBatch> {
+    let mut rows = rows.into_owned();
+    let columns = table.layout.columns.iter().cloned().zip(rows.columns);
+    let layout: Vec<_>;
+    (layout, rows.columns) = columns
+        .filter(|(column, _)| declared.contains(&&*column.name))
+        .unzip();
+    let (schema, mut arrays, count) = table::to_batch(&layout, &[(tick, &rows)])?.into_parts();
+    arrays.push(Arc::new(StringArray::from_iter_values(repeat_n(
+        &table.layout.name,
+        count,
+    ))));
+    let archetype = Arc::new(Field::new("archetype", DataType::Utf8, false));
+    let fields: Vec<_> = schema.fields().iter().cloned().chain([archetype]).collect();
+    RecordBatch::try_new(Arc::new(Schema::new(fields)), arrays).map_err(Error::damaged)
+}
+
+fn inclusive(ticks: impl RangeBounds<u64>) -> RangeInclusive<u64> {
+    let first = match ticks.start_bound() {
+        Bound::Included(&tick) => Some(tick),
+        Bound::Excluded(&tick) => tick.checked_add(1),
+        Bound::Unbounded => Some(0),
+    };
+    let last = match ticks.end_bound() {
+        Bound::Included(&tick) => Some(tick),
+        Bound::Excluded(&tick) => tick.checked_sub(1),
+        Bound::Unbounded => Some(u64::MAX),
+    };
+    first
+        .zip(last)
+        .map_or(RangeInclusive::new(1, 0), |(first, last)| first..=last)
+}

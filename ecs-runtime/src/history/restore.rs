@@ -1,0 +1,125 @@
+//! A frame into a world, checked against today's contracts.
+
+use std::any::Any;
+
+use super::contracts::declare::Fields;
+use super::contracts::{Names, Plan, source};
+use super::error::{Error, Result};
+use super::frame::{Frame, Packed, Stamps, State};
+use super::{Saved, channels, systems};
+use crate::storage::{ColumnStamps, RawEntity, Storage};
+use crate::{World, evidence};
+
+/// No run gets a counter this high, and from below it none can overflow.
+const MAX_COUNTER: u64 = 1 << 62;
+
+pub(super) fn restore<M: Saved>(plan: &Plan, frame: &Frame) -> Result<World<M>> {
+    if cfg!(debug_assertions) {
+        evidence::restored::<M>();
+    }
+    let state = &frame.state;
+    check_counter(state.tick.max(state.clock))?;
+    let manifest = M::assemble(&mut Fields(resources(plan, state)?.into_iter()));
+    let mut world = World::try_new(manifest).map_err(Error::contract)?;
+    let mut inside = world.inside_mut();
+    fill(inside.storage, plan, frame)?;
+    channels::restore(plan, &mut inside, &state.channels)?;
+    systems::restore(plan, inside.plans, &state.systems)?;
+    (*inside.ticks, *inside.host_seen) = (state.tick, state.host_seen);
+    Ok(world)
+}
+
+pub(super) fn check_counter(counter: u64) -> Result<()> {
+    (counter <= MAX_COUNTER)
+        .then_some(())
+        .ok_or_else(|| Error::damaged("a counter is out of range"))
+}
+
+fn resources(plan: &Plan, state: &State) -> Result<Vec<Box<dyn Any>>> {
+    for stored in state.resources.iter().filter(|stored| stored.count > 0) {
+        if !plan
+            .resources
+            .iter()
+            .any(|codec| codec.names().answers_to(&stored.name))
+        {
+            plan.discard("resource", &stored.name)?;
+        }
+    }
+    let stored = |names: &Names| {
+        state
+            .resources
+            .iter()
+            .find(|stored| names.answers_to(&stored.name))
+    };
+    plan.resources
+        .iter()
+        .map(|codec| codec.unpack(stored(codec.names())))
+        .collect()
+}
+
+fn entities(ids: &[u64]) -> Result<Vec<RawEntity>> {
+    let entities = ids
+        .iter()
+        .map(|&id| RawEntity::from_id(id))
+        .collect::<Option<_>>();
+    entities.ok_or_else(|| Error::damaged("an entity id is out of range"))
+}
+
+fn fill(storage: &mut Storage, plan: &Plan, frame: &Frame) -> Result<()> {
+    let state = &frame.state;
+    let mut ids = vec![Vec::new(); plan.tables.len()];
+    let mut columns: Vec<_> = plan.tables.iter().map(|_| Vec::new()).collect();
+    for (stored_at, (stored, rows)) in frame.layout.iter().zip(&frame.tables).enumerate() {
+        if rows.active == 0 {
+            continue;
+        }
+        let position = plan
+            .position_of(&stored.name)
+            .ok_or_else(|| plan.unknown_archetype(&stored.name))?;
+        let table = &plan.tables[position];
+        if !ids[position].is_empty() {
+            return Err(Error::contract(format_args!(
+                "two stored archetypes would both load as {}",
+                table.names
+            )));
+        }
+        ids[position] = entities(&rows.ids[..rows.active])?;
+        for ((codec, column), at) in table
+            .codecs
+            .iter()
+            .zip(&table.layout.columns)
+            .zip(table.sources(stored, rows)?)
+        {
+            let stamps = state
+                .stamps
+                .iter()
+                .find(|stamps| (stamps.table, Some(stamps.column)) == (stored_at, at));
+            let stamps = stamps
+                .map(|stamps| unpack_stamps(stamps, rows.active))
+                .transpose()?;
+            let staged = codec.stage(
+                source(stored, rows, at),
+                rows.active,
+                column.optional,
+                stamps,
+            );
+            columns[position].push(table.judge(&**codec, staged)?);
+        }
+    }
+    let vacant = (&entities(&state.slots.free)?[..], &state.slots.retired[..]);
+    let filled = storage.fill(&ids, columns, vacant, state.clock);
+    filled.ok_or_else(|| Error::damaged("the entity ids contradict each other"))
+}
+
+fn unpack_stamps(stamps: &Stamps, rows: usize) -> Result<ColumnStamps<Vec<u64>>> {
+    let unpack = |packed: &Packed| match packed.0.as_chunks() {
+        (stamps, []) if stamps.len() == rows => {
+            Ok(stamps.iter().copied().map(u64::from_le_bytes).collect())
+        }
+        _ => Err(Error::damaged("the change stamps do not match their rows")),
+    };
+    Ok(ColumnStamps {
+        added: unpack(&stamps.added)?,
+        changed: unpack(&stamps.changed)?,
+    })
+}

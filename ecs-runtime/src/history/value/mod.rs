@@ -1,0 +1,117 @@
+//! Any serde type as a [`Shape`] and packed bytes.
+//!
+//! Packed bytes are what a history holds in memory and what a save holds on disk. They are nearly
+//! as quick to write as a copy, and the code that turns them into Arrow is not generic.
+
+mod input;
+mod observe;
+mod pack;
+mod pack_parts;
+mod sample;
+mod shape;
+mod unpack;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+pub(crate) use self::input::Input;
+pub(crate) use self::pack::put_bytes;
+pub(crate) use self::shape::{Shape, Variant};
+use super::error::{Error, ErrorKind, Result};
+
+/// How deeply a value stored as CBOR may nest.
+const MAX_CBOR_DEPTH: usize = 256;
+
+/// Finds the shape of `T` by building samples with `Deserialize` and watching what `Serialize`
+/// makes of them. A type with no fixed shape is [`Shape::Cbor`].
+pub(crate) fn shape_of<T: Serialize + DeserializeOwned>() -> Shape {
+    let traced = sample::samples::<T>().and_then(|samples| {
+        let mut shape = Shape::Unknown;
+        for sample in &samples {
+            sample.serialize(observe::Observer(&mut shape)).ok()?;
+        }
+        shape.settle();
+        shape.validate().ok()?;
+        let mut bytes = Vec::new();
+        pack(&samples[0], &shape, &mut bytes).ok()?;
+        unpack::<T>(&shape, &mut Input(&bytes)).ok()?;
+        Some(shape)
+    });
+    traced.unwrap_or(Shape::Cbor)
+}
+
+/// Appends one value.
+#[inline]
+pub(crate) fn pack<T>(value: &T, shape: &Shape, out: &mut Vec<u8>) -> Result<()>
+where
+    T: Serialize + DeserializeOwned,
+{
+    match shape {
+        Shape::Cbor => pack_cbor(value, out),
+        _ => value.serialize(pack::Packer { shape, out }),
+    }
+}
+
+/// Appends many values.
+pub(crate) fn pack_slice<T>(values: &[T], shape: &Shape, out: &mut Vec<u8>) -> Result<()>
+where
+    T: Serialize + DeserializeOwned,
+{
+    let Some(width) = shape.width() else {
+        return values.iter().try_for_each(|value| pack(value, shape, out));
+    };
+    let start = out.len();
+    out.resize(start + values.len() * width, 0);
+    pack_fixed(values, shape, width, &mut out[start..])
+}
+
+/// With no vector to grow, every check in this loop is the same for each row and is hoisted.
+#[inline(never)]
+fn pack_fixed<T: Serialize>(
+    values: &[T],
+    shape: &Shape,
+    width: usize,
+    out: &mut [u8],
+) -> Result<()> {
+    for (value, mut row) in values.iter().zip(out.chunks_exact_mut(width)) {
+        let out = &mut row;
+        value.serialize(pack::Packer { shape, out })?;
+    }
+    Ok(())
+}
+
+fn pack_cbor<T: Serialize + DeserializeOwned>(value: &T, out: &mut Vec<u8>) -> Result<()> {
+    let mut bytes = Vec::new();
+    ciborium::into_writer(value, &mut bytes).map_err(|error| match error {
+        ciborium::ser::Error::Value(message) => Error::new(ErrorKind::Value, message),
+        ciborium::ser::Error::Io(error) => Error::new(ErrorKind::Value, error),
+    })?;
+    // Nothing vouches for a type that has no shape, and a save that will not load is lost work.
+    from_cbor::<T>(&bytes).map_err(|error| {
+        Error::new(
+            ErrorKind::Value,
+            format!("it would not load again: {error}"),
+        )
+    })?;
+    put_bytes(out, &bytes)
+}
+
+/// Reads one value, which may have been written by an older version of `T`.
+pub(crate) fn unpack<T: DeserializeOwned>(shape: &Shape, input: &mut Input<'_>) -> Result<T> {
+    match shape {
+        Shape::Cbor => from_cbor(input.bytes()?),
+        _ => T::deserialize(unpack::Unpacker { shape, input }),
+    }
+}
+
+pub(crate) fn from_cbor<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
+    use ciborium::de::{self, from_reader_with_recursion_limit};
+    from_reader_with_recursion_limit(bytes, MAX_CBOR_DEPTH).map_err(|error| match error {
+        de::Error::Semantic(_, message) => Error::contract(message),
+        de::Error::RecursionLimitExceeded => Error::new(
+            ErrorKind::Limit,
+            format_args!("a value nests deeper than the limit of {MAX_CBOR_DEPTH}"),
+        ),
+        de::Error::Io(_) | de::Error::Syntax(_) => Error::damaged("malformed CBOR"),
+    })
+}

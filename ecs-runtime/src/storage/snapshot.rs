@@ -1,0 +1,163 @@
+//! Reading out and rebuilding whole tables, for saves and histories.
+//!
+//! As with `Storage::get`, only the host reads through these, while no query that writes is alive.
+
+use std::slice;
+
+use super::{Column, RawEntity, Slots, Storage, Table};
+use crate::channel::Channel;
+use crate::descriptor::ComponentDesc;
+use crate::{Component, Entity};
+
+/// The stamps of a tracked column.
+pub(crate) struct ColumnStamps<List> {
+    pub added: List,
+    pub changed: List,
+}
+
+impl Table {
+    /// The values of a required column, unless it is sparse.
+    pub(crate) fn dense<T: Component>(&self) -> Option<&[T]> {
+        let column = self.column::<T>();
+        // SAFETY: such a column holds a value for each row, in row order.
+        (column.is_required() && !T::__SPARSE)
+            .then(|| unsafe { slice::from_raw_parts(column.values::<T>().at(0), self.len()) })
+    }
+
+    /// Each row's value, if it has one.
+    pub(crate) fn cells<T: Component>(&self) -> impl Iterator<Item = Option<&T>> {
+        let column = self.column::<T>();
+        let (presence, values) = (column.presence(), column.values::<T>());
+        // SAFETY: the row is in the table, and is read only if it has a value.
+        (0..self.len()).map(move |row| unsafe { presence.has(row).then(|| &*values.at(row)) })
+    }
+
+    pub(crate) fn stamps<T: Component>(&self) -> Option<ColumnStamps<&[u64]>> {
+        let column = self.column::<T>();
+        // SAFETY: a tracked column has stamps for each row, zeroed when it grows.
+        column.is_tracked().then(|| unsafe {
+            ColumnStamps {
+                added: slice::from_raw_parts(column.added(), self.len()),
+                changed: slice::from_raw_parts(column.changed(), self.len()),
+            }
+        })
+    }
+}
+
+/// The values of one column, ready to move into a table.
+pub(crate) struct Staged {
+    values: Box<dyn StagedValues>,
+    stamps: Option<ColumnStamps<Vec<u64>>>,
+}
+
+impl Staged {
+    /// A tracked column with no stamps counts as just inserted.
+    pub fn new<T: Component>(
+        values: Vec<Option<T>>,
+        stamps: Option<ColumnStamps<Vec<u64>>>,
+    ) -> Self {
+        Self {
+            values: Box::new(values),
+            stamps,
+        }
+    }
+}
+
+trait StagedValues {
+    /// The column of these values. Panics unless they fill it.
+    fn column<'t>(&self, table: &'t Table, rows: usize) -> &'t Column;
+
+    /// # Safety
+    ///
+    /// The column must be what `column` gave, empty, reserved for every row and held exclusively.
+    unsafe fn move_into(self: Box<Self>, column: &Column);
+}
+
+impl<T: Component> StagedValues for Vec<Option<T>> {
+    fn column<'t>(&self, table: &'t Table, rows: usize) -> &'t Column {
+        let column = table.column::<T>();
+        assert!(column.is_declared() && self.len() == rows);
+        assert!(!column.is_required() || self.iter().all(Option::is_some));
+        column
+    }
+
+    unsafe fn move_into(self: Box<Self>, column: &Column) {
+        for (row, value) in self.into_iter().enumerate() {
+            let Some(value) = value else { continue };
+            // SAFETY: the column holds `T`s, and the row is reserved and has no value yet.
+            unsafe {
+                if T::__SPARSE || !column.is_required() {
+                    column.occupy(row, T::__SPARSE);
+                }
+                column.values::<T>().at(row).write(value);
+            }
+        }
+    }
+}
+
+impl Storage {
+    pub(crate) fn removals_of(&self, component: &ComponentDesc) -> Option<&Channel<Entity>> {
+        self.removals.get((component.index)().get())?.as_ref()
+    }
+
+    /// Fills an empty storage. `entities` and `columns` have an entry for each table, and a table
+    /// with entities has each of its required columns, or this panics. Gives `None`, with nothing
+    /// changed, if the ids contradict each other.
+    pub(crate) fn fill(
+        &mut self,
+        entities: &[Vec<RawEntity>],
+        columns: Vec<Vec<Staged>>,
+        (free, retired): (&[RawEntity], &[u32]),
+        now: u64,
+    ) -> Option<()> {
+        assert!(entities.len() == self.tables.len() && columns.len() == self.tables.len());
+        assert!(self.tables.iter().all(|table| table.len() == 0));
+        let slots = Slots::rebuild(entities, free, retired)?;
+        for ((table, entities), staged) in self.tables.iter().zip(entities).zip(columns) {
+            if !entities.is_empty() {
+                // SAFETY: the storage is borrowed exclusively, and the table is empty.
+                unsafe { fill_table(table, entities, staged, now) };
+            }
+        }
+        (self.slots, self.now) = (slots, now);
+        Some(())
+    }
+}
+
+/// # Safety
+///
+/// The table must be empty and held exclusively.
+unsafe fn fill_table(table: &Table, entities: &[RawEntity], staged: Vec<Staged>, now: u64) {
+    let columns: Vec<_> = staged
+        .iter()
+        .map(|staged| staged.values.column(table, entities.len()))
+        .collect();
+    for column in table.columns() {
+        let given = columns
+            .iter()
+            .filter(|&&given| std::ptr::eq(given, column))
+            .count();
+        assert!(given == 1 || given == 0 && !column.is_required());
+    }
+    // SAFETY: every row is reserved, each column is written once, and the checks above show that
+    // the rows are whole before they are pushed.
+    unsafe {
+        table.reserve(entities.len());
+        for (Staged { values, stamps }, column) in staged.into_iter().zip(columns) {
+            values.move_into(column);
+            if !column.is_tracked() {
+                continue;
+            }
+            for row in 0..entities.len() {
+                let stored = stamps
+                    .as_ref()
+                    .map(|stamps| (stamps.added[row], stamps.changed[row]));
+                let (added, changed) = stored.unwrap_or((now, now));
+                column.set_stamps(row, added, changed);
+            }
+        }
+        for (row, &entity) in entities.iter().enumerate() {
+            table.push(row, entity);
+        }
+    }
+}

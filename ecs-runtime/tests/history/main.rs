@@ -1,0 +1,13 @@
+//! Saves and histories, through the public API.
+
+mod compile_errors;
+mod crashes;
+mod evolution;
+mod exact;
+mod mutations;
+mod names;
+mod sample;
+mod space;
+mod support;
+mod tables;
+mod types;
