@@ -1,0 +1,34 @@
+//! What several workloads declare.
+
+use ecs_runtime::prelude::*;
+use workloads::data::{self, Vec3};
+
+#[derive(Component, Clone, Copy)]
+pub struct Position(pub Vec3);
+
+#[derive(Component, Clone, Copy)]
+pub struct Velocity(pub Vec3);
+
+#[derive(Resource)]
+pub struct Time {
+    pub delta: f32,
+}
+
+#[archetype]
+pub trait Mover {
+    fn position(&self) -> &Position;
+    fn velocity(&self) -> &Velocity;
+}
+
+pub fn time() -> Time {
+    Time {
+        delta: data::delta(),
+    }
+}
+
+pub fn mover(entity: u32) -> (Position, Velocity) {
+    (
+        Position(data::position(entity)),
+        Velocity(data::velocity(entity)),
+    )
+}
