@@ -15,6 +15,8 @@ mod iter;
 mod mutable;
 mod scan;
 mod select;
+#[cfg(test)]
+mod tests;
 mod view;
 
 use std::marker::PhantomData;
