@@ -1,0 +1,136 @@
+//! The city's data.
+
+use ecs_runtime::prelude::*;
+
+use crate::archetypes::{Residential, Workplace};
+
+// What stands on the grid.
+
+#[derive(Component, Clone, Copy, Debug, PartialEq)]
+pub struct GridPosition {
+    pub x: i32,
+    pub y: i32,
+}
+
+#[derive(Component, Debug, Default)]
+pub struct PowerConductor {
+    /// Whether a chain of conductors leads from here to a plant.
+    pub live: bool,
+}
+
+/// The most pressing thing that is wrong.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
+pub enum BuildingState {
+    #[default]
+    Fine,
+    NoPower,
+    NoRoad,
+}
+
+#[derive(Component, Debug, Default)]
+pub struct RoadAccessUser {
+    pub has_road: bool,
+}
+
+#[derive(Component, Debug)]
+pub struct Generator {
+    pub output: u32,
+}
+
+#[derive(Component, Debug)]
+pub struct Cable;
+
+#[derive(Component, Debug)]
+pub struct Paving;
+
+// Buildings.
+
+#[derive(Component, Debug)]
+pub struct PowerConsumer {
+    pub needed: u32,
+    pub supplied: u32,
+}
+
+impl PowerConsumer {
+    pub fn is_powered(&self) -> bool {
+        self.supplied >= self.needed
+    }
+}
+
+#[derive(Component, Debug, Default)]
+pub struct Development {
+    pub stage: Stage,
+    /// 0 until the building is finished, and then 1 to 3.
+    pub level: u32,
+    /// For how many ticks in a row it has lacked power or a road.
+    pub unserved_ticks: u32,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Stage {
+    #[default]
+    EmptyLot,
+    UnderConstruction {
+        ticks_left: u32,
+    },
+    Developed,
+    Abandoned,
+}
+
+impl Development {
+    /// How many people can live or work here.
+    pub fn places(&self) -> u32 {
+        match self.stage {
+            Stage::Developed => 2_u32.pow(self.level),
+            _ => 0,
+        }
+    }
+}
+
+#[derive(Component, Debug, Default)]
+pub struct Residence {
+    pub room: u32,
+    pub residents: u32,
+}
+
+/// Marks a home that had room to spare when its residents were last counted.
+#[derive(Component, Debug)]
+pub struct Vacancies;
+
+#[derive(Component, Debug, Default)]
+pub struct Employer {
+    pub posts: u32,
+    pub staff: u32,
+}
+
+#[derive(Component, Debug, Default)]
+pub struct Shop {
+    /// How many customers it can serve.
+    pub capacity: u32,
+}
+
+#[derive(Component, Debug)]
+pub struct Factory;
+
+// People.
+
+#[derive(Component, Debug)]
+pub struct CitizenInfo {
+    pub age: u8,
+}
+
+#[derive(Component, Clone, Copy, Debug, PartialEq)]
+pub enum CitizenStatus {
+    AtSchool,
+    Unemployed,
+    Employed,
+    Retired,
+}
+
+/// Where a citizen lives. The handle's type says that it can only be a home.
+#[derive(Component, Debug)]
+pub struct Residency(pub Entity<dyn Residential>);
+
+/// Where a citizen works: a shop or a factory.
+#[derive(Component, Debug)]
+pub struct Job(pub Entity<dyn Workplace>);
