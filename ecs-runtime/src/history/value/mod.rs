@@ -57,7 +57,7 @@ pub(crate) fn pack_slice<T>(values: &[T], shape: &Shape, out: &mut Vec<u8>) -> R
 where
     T: Serialize + DeserializeOwned,
 {
-    let Some(width) = shape.width() else {
+    let Some(width) = (values.len() > 1).then(|| shape.width()).flatten() else {
         return values.iter().try_for_each(|value| pack(value, shape, out));
     };
     let start = out.len();
@@ -65,7 +65,7 @@ where
     pack_fixed(values, shape, width, &mut out[start..])
 }
 
-/// With no vector to grow, every check in this loop is the same for each row and is hoisted.
+/// Each value has its place, so no field has to check a vector's capacity and update its length.
 #[inline(never)]
 fn pack_fixed<T: Serialize>(
     values: &[T],
