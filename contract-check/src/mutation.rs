@@ -26,7 +26,9 @@ const PATIENCE: Duration = Duration::from_secs(30);
 fn for_each_seed(accepts: impl Fn(&mut Rng) -> bool + Send + 'static) {
     let rounds = std::env::var("MUTATIONS").map_or(1000, |rounds| rounds.parse().unwrap());
     let (sender, receiver) = channel();
-    std::thread::spawn(move || (0..rounds).try_for_each(|seed| sender.send(accepts(&mut Rng::with_seed(seed)))));
+    std::thread::spawn(move || {
+        (0..rounds).try_for_each(|seed| sender.send(accepts(&mut Rng::with_seed(seed))))
+    });
     let mut accepted = 0;
     for seed in 0..rounds {
         match receiver.recv_timeout(PATIENCE) {
@@ -35,7 +37,10 @@ fn for_each_seed(accepts: impl Fn(&mut Rng) -> bool + Send + 'static) {
             Err(RecvTimeoutError::Disconnected) => panic!("seed {seed} panics"),
         }
     }
-    assert!(0 < accepted && accepted < rounds, "{accepted} of {rounds} were accepted");
+    assert!(
+        0 < accepted && accepted < rounds,
+        "{accepted} of {rounds} were accepted"
+    );
 }
 
 fn damage_bytes(text: &str, rng: &mut Rng) -> Option<String> {
@@ -47,7 +52,10 @@ fn damage_bytes(text: &str, rng: &mut Rng) -> Option<String> {
             0 => Vec::new(),
             1 => vec![rng.u8(..)],
             2 => bytes[range.clone()].repeat(rng.usize(2..50)),
-            3 => rng.choice([&b"["[..], b"{\"a\":", b"a.", b"9", b"a={"]).unwrap().repeat(5000),
+            3 => rng
+                .choice([&b"["[..], b"{\"a\":", b"a.", b"9", b"a={"])
+                .unwrap()
+                .repeat(5000),
             4 => bytes[range.clone()].to_ascii_uppercase(),
             _ => {
                 bytes.truncate(start);
@@ -76,8 +84,17 @@ fn damage_value(value: &mut Value, rng: &mut Rng) {
         }
         Value::Array(list) => list.push(rng.u8(..4).into()),
         Value::Bool(flag) => *flag ^= true,
-        Value::String(text) => *text = rng.choice(["", "é\n", "without", "write", "dead_optional"]).unwrap().into(),
-        _ => *value = rng.choice([json!(0), json!(1), json!(2), json!(u32::MAX), json!(null)]).unwrap(),
+        Value::String(text) => {
+            *text = rng
+                .choice(["", "é\n", "without", "write", "dead_optional"])
+                .unwrap()
+                .into()
+        }
+        _ => {
+            *value = rng
+                .choice([json!(0), json!(1), json!(2), json!(u32::MAX), json!(null)])
+                .unwrap()
+        }
     }
 }
 
@@ -97,8 +114,16 @@ fn use_manifest(json: &str) -> bool {
     for item in items(program) {
         drop(explore::show(&survey, &item.name));
     }
-    for (system, archetype) in program.systems.iter().zip(program.archetypes.iter().cycle()) {
-        drop(explore::why(&survey, &system.item.name, &archetype.item.name));
+    for (system, archetype) in program
+        .systems
+        .iter()
+        .zip(program.archetypes.iter().cycle())
+    {
+        drop(explore::why(
+            &survey,
+            &system.item.name,
+            &archetype.item.name,
+        ));
     }
     true
 }
@@ -107,7 +132,10 @@ const LOCK: &str = include_str!("../samples/contracts-v1.lock");
 
 #[test]
 fn the_samples_of_version_1_open_and_agree() {
-    assert_eq!(Lock::of(&Survey::new(&sample())), Lock::parse(LOCK).unwrap());
+    assert_eq!(
+        Lock::of(&Survey::new(&sample())),
+        Lock::parse(LOCK).unwrap()
+    );
     assert_eq!(sketch::findings_in(&sample()), sketch::SILENT);
 }
 
@@ -132,6 +160,7 @@ fn damaged_lock_files() {
     let subject = sample();
     for_each_seed(move |rng| {
         let lock = damage_bytes(LOCK, rng).and_then(|text| Lock::parse(&text).ok());
-        lock.map(|lock| lints::run(&Survey::new(&subject), Some(&lock))).is_some()
+        lock.map(|lock| lints::run(&Survey::new(&subject), Some(&lock)))
+            .is_some()
     });
 }

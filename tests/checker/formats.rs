@@ -69,7 +69,7 @@ fn json_is_what_cargo_would_print() {
     let file = FIXTURE.read("src/main.rs");
     let diagnostics = run.diagnostics();
     assert_eq!(diagnostics.len(), 2);
-    for (diagnostic, expected) in diagnostics.iter().zip(["Épave", "Frozen"]) {
+    for (diagnostic, expected) in diagnostics.iter().zip(["Épave", "frozen"]) {
         let span = &diagnostic["spans"][0];
         let number = |value: &Value| value.as_u64().unwrap() as usize;
         let by_bytes = &file[number(&span["byte_start"])..number(&span["byte_end"])];
@@ -82,10 +82,7 @@ fn json_is_what_cargo_would_print() {
         let by_columns: String = characters
             .skip(number(&line["highlight_start"]) - 1)
             .collect();
-        assert!(
-            span["is_primary"] == true && by_bytes.contains(expected),
-            "{span}"
-        );
+        assert!(span["is_primary"] == true && by_bytes == expected, "{span}");
         assert_eq!(by_bytes, by_columns);
     }
 }

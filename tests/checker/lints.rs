@@ -101,10 +101,6 @@ fn each_mistake_gives_its_lint_and_no_other_in_one_run() {
         let codes = findings
             .iter()
             .map(|finding| finding["code"]["code"].as_str().unwrap().to_owned());
-        // A query that cannot match leaves unused whatever only it named.
-        let codes = codes.filter(|code| {
-            file.contains("unused_component") || code != "contract::unused_component"
-        });
         (file.clone(), codes.collect::<Vec<_>>())
     });
     let expected = OUTCOME

@@ -32,10 +32,21 @@ pub fn coverage(
     });
     let foreign = present.iter().filter(|&&name| !checked.contains(name));
     let mut coverage = Coverage {
-        library_crates: foreign.map(|&name| name.to_owned()).collect(),
+        open_crates: foreign.map(|&name| name.to_owned()).collect(),
         unchecked_crates: unchecked.map(crate_name).collect(),
         ..Coverage::default()
     };
+
+    // A test's worlds may be inside its `#[test]` functions, which are not seen.
+    let is_test = |built: &&Built| built.target.is_test() || built.target.is_bench();
+    let (tests, others): (Vec<_>, Vec<_>) = build.targets.iter().partition(is_test);
+    let tests = tests.iter().map(|built| crate_name(&built.target));
+    let is_own_name = |name: &String| {
+        others
+            .iter()
+            .all(|built| crate_name(&built.target) != *name)
+    };
+    coverage.open_crates.extend(tests.filter(is_own_name));
 
     let has_world = |package: &Package| {
         let mut targets = build.targets.iter().enumerate();
@@ -73,7 +84,7 @@ pub fn coverage(
         if users(&normal).any(is_skipped) {
             coverage.partly_checked_crates.insert(name);
         } else if !users(&any).any(has_world) {
-            coverage.library_crates.insert(name);
+            coverage.open_crates.insert(name);
         }
     }
     let mut reach = reach(program, merger, build);

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 
 use super::arguments::rustc_with_file;
 use super::build::{Build, Built, Runtime};
@@ -16,6 +16,8 @@ const SOURCE: &str = "extern crate runtime;
 extern crate subject;
 fn main() { runtime::__private::print_program() }
 ";
+
+const CROSS_HELP: &str = "help: if cargo builds for another platform, pass `--target host-tuple`";
 
 /// The program of each target, in order.
 pub fn programs(build: &Build) -> Result<Vec<Program>> {
@@ -140,10 +142,7 @@ fn run(unit: &Unit, probe: &Path) -> Result<String> {
         .env(variable, std::env::join_paths(folders).unwrap_or_default())
         .stdin(Stdio::null())
         .output()
-        .context(
-            "could not run what was built\n\
-             help: if cargo builds for another platform here, pass `--target host-tuple`",
-        )?;
+        .map_err(|error| anyhow!("could not run what was built: {error}\n{CROSS_HELP}"))?;
     let complaint = String::from_utf8_lossy(&output.stderr);
     ensure!(
         output.status.success(),

@@ -63,15 +63,14 @@ fn describe(survey: &Survey<'_>, world: Option<&World<'_>>, at: ParamRef, term: 
         .label(binding_place, format!("has no `{name}`"))
         .waivable_on_system(program, at.system);
 
-    let declares_itself = |&index: &usize| program.archetypes[index].members.iter().any(|member| member.component == component);
-    let owners: Vec<_> = (0..program.archetypes.len()).filter(declares_itself).collect();
+    let registered = world.iter().flat_map(|world| &world.archetypes).copied();
+    let holders: Vec<_> = registered.filter(|&each| survey.declares(each, component)).collect();
+    let owners = owners(survey, &holders, component);
     for &owner in owners.iter().take(3) {
         let text = format!("`{}` declares it", survey.archetype(owner));
         finding = finding.label(Place::of_member(program, owner, component), text);
     }
-    let registered = world.iter().flat_map(|world| &world.archetypes).copied();
-    let holders: Vec<_> = registered.filter(|&each| survey.declares(each, component)).collect();
-    if !holders.is_empty() && holders != owners {
+    if !holders.is_empty() && holders.iter().any(|holder| !owners.contains(holder)) {
         finding = finding.note(format!("of the registered archetypes, it is in {}", survey.archetypes(&holders, "and")));
     }
 
@@ -84,6 +83,14 @@ fn describe(survey: &Survey<'_>, world: Option<&World<'_>>, at: ParamRef, term: 
         Some(owners) if kind.demands() => format!("bind the query to {owners}, or {declare}"),
         _ => format!("remove the term, or {declare}"),
     }))
+}
+
+/// The archetypes whose own member it is: among the holders' ancestors, or failing that anywhere.
+fn owners(survey: &Survey<'_>, holders: &[usize], component: usize) -> Vec<usize> {
+    let archetypes = survey.program.archetypes.iter().enumerate();
+    let owners = archetypes.filter(|(_, each)| each.members.iter().any(|member| member.component == component));
+    let is_relevant = |&owner: &usize| holders.is_empty() || holders.iter().any(|&each| survey.is_under(each, Some(owner)));
+    owners.map(|(index, _)| index).filter(is_relevant).collect()
 }
 
 #[cfg(test)]

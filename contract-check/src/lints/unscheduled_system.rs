@@ -59,7 +59,7 @@ fn a_system_must_be_in_some_manifest() {
 #[test]
 fn a_library_is_left_alone() {
     let mut subject = subject(&edited(&[LEFT_OUT]));
-    subject.coverage.library_crates.insert("game".into());
+    subject.coverage.open_crates.insert("game".into());
     assert_eq!(findings_in(&subject), SILENT);
 }
 }

@@ -29,8 +29,8 @@ pub struct Subject {
 #[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Coverage {
-    /// Crates of other workspaces, and libraries that no world of this one uses.
-    pub library_crates: BTreeSet<String>,
+    /// Crates of other workspaces, tests, and libraries that no world of this one uses.
+    pub open_crates: BTreeSet<String>,
     /// Libraries on which a target depends that was not selected.
     pub partly_checked_crates: BTreeSet<String>,
     /// Targets of the workspace that were not selected.
@@ -54,7 +54,7 @@ impl Coverage {
     /// Whether all that uses the item is present, so that it can be called unused.
     pub fn knows_users_of(&self, item: &Item) -> bool {
         let name = crate_of(&item.path);
-        !self.library_crates.contains(name) && !self.partly_checked_crates.contains(name)
+        !self.open_crates.contains(name) && !self.partly_checked_crates.contains(name)
     }
 }
 
