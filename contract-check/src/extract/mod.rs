@@ -13,7 +13,8 @@ mod symbols;
 mod unit;
 pub mod wrapper;
 
-use std::fs::File;
+use std::fs::{self, File};
+use std::path::Path;
 
 use anyhow::{Context, Result};
 
@@ -33,10 +34,11 @@ pub fn extract(cli: &Cli, workspace: &Workspace, reporter: &mut Reporter) -> Res
         .context("there is no Cargo.toml")?;
     let folder = metadata.target_directory.join("contract-check");
     // Cargo's own lock ends with the build, and the probes still need what it built.
-    let lock = std::fs::create_dir_all(&folder)
+    let lock = make_target_folder(metadata.target_directory.as_ref())
+        .and_then(|()| fs::create_dir_all(&folder))
         .and_then(|()| File::create(folder.join(".checker-lock")))
         .with_context(|| format!("could not write to {folder}"))?;
-    if let Err(std::fs::TryLockError::WouldBlock) = lock.try_lock() {
+    if let Err(fs::TryLockError::WouldBlock) = lock.try_lock() {
         reporter.status("Blocking", "waiting for another cargo contract-check");
         lock.lock()
             .context("could not wait for the other checker")?;
@@ -47,4 +49,16 @@ pub fn extract(cli: &Cli, workspace: &Workspace, reporter: &mut Reporter) -> Res
     let (program, merger) = Merger::merge(programs);
     let coverage = coverage::coverage(&program, &merger, &build, &metadata.packages);
     Ok(Subject { program, coverage })
+}
+
+/// Cargo tags the target folder for backup tools only if it is the one to make it.
+fn make_target_folder(folder: &Path) -> std::io::Result<()> {
+    if folder.exists() {
+        return Ok(());
+    }
+    fs::create_dir_all(folder)?;
+    fs::write(
+        folder.join("CACHEDIR.TAG"),
+        "Signature: 8a477f597d28d172789f06886806bc55\n",
+    )
 }

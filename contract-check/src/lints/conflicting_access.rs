@@ -55,7 +55,7 @@ fn describe(survey: &Survey<'_>, [first, second]: [ParamRef; 2], over: Contested
     } else if first == second {
         let message = format!("{} conflicts with itself over {thing}", survey.query(first));
         let finding = Finding::new(&LINT, message, place(first), "writes it, and names it again");
-        return finding.help("keep only the term that writes: it can read too");
+        return finding.help("keep only the term that writes, which can read too; a `View` reads every component");
     } else {
         let help = match over {
             Contested::Component { .. } => "merge the two queries, or split them with `With` and `Without` of one component",
