@@ -44,7 +44,7 @@ pub static OUTCOME: LazyLock<Outcome> = LazyLock::new(|| {
                 .unwrap();
             fixture.write(file, code);
             if mend {
-                fixture.edit(file, (old, &new.replace("\\n", "\n")));
+                fixture.edit(file, (old, new));
             }
         }
     };

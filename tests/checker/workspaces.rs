@@ -57,7 +57,7 @@ fn crates_are_judged_together_and_selected_as_cargo_does() {
     check("")
         .ends(0)
         .finds(&[])
-        .says("Checked `Game` and `Server` (3 archetypes, 3 systems)");
+        .says("Checked `Game` and `Server` (4 archetypes, 4 systems)");
     // What only the server uses is not called unused when the server is left out.
     for selection in [
         "-p game",
