@@ -2,7 +2,7 @@
 
 use std::env::consts::EXE_SUFFIX;
 
-use crate::fixture::{CHECKER, DEAD_OPTIONAL, Fixture, Run};
+use crate::fixture::{CHECKER, DEAD_OPTIONAL, Fixture, Run, repository};
 
 #[test]
 fn a_binary_is_checked_through_cargo_and_left_untouched() {
@@ -168,4 +168,14 @@ fn a_later_runtime_says_what_to_install() {
     let run = Fixture::new("future", "future").check("").ends(2);
     run.says("manifest version 99")
         .says("cargo install --locked cargo-contract-check --version 9.1.0");
+}
+
+#[test]
+fn the_whole_surface_raises_nothing() {
+    let fixture = Fixture::new("space", "surface");
+    let surface = std::fs::read(repository().join("examples/surface/src/main.rs"));
+    fixture.write("src/main.rs", surface.unwrap());
+    let run = fixture.check("-D warnings").ends(0);
+    let run = run.says("(3 archetypes, 11 systems): no findings");
+    assert!(!run.stderr.contains("warning"), "{}", run.stderr);
 }
