@@ -1,25 +1,26 @@
 //! The city's data.
 
 use ecs_runtime::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use crate::archetypes::{Residential, Workplace};
 
 // What stands on the grid.
 
-#[derive(Component, Clone, Copy, Debug, PartialEq)]
+#[derive(Component, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct GridPosition {
     pub x: i32,
     pub y: i32,
 }
 
-#[derive(Component, Debug, Default)]
+#[derive(Component, Debug, Default, Serialize, Deserialize)]
 pub struct PowerConductor {
     /// Whether a chain of conductors leads from here to a plant.
     pub live: bool,
 }
 
 /// The most pressing thing that is wrong.
-#[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub enum BuildingState {
     #[default]
     Fine,
@@ -27,25 +28,25 @@ pub enum BuildingState {
     NoRoad,
 }
 
-#[derive(Component, Debug, Default)]
+#[derive(Component, Debug, Default, Serialize, Deserialize)]
 pub struct RoadAccessUser {
     pub has_road: bool,
 }
 
-#[derive(Component, Debug)]
+#[derive(Component, Debug, Serialize, Deserialize)]
 pub struct Generator {
     pub output: u32,
 }
 
-#[derive(Component, Debug)]
+#[derive(Component, Debug, Serialize, Deserialize)]
 pub struct Cable;
 
-#[derive(Component, Debug)]
+#[derive(Component, Debug, Serialize, Deserialize)]
 pub struct Paving;
 
 // Buildings.
 
-#[derive(Component, Debug)]
+#[derive(Component, Debug, Serialize, Deserialize)]
 pub struct PowerConsumer {
     pub needed: u32,
     pub supplied: u32,
@@ -57,7 +58,7 @@ impl PowerConsumer {
     }
 }
 
-#[derive(Component, Debug, Default)]
+#[derive(Component, Debug, Default, Serialize, Deserialize)]
 pub struct Development {
     pub stage: Stage,
     /// 0 until the building is finished, and then 1 to 3.
@@ -66,7 +67,7 @@ pub struct Development {
     pub unserved_ticks: u32,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub enum Stage {
     #[default]
     EmptyLot,
@@ -87,39 +88,39 @@ impl Development {
     }
 }
 
-#[derive(Component, Debug, Default)]
+#[derive(Component, Debug, Default, Serialize, Deserialize)]
 pub struct Residence {
     pub room: u32,
     pub residents: u32,
 }
 
 /// Marks a home that had room to spare when its residents were last counted.
-#[derive(Component, Debug)]
+#[derive(Component, Debug, Serialize, Deserialize)]
 pub struct Vacancies;
 
-#[derive(Component, Debug, Default)]
+#[derive(Component, Debug, Default, Serialize, Deserialize)]
 pub struct Employer {
     pub posts: u32,
     pub staff: u32,
 }
 
-#[derive(Component, Debug, Default)]
+#[derive(Component, Debug, Default, Serialize, Deserialize)]
 pub struct Shop {
     /// How many customers it can serve.
     pub capacity: u32,
 }
 
-#[derive(Component, Debug)]
+#[derive(Component, Debug, Serialize, Deserialize)]
 pub struct Factory;
 
 // People.
 
-#[derive(Component, Debug)]
+#[derive(Component, Debug, Serialize, Deserialize)]
 pub struct CitizenInfo {
     pub age: u8,
 }
 
-#[derive(Component, Clone, Copy, Debug, PartialEq)]
+#[derive(Component, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum CitizenStatus {
     AtSchool,
     Unemployed,
@@ -128,9 +129,9 @@ pub enum CitizenStatus {
 }
 
 /// Where a citizen lives. The handle's type says that it can only be a home.
-#[derive(Component, Debug)]
+#[derive(Component, Debug, Serialize, Deserialize)]
 pub struct Residency(pub Entity<dyn Residential>);
 
 /// Where a citizen works: a shop or a factory.
-#[derive(Component, Debug)]
+#[derive(Component, Debug, Serialize, Deserialize)]
 pub struct Job(pub Entity<dyn Workplace>);

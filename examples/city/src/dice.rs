@@ -3,9 +3,10 @@
 use std::ops::RangeInclusive;
 
 use ecs_runtime::prelude::*;
+use serde::{Deserialize, Serialize};
 
 /// The random generator's whole state. It is a resource, so a seed decides a city's entire future.
-#[derive(Resource, Debug)]
+#[derive(Resource, Debug, Serialize, Deserialize)]
 pub struct Dice(pub u64);
 
 impl Dice {

@@ -1,12 +1,13 @@
 //! Finding things by where they are.
 
 use ecs_runtime::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use crate::archetypes::GridOccupant;
 use crate::components::GridPosition;
 
 /// A square of tiles, each with at most one occupant.
-#[derive(Resource, Debug)]
+#[derive(Resource, Debug, Serialize, Deserialize)]
 pub struct Grid {
     size: u16,
     tiles: Vec<Option<Entity<dyn GridOccupant>>>,

@@ -2,6 +2,8 @@
 
 mod buildings;
 mod citizens;
+#[cfg(feature = "history")]
+mod history;
 mod program;
 mod town;
 mod utilities;
