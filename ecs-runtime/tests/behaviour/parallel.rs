@@ -158,7 +158,7 @@ fn salvage(
     mut ships: Spawner<dyn Ship>,
     mut commands: Commands,
 ) {
-    if scrap.0 % 8 == 0 {
+    if scrap.0.is_multiple_of(8) {
         commands.despawn(wreck);
         let ship = ships.spawn((Position(scrap.0 as i32), Hull(3)));
         commands.insert(ship, Cargo(format!("{wreck:?} {ship:?}")));
