@@ -3,6 +3,7 @@
 mod files;
 mod fixture;
 mod formats;
+mod guides;
 mod levels;
 mod lints;
 mod manual;

@@ -5,13 +5,13 @@ use std::fmt::Write;
 use crate::fixture::{Fixture, repository};
 use crate::lints::OUTCOME;
 
-fn read(page: &str) -> String {
+pub fn read(page: &str) -> String {
     std::fs::read_to_string(repository().join(page))
         .unwrap_or_default()
         .replace("\r\n", "\n")
 }
 
-fn expect(page: &str, text: &str) {
+pub fn expect(page: &str, text: &str) {
     // The pages show Unix paths.
     if read(page) != text && !cfg!(windows) {
         assert!(

@@ -11,6 +11,8 @@ use crate::shell::{self, cargo};
 const GENERATORS: &[&str] = &[
     // docs/lints.md, and the output shown in the checker's other pages.
     "--package end-to-end --test checker manual::",
+    // The output shown in the README and the guides.
+    "--package end-to-end --test checker guides::",
 ];
 
 pub fn run(check: bool) -> Result<()> {
