@@ -1,17 +1,22 @@
-//! `cargo xtask ci`: the checks that CI runs beside the tests.
+//! `cargo xtask ci`: what CI checks beside `cargo test --workspace`.
 
 use anyhow::Result;
 
 use crate::shell::{self, cargo};
 
+const CHECKS: &[&str] = &[
+    "fmt --all --check",
+    "check --locked --workspace --all-features",
+    "clippy --locked --workspace --all-features --all-targets -- -D warnings",
+    "doc --locked --workspace --all-features --no-deps",
+    // The workspace's tests build the runtime with one set of features, which is neither of these.
+    "test --locked --package ecs-runtime --no-default-features --tests",
+    "test --locked --package ecs-runtime --features tracing --test behaviour inspection::",
+];
+
 pub fn run() -> Result<()> {
-    shell::run(&mut cargo("fmt --all --check"))?;
-    shell::run(&mut cargo("check --locked --workspace --all-features"))?;
-    shell::run(&mut cargo(
-        "clippy --locked --workspace --all-features --all-targets -- -D warnings",
-    ))?;
-    shell::run(
-        cargo("doc --locked --workspace --all-features --no-deps")
-            .env("RUSTDOCFLAGS", "-D warnings"),
-    )
+    for check in CHECKS {
+        shell::run(cargo(check).env("RUSTDOCFLAGS", "-D warnings"))?;
+    }
+    Ok(())
 }

@@ -1,0 +1,33 @@
+name: CI
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+
+permissions:
+  contents: read
+
+jobs:
+  test:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      # The expected compiler errors are those of this version.
+      - run: rustup toolchain install 1.95 --profile minimal --component clippy,rustfmt
+      - run: bash .ci/run
+        env:
+          RUSTUP_TOOLCHAIN: "1.95"
+
+  miri:
+    runs-on: ubuntu-latest
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v4
+      - run: rustup toolchain install nightly --profile minimal --component miri,rust-src
+      # Without rayon, whose deques Stacked Borrows rejects.
+      - run: cargo +nightly miri test --locked -p ecs-runtime --no-default-features --test soundness
+      # With threads, for data races. The pool's threads outlive a test.
+      - run: cargo +nightly miri test --locked -p ecs-runtime --test soundness
+        env:
+          MIRIFLAGS: -Zmiri-tree-borrows -Zmiri-permissive-provenance -Zmiri-ignore-leaks
