@@ -32,7 +32,7 @@ pub use grid::Grid;
 pub use map::Map;
 pub use planning::{Plot, build, found};
 
-use archetypes::{Citizen, Commercial, Industrial, PowerLine, PowerPlant, Residential, Road};
+use archetypes::*;
 use systems::{buildings, citizens, utilities};
 
 /// Everything that a city consists of, and what happens in a tick. The fields are its resources.
