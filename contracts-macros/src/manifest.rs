@@ -12,7 +12,7 @@ use crate::history::{Stored, Subject};
 use crate::runtime::{Runtime, is_checker_build};
 use crate::schedule::parse_struct;
 use crate::steps::{Entry, Steps, parse_list, parse_names};
-use crate::tokens::{Extent, mentions, name_of, spelling};
+use crate::tokens::{Extent, mentions, name_of, spelling, stub, with_generics};
 use crate::waiver::Waivers;
 
 /// As in the runtime, which keeps a table's number in 12 bits.
@@ -56,7 +56,7 @@ impl Lists {
     }
 }
 
-/// One type under two spellings is left to rustc, which finds two impls for it.
+/// One type under two spellings is left to `verify_lists`.
 fn distinct_names(list: TokenStream, kind: &str, errors: &mut Errors) -> Vec<Path> {
     let mut names = parse_names(list, &format!("the {kind}'s name"), errors);
     let mut seen = BTreeSet::new();
@@ -78,7 +78,7 @@ pub fn expand(
     let Runtime { public, private } = runtime;
     let lists = Lists::parse(runtime, arguments, errors);
     let Some(mut item) = parse_struct("manifest", item.clone(), errors) else {
-        return item;
+        return stub(item);
     };
     let waivers = Waivers::take(&mut item.attrs, false, errors).descriptors(runtime);
     let stored = Stored::take(&mut item.attrs, Subject::Manifest, errors);
@@ -110,31 +110,31 @@ pub fn expand(
     let submit = runtime.submit("Manifest", quote!(<#ident as #public::Manifest>::__DESC));
     // After an error the lists may be incomplete, and judging them would only add noise.
     let checks = (!is_checker_build() && errors.is_empty()).then(|| checks(runtime, &item, &lists));
-    let implementation = systems.scope(
-        runtime,
-        quote! {
-            const __ARCHETYPES: &[(&#private::ArchetypeDesc, #private::Span)] = &[#(#listed),*];
-            const __FIELDS: &[#private::FieldDesc] = #fields;
-            const __WAIVERS: &[#private::WaiverDesc] = #waivers;
+    let implementation = systems.scope(quote! {
+        const __ARCHETYPES: &[(&#private::ArchetypeDesc, #private::Span)] = &[#(#listed),*];
+        const __FIELDS: &[#private::FieldDesc] = #fields;
+        const __WAIVERS: &[#private::WaiverDesc] = #waivers;
 
-            unsafe impl #public::Manifest for #ident {
-                const __DESC: &'static #private::ManifestDesc = &#private::ManifestDesc {
-                    name: #name,
-                    site: #site,
-                    archetypes: __ARCHETYPES,
-                    fields: __FIELDS,
-                    systems: #entries,
-                    schedules: &[#((<#schedules as #public::Schedule>::__DESC, #schedule_spans)),*],
-                    waivers: __WAIVERS,
-                };
-            }
+        unsafe impl #public::Manifest for #ident {
+            type __Archetypes = dyn __Archetypes;
+            const __DESC: &'static #private::ManifestDesc = &#private::ManifestDesc {
+                name: #name,
+                site: #site,
+                archetypes: __ARCHETYPES,
+                fields: __FIELDS,
+                systems: #entries,
+                schedules: &[#((<#schedules as #public::Schedule>::__DESC, #schedule_spans)),*],
+                waivers: __WAIVERS,
+            };
+        }
 
-            #(unsafe impl #private::Registers<dyn #archetypes> for #ident {})*
-            #(unsafe impl #private::Runs<#schedules> for #ident {})*
-            #checks
-            #submit
-        },
-    );
+        #[allow(private_bounds, unreachable_pub)]
+        pub trait __Archetypes: #(#private::Listed<dyn #archetypes> +)* {}
+        #(unsafe impl #private::Runs<#schedules> for #ident {})*
+        #checks
+        #submit
+    });
+    let item = with_generics(&item, "struct");
     quote!(#item #implementation #stored)
 }
 
@@ -178,10 +178,8 @@ fn checks(runtime: &Runtime, item: &ItemStruct, lists: &Lists) -> TokenStream {
             quote!(__WORLD, #step),
         )
     });
-    let fields = Extent::of(&item.ident).call(
-        quote!(#private::ClosedWorld::verify_fields),
-        quote!(__WORLD),
-    );
+    let of_lists =
+        Extent::of(&item.ident).call(quote!(#private::ClosedWorld::verify_lists), quote!(__WORLD));
     quote! {
         const __SHAPES: &[#private::rules::Shape<'static>] = &#private::shapes::<#count>(__ARCHETYPES);
         const __WORLD: &#private::ClosedWorld = &#private::ClosedWorld {
@@ -194,7 +192,7 @@ fn checks(runtime: &Runtime, item: &ItemStruct, lists: &Lists) -> TokenStream {
                 links: &#private::links::<{ #private::rules::Registry::links_for(__SHAPES) }>(__SHAPES),
             },
         };
-        const _: () = #fields;
+        const _: () = #of_lists;
         #(const _: () = #steps;)*
     }
 }

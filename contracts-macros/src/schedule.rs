@@ -7,7 +7,7 @@ use syn::{Item, ItemStruct};
 use crate::errors::Errors;
 use crate::runtime::Runtime;
 use crate::steps::Steps;
-use crate::tokens::name_of;
+use crate::tokens::{name_of, stub};
 
 /// The struct that a schedule or a manifest goes on.
 pub fn parse_struct(kind: &str, item: TokenStream, errors: &mut Errors) -> Option<ItemStruct> {
@@ -35,7 +35,7 @@ pub fn expand(
     let steps = Steps::parse(runtime, arguments, errors);
     let Some(ItemStruct { ident, fields, .. }) = parse_struct("schedule", item.clone(), errors)
     else {
-        return item;
+        return stub(item);
     };
     if !fields.is_empty() {
         errors.at(
@@ -50,24 +50,21 @@ pub fn expand(
     );
     let descriptor = quote!(<#ident as #public::Schedule>::__DESC);
     let submit = runtime.submit("Schedule", descriptor.clone());
-    let implementation = steps.scope(
-        runtime,
-        quote! {
-            unsafe impl #public::Schedule for #ident {
-                const __DESC: &'static #private::ScheduleDesc = &#private::ScheduleDesc {
-                    name: #name,
-                    site: #site,
-                    id: ::core::any::TypeId::of::<Self>(),
-                    entries: #entries,
-                };
-            }
+    let implementation = steps.scope(quote! {
+        unsafe impl #public::Schedule for #ident {
+            const __DESC: &'static #private::ScheduleDesc = &#private::ScheduleDesc {
+                name: #name,
+                site: #site,
+                id: ::core::any::TypeId::of::<Self>(),
+                entries: #entries,
+            };
+        }
 
-            unsafe impl #private::Step for #ident {
-                const __STEP: #private::StepDesc = #private::StepDesc::Schedule(#descriptor);
-            }
+        unsafe impl #private::Step for #ident {
+            const __STEP: #private::StepDesc = #private::StepDesc::Schedule(#descriptor);
+        }
 
-            #submit
-        },
-    );
+        #submit
+    });
     quote!(#item #implementation)
 }

@@ -1,6 +1,8 @@
 //! The lists of a schedule and a manifest.
 
-use proc_macro2::{Ident, Span, TokenStream};
+use std::collections::BTreeMap;
+
+use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 use syn::parse::{ParseStream, Parser};
 use syn::{Path, Token};
@@ -8,7 +10,7 @@ use syn::{Path, Token};
 use crate::cfg;
 use crate::errors::Errors;
 use crate::runtime::Runtime;
-use crate::tokens::{Extent, spelling};
+use crate::tokens::{Extent, generated, name_of, spelling};
 
 /// `path`, or `path(..)`.
 pub struct Entry {
@@ -115,7 +117,11 @@ impl Steps {
         {
             return path.into_token_stream();
         }
-        let alias = format_ident!("__Step{}", self.imports.len(), span = Span::call_site());
+        let alias = generated(&format_ident!(
+            "__Step{}",
+            self.imports.len(),
+            span = last.ident.span()
+        ));
         let used = Extent::of(&last.ident).start(alias.to_token_stream());
         self.imports.push((path, alias));
         used
@@ -131,18 +137,19 @@ impl Steps {
     }
 
     /// Puts items where the steps' aliases are in scope. A plain function has no type of its name,
-    /// so its alias falls through to one whose error says what is missing.
-    pub fn scope(&self, runtime: &Runtime, items: TokenStream) -> TokenStream {
-        let private = &runtime.private;
-        let (paths, aliases): (Vec<_>, Vec<_>) = self
-            .imports
-            .iter()
-            .map(|(path, alias)| (path, alias))
-            .unzip();
+    /// so its alias falls through to one that has the name, for the error, and is no system.
+    pub fn scope(&self, items: TokenStream) -> TokenStream {
+        let paths = self.imports.iter().map(|(path, _)| path);
+        let names = paths.clone().filter_map(|path| path.segments.last());
+        let names: Vec<_> = names.map(|last| generated(&last.ident)).collect();
+        let distinct: BTreeMap<_, _> = names.iter().map(|name| (name_of(name), name)).collect();
+        let distinct = distinct.values();
+        let aliases: Vec<_> = self.imports.iter().map(|(_, alias)| alias).collect();
         quote! {
             #[allow(unused_imports, long_running_const_eval)]
             const _: () = {
-                use #private::{#(NotASystem as #aliases),*};
+                mod __function { #(pub enum #distinct {})* }
+                use __function::{#(#names as #aliases),*};
                 {
                     #(use #paths as #aliases;)*
                     #items

@@ -2,8 +2,8 @@
 
 use proc_macro2::{Delimiter, Group, Ident, Literal, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
-use syn::Type;
 use syn::ext::IdentExt;
+use syn::{Item, Type};
 
 /// The first and last token of some syntax. Stable Rust cannot join spans.
 #[derive(Clone, Copy)]
@@ -59,6 +59,32 @@ pub fn generated(name: &Ident) -> Ident {
     let mut name = name.clone();
     name.set_span(Span::call_site().located_at(name.span()));
     name
+}
+
+/// Stands in for a type or trait that a macro has refused. Next to a `compile_error!`, rustc reports
+/// neither an unresolved import nor any use of it.
+pub fn stub(item: TokenStream) -> TokenStream {
+    let (visibility, name) = match syn::parse2(item.clone()) {
+        Ok(Item::Trait(item)) => (item.vis, item.ident),
+        Ok(Item::Struct(item)) => (item.vis, item.ident),
+        Ok(Item::Enum(item)) => (item.vis, item.ident),
+        _ => return item,
+    };
+    quote!(#[allow(unused_imports)] #visibility use self::__refused as #name;)
+}
+
+/// Writes `<>` on an item that has no generics. For a misspelt type, rustc would otherwise suggest
+/// a new type parameter there and not in the macro's output, and so report the typo twice.
+pub fn with_generics(item: impl ToTokens, keyword: &str) -> TokenStream {
+    let mut tokens: Vec<_> = item.into_token_stream().into_iter().collect();
+    let is_keyword = |token: &_| matches!(token, TokenTree::Ident(word) if word == keyword);
+    if let Some(start) = tokens.iter().position(is_keyword) {
+        let at = (start + if keyword == "impl" { 1 } else { 2 }).min(tokens.len());
+        if !matches!(tokens.get(at), Some(TokenTree::Punct(next)) if next.as_char() == '<') {
+            tokens.splice(at..at, quote!(<>));
+        }
+    }
+    tokens.into_iter().collect()
 }
 
 pub fn name_of(ident: &Ident) -> String {
@@ -134,4 +160,19 @@ pub fn nested_pairs(
     items
         .into_iter()
         .rfold(quote!(()), |tail, head| quote!((#head, #tail)))
+}
+
+/// Gives a type's first and last token the spans of what the user wrote.
+pub fn spanning(ty: TokenStream, written: impl ToTokens) -> TokenStream {
+    let (mut tokens, written): (Vec<_>, Vec<_>) = (
+        ty.into_iter().collect(),
+        written.into_token_stream().into_iter().collect(),
+    );
+    if let ([first, .., last], Some(start), Some(end)) =
+        (&mut tokens[..], written.first(), written.last())
+    {
+        first.set_span(start.span());
+        last.set_span(end.span());
+    }
+    tokens.into_iter().collect()
 }

@@ -5,7 +5,7 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::marker::PhantomData;
 
-use crate::contract::Is;
+use crate::contract::Extends;
 use crate::storage::RawEntity;
 use crate::{AnyArchetype, Archetype};
 
@@ -47,7 +47,7 @@ impl<A: ?Sized> Entity<A> {
     #[inline]
     pub fn upcast<B: Archetype + ?Sized>(self) -> Entity<B>
     where
-        A: Is<B::Tag>,
+        A: Extends<B>,
     {
         Entity::new(self.raw)
     }

@@ -5,8 +5,8 @@ pub use inventory;
 
 pub use crate::build_check::{ClosedWorld, Flattened, links, shapes};
 pub use crate::contract::{
-    Complete, Concrete, Declares, Is, MemberType, NotASystem, Optional, Provides, Registers,
-    Requires, ResourceField, Row, Runs, Step, System, Tracked, declared,
+    Concrete, Declares, FilledBy, Is, Listed, Member, MemberType, Optional, Provides, Requires,
+    ResourceField, Row, Runs, Step, System, Tracked, declared,
 };
 pub use crate::descriptor::*;
 pub use crate::model::{Declared, print_program};
@@ -16,8 +16,7 @@ pub use crate::system::{
 };
 pub use crate::type_index::{TypeIndex, TypeIndexes};
 
-use crate::Archetype;
-use crate::query::Met;
+use crate::query::{Met, Select};
 use crate::system::Partitionable;
 
 #[cfg(feature = "history")]
@@ -66,10 +65,12 @@ impl<const N: usize, T: ?Sized> Open<T> for Gate<N> {
 
 // Each of these asserts one bound, at the span of the user's own type.
 
-pub const fn declared_by_binding<Demands: Met>() {}
+pub fn parameter_in_contract<Demands: Met>() {}
+
+pub fn term_in_contract<Term: Select<A, Demands: Met>, A: ?Sized>() {}
 
 pub const fn partitionable<P: Partitionable>() {}
 
-pub const fn concrete<A: Archetype + Concrete + ?Sized>() -> &'static ArchetypeDesc {
+pub const fn concrete<A: Concrete + ?Sized>() -> &'static ArchetypeDesc {
     declared(A::__DESC)
 }

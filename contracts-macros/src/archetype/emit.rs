@@ -7,7 +7,7 @@ use syn::TypeParamBound;
 use super::Archetype;
 use crate::derive::index_function;
 use crate::runtime::Runtime;
-use crate::tokens::{Extent, mentions, name_of};
+use crate::tokens::{Extent, mentions, name_of, with_generics};
 
 pub(super) fn archetype(runtime: &Runtime, archetype: Archetype) -> TokenStream {
     let Runtime { public, private } = runtime;
@@ -29,7 +29,9 @@ pub(super) fn archetype(runtime: &Runtime, archetype: Archetype) -> TokenStream 
     let stored = archetype
         .stored
         .archetype(runtime, &name, &archetype.parents, &components);
+    let parents = archetype.parents.clone();
     let (item, member_types) = with_markers(runtime, archetype, &tag);
+    let item = with_generics(item, "trait");
     quote! {
         #[allow(dead_code, private_bounds, private_interfaces)]
         #item
@@ -44,7 +46,8 @@ pub(super) fn archetype(runtime: &Runtime, archetype: Archetype) -> TokenStream 
             #member_types
             #submit
             #stored
-            impl<__A: #name + ?::core::marker::Sized> #name for #public::View<'_, __A> {}
+            impl<__A: #name + ?::core::marker::Sized> #name for #public::View<'_, __A>
+            where #(Self: #parents,)* {}
         };
     }
 }
@@ -97,7 +100,7 @@ fn descriptor(runtime: &Runtime, archetype: &Archetype, tag: &Ident) -> TokenStr
         let (accessor, span) = (name_of(&member.accessor), Extent::of(&member.accessor));
         let waivers = member.waivers.descriptors(runtime);
         quote!(#private::MemberDesc {
-            component: <#component as #public::Component>::__DESC,
+            component: <#component as #private::Member>::DESC,
             required: #required,
             accessor: #accessor,
             span: #span,
@@ -153,10 +156,10 @@ fn complete(runtime: &Runtime, archetype: &Archetype) -> TokenStream {
         &archetype.parents,
     );
     quote! {
-        unsafe impl<__B, __A: ?::core::marker::Sized, #(#indexes),*> #private::Complete<__B, __A, (#(#indexes,)*)> for dyn #name
+        unsafe impl<__B, __A: ?::core::marker::Sized, #(#indexes),*> #private::FilledBy<__B, __A, (#(#indexes,)*)> for dyn #name
         where
             #(__B: #private::Provides<#components, __A, #of_members>,)*
-            #(dyn #parents: #private::Complete<__B, __A, #of_parents>,)*
+            #(dyn #parents: #private::FilledBy<__B, __A, #of_parents>,)*
         {}
     }
 }

@@ -9,6 +9,7 @@ use syn::{ItemTrait, Path, Type};
 use crate::errors::Errors;
 use crate::history::Stored;
 use crate::runtime::Runtime;
+use crate::tokens::stub;
 use crate::waiver::Waivers;
 
 struct Archetype {
@@ -36,6 +37,6 @@ pub fn expand(
 ) -> TokenStream {
     match parse::archetype(runtime, arguments, item.clone(), errors) {
         Some(archetype) => emit::archetype(runtime, archetype),
-        None => item,
+        None => stub(item),
     }
 }

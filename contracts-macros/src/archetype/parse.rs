@@ -75,6 +75,15 @@ fn parents(item: &mut ItemTrait, errors: &mut Errors) -> Vec<syn::Path> {
     let mut parents = Vec::new();
     for bound in std::mem::take(&mut item.supertraits) {
         match bound {
+            TypeParamBound::Trait(bound) if is_standard(&bound.path) => {
+                let (parent, heir) = (spelling(&bound), &item.ident);
+                let mut message =
+                    format!("`{parent}` is not an archetype, so `{heir}` cannot extend it");
+                if bound.path.get_ident().is_some() {
+                    message += &format!("; for an archetype of that name, write `self::{parent}`");
+                }
+                errors.at(bound, message);
+            }
             TypeParamBound::Trait(bound) if bound.maybe.is_none() && bound.lifetimes.is_none() => {
                 parents.push(bound.path)
             }
@@ -89,6 +98,18 @@ fn parents(item: &mut ItemTrait, errors: &mut Errors) -> Vec<syn::Path> {
         }
     }
     parents
+}
+
+/// Most of these would keep `dyn Trait` from existing, with an error at each of its uses.
+fn is_standard(path: &syn::Path) -> bool {
+    const TRAITS: &str = "Clone Copy Default Eq Hash Ord PartialEq PartialOrd Send Sized Sync";
+    let Some(first) = path.segments.first().map(|first| &first.ident) else {
+        return false;
+    };
+    match path.segments.len() {
+        1 => TRAITS.split(' ').any(|name| first == name),
+        _ => first == "std" || path.leading_colon.is_some() && first == "core",
+    }
 }
 
 fn members(runtime: &Runtime, item: &mut ItemTrait, errors: &mut Errors) -> Vec<Member> {
@@ -118,22 +139,25 @@ fn member(runtime: &Runtime, method: &mut TraitItemFn, errors: &mut Errors) -> O
     let waivers = Waivers::take(&mut method.attrs, false, errors);
     let signature = &method.sig;
     let accessor = signature.ident.clone();
-    let shape = format!(
-        "write `fn {accessor}(&self) -> &T;` to require `T`, or `-> Option<&T>` to allow it"
-    );
     let returned = returned_component(&signature.output);
+    let meant = returned
+        .as_ref()
+        .map_or("T".into(), |(component, ..)| spelling(component));
+    let shape = format!(
+        "write `fn {accessor}(&self) -> &{meant};` to require `{meant}`, or `-> Option<&{meant}>` to allow it"
+    );
     let body = match &returned {
         Some((component, required, true)) if takes_only_self(signature) => {
-            let (public, read) = (
-                &runtime.public,
+            let (private, read) = (
+                &runtime.private,
                 if *required {
-                    quote!(__required)
+                    quote!(required)
                 } else {
-                    quote!(__optional)
+                    quote!(optional)
                 },
             );
             let this = signature.receiver().map(|receiver| receiver.self_token);
-            quote!(<#component as #public::Component>::#read(#this))
+            quote!(<#component as #private::Member>::#read(#this))
         }
         Some((_, _, true)) => {
             errors.at(signature, format!("the member `{accessor}` must be a plain method that takes only `&self`: {shape}"));
@@ -150,6 +174,9 @@ fn member(runtime: &Runtime, method: &mut TraitItemFn, errors: &mut Errors) -> O
             quote!(::core::unreachable!())
         }
     };
+    if !errors.is_empty() {
+        method.attrs.push(parse_quote!(#[allow(unused_variables)]));
+    }
     method.semi_token = None;
     method.default = syn::parse2(quote!({ #body })).ok();
     method.attrs.push(parse_quote!(#[inline]));

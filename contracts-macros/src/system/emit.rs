@@ -8,8 +8,8 @@ use quote::{ToTokens, format_ident, quote};
 use super::rows::Rows;
 use super::signature::{Param, Phase};
 use crate::attribute::Attribute;
-use crate::runtime::{Runtime, is_checker_build};
-use crate::tokens::{name_of, nested_pairs};
+use crate::runtime::Runtime;
+use crate::tokens::{name_of, nested_pairs, spanning};
 use crate::waiver::Waivers;
 
 /// A system's signature is the framework's choice, and these lints would object to it.
@@ -59,6 +59,7 @@ impl System<'_> {
                 };
 
                 fn __build(__setup: &mut #private::Setup<'_>) -> #private::Runner {
+                    type __Gate = #private::Gate<{ <#ty as #private::System>::__DESC.phases.len() }>;
                     #build
                 }
             }
@@ -74,8 +75,8 @@ impl System<'_> {
     /// The descriptor is where each parameter's type is checked, at its own span. Elsewhere types
     /// go through a gate on it, so that a mistake is reported once.
     pub fn gated(&self, ty: impl ToTokens) -> TokenStream {
-        let (private, system) = (&self.runtime.private, &self.ty);
-        quote!(<#private::Gate<{ <#system as #private::System>::__DESC.phases.len() }> as #private::Open<#ty>>::Type)
+        let private = &self.runtime.private;
+        quote!(<__Gate as #private::Open<#ty>>::Type)
     }
 
     /// The type of a phase's parameters, the closure's pattern for them, and their names.
@@ -86,9 +87,10 @@ impl System<'_> {
         (self.gated(types), nested_pairs(&names), names)
     }
 
-    pub fn describe(&self, phase: &Phase, rows: Option<&Rows>) -> TokenStream {
+    /// The trait that the parameters implement.
+    pub fn param_trait(&self, rows: Option<&Rows>) -> TokenStream {
         let private = &self.runtime.private;
-        let kind = match rows {
+        match rows {
             None => quote!(#private::SystemParam),
             Some(Rows {
                 attribute: Attribute::Each,
@@ -96,7 +98,11 @@ impl System<'_> {
                 ..
             }) => quote!(#private::RowParam<#binding>),
             Some(Rows { binding, .. }) => quote!(#private::BlockParam<#binding>),
-        };
+        }
+    }
+
+    pub fn describe(&self, phase: &Phase, rows: Option<&Rows>) -> TokenStream {
+        let (private, kind) = (&self.runtime.private, self.param_trait(rows));
         let query = rows.map(|rows| self.describe_rows(phase, rows, &kind));
         let params = phase.params.iter().map(|param| {
             let Param {
@@ -105,7 +111,6 @@ impl System<'_> {
                 extent,
                 ty,
             } = param;
-            let contract = self.assert_declared(quote!(<#ty as #kind>::Demands), ty);
             let shareable = rows.filter(|rows| rows.partitioned).map(|_| {
                 let param = spanning(quote!(<#ty as #kind>::Param), ty);
                 quote!(#private::partitionable::<#param>();)
@@ -114,7 +119,7 @@ impl System<'_> {
                 name: #name,
                 text: #text,
                 span: #extent,
-                access: { #contract #shareable <#ty as #kind>::ACCESS },
+                access: { #shareable <#ty as #kind>::ACCESS },
             })
         });
         let (name, params) = (name_of(&phase.name), query.into_iter().chain(params));
@@ -130,14 +135,10 @@ impl System<'_> {
             ..
         } = rows;
         let types = phase.params.iter().map(|param| &param.ty);
-        let filter = rows
-            .filter
-            .as_ref()
-            .map_or(quote!(#private::Terms::NONE), |filter| {
-                let checked = quote!(<#filter as #private::RowFilter<#binding>>);
-                let contract = self.assert_declared(quote!(#checked::Demands), filter);
-                quote!({ #contract #checked::TERMS })
-            });
+        let filter = rows.filter.as_ref().map_or(
+            quote!(#private::Terms::NONE),
+            |filter| quote!(<#filter as #private::RowFilter<#binding>>::TERMS),
+        );
         quote!(#private::ParamDesc {
             name: "",
             text: #text,
@@ -149,26 +150,4 @@ impl System<'_> {
             }),
         })
     }
-
-    /// Asserts that the binding declares what a query demands. The error points at `written`.
-    fn assert_declared(&self, demands: TokenStream, written: impl ToTokens) -> Option<TokenStream> {
-        let (private, demands) = (&self.runtime.private, spanning(demands, written));
-        let is_wanted = !is_checker_build() && !self.waivers.allow("undeclared_component");
-        is_wanted.then(|| quote!(#private::declared_by_binding::<#demands>();))
-    }
-}
-
-/// Gives a type's first and last token the spans of what the user wrote.
-fn spanning(ty: TokenStream, written: impl ToTokens) -> TokenStream {
-    let (mut tokens, written): (Vec<_>, Vec<_>) = (
-        ty.into_iter().collect(),
-        written.into_token_stream().into_iter().collect(),
-    );
-    if let ([first, .., last], Some(start), Some(end)) =
-        (&mut tokens[..], written.first(), written.last())
-    {
-        first.set_span(start.span());
-        last.set_span(end.span());
-    }
-    tokens.into_iter().collect()
 }

@@ -9,10 +9,10 @@ use syn::{Signature, Visibility};
 
 use super::emit::{System, allowed_lints};
 use super::rows::Rows;
-use super::signature::{Phase, collect_calls};
+use super::signature::{Phase, collect_calls, stub_if_async};
 use crate::errors::Errors;
 use crate::runtime::Runtime;
-use crate::tokens::generated;
+use crate::tokens::{generated, with_generics};
 use crate::waiver::Waivers;
 
 /// The body stays unparsed: that is faster, and a half-typed body still gets completions.
@@ -43,7 +43,7 @@ pub(super) fn expand(
     let Function {
         mut attributes,
         visibility,
-        signature,
+        mut signature,
         body,
     } = errors.ok(syn::parse2(item))?;
     let waivers = Waivers::take(&mut attributes, true, errors);
@@ -68,7 +68,9 @@ pub(super) fn expand(
     };
     let implementation = if errors.is_empty() {
         let phases = system.describe(&phase, rows.as_ref());
-        system.implement(quote!(&[#phases]), build(&system, &phase, rows.as_ref()))
+        let demands = system.assert_demands(&phase, rows.as_ref());
+        let build = build(&system, &phase, rows.as_ref());
+        system.implement(quote!(&[#phases]), quote!(#demands #build))
     } else {
         system.stub()
     };
@@ -79,6 +81,8 @@ pub(super) fn expand(
     let inline = (rows.is_some() && !chose_inlining).then(|| {
         quote!(#[cfg_attr(not(debug_assertions), inline(always))] #[cfg_attr(debug_assertions, inline)])
     });
+    let body = stub_if_async(&mut signature).map_or(quote!(#body), |stub| quote!(#stub));
+    let signature = with_generics(signature, "fn");
     let allowed = allowed_lints();
     Some(quote! {
         #(#attributes)*

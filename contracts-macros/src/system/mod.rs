@@ -1,5 +1,6 @@
 //! `#[system]`, `#[each]` and `#[each_block]`.
 
+mod demands;
 mod emit;
 mod function;
 mod rows;

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
-use syn::{FnArg, GenericParam, Pat, ReturnType, Safety, Signature, Type};
+use syn::{FnArg, GenericParam, Pat, ReturnType, Safety, Signature, Type, parse_quote};
 
 use crate::cfg;
 use crate::errors::Errors;
@@ -22,7 +22,7 @@ pub(super) struct Param {
     pub text: String,
     pub extent: Extent,
     /// With the function's own lifetimes elided.
-    pub ty: TokenStream,
+    pub ty: Type,
 }
 
 impl Phase {
@@ -68,7 +68,7 @@ impl Phase {
                 },
                 text: spelling(&input.ty),
                 extent: Extent::of(&input.ty),
-                ty: elide(input.ty.to_token_stream(), &lifetimes),
+                ty: without_lifetimes(&input.ty, &lifetimes),
             });
         }
         let output = match &signature.output {
@@ -88,9 +88,29 @@ impl Phase {
     }
 }
 
+/// The body for a function that was `async`, and now is not: its parameters, with their lifetimes
+/// elided as in any system, would be errors of their own.
+pub(super) fn stub_if_async(signature: &mut Signature) -> Option<syn::Block> {
+    signature.asyncness.take()?;
+    for input in &mut signature.inputs {
+        if let FnArg::Typed(input) = input {
+            *input.pat = Pat::Verbatim(quote!(_));
+        }
+    }
+    Some(parse_quote!({ ::core::unreachable!() }))
+}
+
 /// `&'static str` is a fine error type.
 fn borrows(ty: &Type) -> bool {
     matches!(peel(ty), Type::Reference(_)) || spelling(ty).replace("&'static", "").contains('&')
+}
+
+fn without_lifetimes(ty: &Type, lifetimes: &[&Ident]) -> Type {
+    if lifetimes.is_empty() {
+        return ty.clone();
+    }
+    let elided = elide(ty.to_token_stream(), lifetimes);
+    syn::parse2(elided.clone()).unwrap_or(Type::Verbatim(elided))
 }
 
 fn elide(tokens: TokenStream, lifetimes: &[&Ident]) -> TokenStream {

@@ -7,11 +7,11 @@ use quote::{ToTokens, quote};
 use syn::{ImplItem, ImplItemFn, ItemImpl, ReceiverKind, Type};
 
 use super::emit::{System, allowed_lints};
-use super::signature::{Phase, collect_calls};
+use super::signature::{Phase, collect_calls, stub_if_async};
 use crate::cfg;
 use crate::errors::Errors;
 use crate::runtime::Runtime;
-use crate::tokens::{peel, spelling};
+use crate::tokens::{peel, spelling, with_generics};
 use crate::waiver::Waivers;
 
 /// In the order they run.
@@ -73,7 +73,7 @@ pub(super) fn expand(
     } else {
         system.stub()
     };
-    let allowed = allowed_lints();
+    let (allowed, item) = (allowed_lints(), with_generics(&item, "impl"));
     Some(quote!(#allowed #item #implementation))
 }
 
@@ -118,7 +118,11 @@ fn phase(method: &mut ImplItemFn, errors: &mut Errors) -> Option<(usize, Phase)>
             format!("the phase `{name}` must take `&mut self` or `&self` first"),
         );
     }
-    Some((stage_of(marker)?, Phase::parse(&method.sig, errors)))
+    let phase = Phase::parse(&method.sig, errors);
+    if let Some(stub) = stub_if_async(&mut method.sig) {
+        method.block = stub;
+    }
+    Some((stage_of(marker)?, phase))
 }
 
 fn implement(system: &System<'_>, phases: &[(usize, Phase)]) -> TokenStream {
@@ -131,8 +135,11 @@ fn implement(system: &System<'_>, phases: &[(usize, Phase)]) -> TokenStream {
     let (main, after) = phases.split_at(phases.partition_point(|&(stage, _)| stage != AFTER));
     let (main, after) = (main.iter().map(prepare), after.iter().map(prepare));
     let descriptors = phases.iter().map(|(_, phase)| system.describe(phase, None));
+    let demands = phases
+        .iter()
+        .map(|(_, phase)| system.assert_demands(phase, None));
     system.implement(
         quote!(&[#(#descriptors),*]),
-        quote!(#private::stateful::<#ty, _, _>([#(#main),*], [#(#after),*])),
+        quote!(#(#demands)* #private::stateful::<#ty, _, _>([#(#main),*], [#(#after),*])),
     )
 }

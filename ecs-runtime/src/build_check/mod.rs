@@ -70,11 +70,17 @@ pub const fn links<const N: usize>(shapes: &[Shape<'_>]) -> [Link; N] {
 
 impl ClosedWorld {
     #[track_caller]
-    pub const fn verify_fields(&self) {
+    pub const fn verify_lists(&self) {
         let mut text = Text::new();
+        each!((archetype, _), rest in self.archetypes => {
+            let position = self.archetypes.len() - 1 - rest.len();
+            if !matches!(self.registry.position(archetype.ty.key), Some(first) if first == position) {
+                self.say_archetype_listed_twice(&mut text, archetype.ty.name);
+            }
+        });
         each!(first, rest in self.fields => each!(second in rest => {
             if is_same_type(first.resource, second.resource) {
-                self.say_listed_twice(&mut text, first, second);
+                self.say_resource_listed_twice(&mut text, first, second);
             }
         }));
         text.fail_unless_empty();

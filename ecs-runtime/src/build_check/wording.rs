@@ -97,7 +97,12 @@ pub(super) const fn say_conflict(
 }
 
 impl ClosedWorld {
-    pub(super) const fn say_listed_twice(
+    pub(super) const fn say_archetype_listed_twice(&self, text: &mut Text, archetype: &str) {
+        text.begin(&["the manifest `", self.name, "` lists the archetype `"]);
+        text.say(&[archetype, "` twice, under two names\nhelp: remove one"]);
+    }
+
+    pub(super) const fn say_resource_listed_twice(
         &self,
         text: &mut Text,
         first: &FieldDesc,

@@ -15,7 +15,8 @@ use crate::type_index::TypeIndex;
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not an archetype",
     label = "not an archetype",
-    note = "an archetype is written `dyn Name`, where `Name` is a trait with `#[archetype]`"
+    note = "an archetype is written `dyn Name`, where `Name` is a trait with `#[archetype]`",
+    note = "a query names its archetype first: `Query<dyn Name, &T>`, or `Query<AnyArchetype, &T>` for all"
 )]
 pub unsafe trait Archetype: 'static {
     /// Stands for the archetype in its own supertraits, where `dyn Self` would be a cycle.
@@ -37,11 +38,11 @@ pub unsafe trait Archetype: 'static {
 ///
 /// Only the macro may implement this trait.
 #[diagnostic::on_unimplemented(
-    message = "`{Self}` is abstract, so it cannot be spawned or listed in a manifest",
-    label = "not a concrete archetype",
-    note = "name a concrete archetype that extends it, or remove `abstract` from its `#[archetype(..)]`"
+    message = "`{Self}` is not a concrete archetype, so it cannot be spawned or listed in a manifest",
+    label = "abstract, or no archetype at all",
+    note = "name a concrete archetype that extends it, or give its trait a plain `#[archetype]`"
 )]
-pub unsafe trait Concrete {}
+pub unsafe trait Concrete: Archetype {}
 
 /// The descriptor of an archetype other than `AnyArchetype`.
 pub const fn declared(archetype: Option<&'static ArchetypeDesc>) -> &'static ArchetypeDesc {

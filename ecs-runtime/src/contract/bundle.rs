@@ -2,18 +2,37 @@
 //!
 //! Each proof has an `Index` that rustc infers: the path to a component within nested tuples.
 //! There is no path to a component that is missing, and two to one that is given twice.
+//!
+//! The traits that methods name have one blanket impl each. So rustc follows it to the component
+//! at fault, and has no other impls to list.
 
 use std::marker::PhantomData;
 
-use super::{Component, Declares};
+use super::Component;
+use crate::query::{Demand, Met};
 
-/// The bundle `B` holds everything that the archetype `Self` requires. `A` is the archetype that
-/// is being spawned, for the message.
+/// The bundle `B` holds everything that the archetype `Self` requires, and nothing twice. `A` is
+/// `Self`. As two bounds, these would give two errors for a required component that is there twice.
 ///
 /// # Safety
 ///
-/// Only the macro may implement this trait: spawning relies on it to fill every required column.
+/// Spawning relies on it to fill every required column.
 pub unsafe trait Complete<B, A: ?Sized, Index> {}
+
+// SAFETY: `FilledBy` promises the same.
+unsafe impl<S, B, A: ?Sized, I, J> Complete<B, A, (I, J)> for S
+where
+    B: Distinct<B, I>,
+    S: FilledBy<B, A, J> + ?Sized,
+{
+}
+
+/// The bundle `B` holds everything that `Self`, which is `A` or an ancestor, requires.
+///
+/// # Safety
+///
+/// Only the macro may implement this trait.
+pub unsafe trait FilledBy<B, A: ?Sized, Index> {}
 
 /// The bundle holds a `T`, and not just an `Option` of it. `A` is there for the message.
 ///
@@ -23,56 +42,77 @@ pub unsafe trait Complete<B, A: ?Sized, Index> {}
 #[diagnostic::on_unimplemented(
     message = "`{A}` requires the component `{T}`, which is not given",
     label = "`{T}` is missing",
-    note = "add a `{T}` to the tuple, or make that member of the archetype an `Option`"
+    note = "add a plain `{T}` to the tuple, or make that member of the archetype an `Option`"
 )]
 pub unsafe trait Provides<T, A: ?Sized, Index> {}
+
+#[diagnostic::do_not_recommend]
+// SAFETY: the path leads through tuples to a plain `T`.
+unsafe impl<B: HoldsOne<T, I>, T, A: ?Sized, I: Sure> Provides<T, A, I> for B {}
 
 /// The archetype declares every component of the bundle.
 pub trait Fits<A: ?Sized> {}
 
+impl<B: Parts<Demands<A>: Met>, A: ?Sized> Fits<A> for B {}
+
 /// Each component of `Self` is in the bundle `Whole` once.
 pub trait Distinct<Whole, Index> {}
 
+impl<B: Parts<Components: EachOnceIn<Whole, I>>, Whole, I> Distinct<Whole, I> for B {}
+
+/// The components of a bundle, as types that no two impls both match.
+pub trait Parts {
+    type Components;
+    type Demands<A: ?Sized>;
+}
+
+impl<T: Component> Parts for T {
+    type Components = One<T>;
+    type Demands<A: ?Sized> = Demand<A, T>;
+}
+
+impl<T: Component> Parts for Option<T> {
+    type Components = One<T>;
+    type Demands<A: ?Sized> = Demand<A, T>;
+}
+
+pub struct One<T>(PhantomData<T>);
+
+pub trait EachOnceIn<Whole, Index> {}
+
+impl<T, Whole: HoldsOne<T, I>, I> EachOnceIn<Whole, I> for One<T> {}
+
 /// The bundle holds a `T` or an `Option` of it.
-pub trait Mentions<T, Index> {}
+pub trait HoldsOne<T, Index> {}
+
+impl<T: Component> HoldsOne<T, Here> for T {}
+impl<T: Component> HoldsOne<T, Maybe> for Option<T> {}
 
 pub enum Here {}
+pub enum Maybe {}
 pub struct At<const N: usize, Rest>(PhantomData<Rest>);
 
-#[diagnostic::do_not_recommend]
-// SAFETY: a component writes itself.
-unsafe impl<T: Component, A: ?Sized> Provides<T, A, Here> for T {}
+/// A path that does not end in an `Option`.
+pub trait Sure {}
 
-impl<T: Component, A: Declares<T> + ?Sized> Fits<A> for T {}
-impl<T: Component, A: Declares<T> + ?Sized> Fits<A> for Option<T> {}
-
-impl<T: Component> Mentions<T, Here> for T {}
-impl<T: Component> Mentions<T, Here> for Option<T> {}
-
-impl<T: Component, Whole: Mentions<T, I>, I> Distinct<Whole, I> for T {}
-impl<T: Component, Whole: Mentions<T, I>, I> Distinct<Whole, I> for Option<T> {}
+impl Sure for Here {}
+impl<const N: usize, Rest: Sure> Sure for At<N, Rest> {}
 
 macro_rules! prove_tuple {
     ($($n:tt $element:ident $index:ident)*) => {
-        impl<A: ?Sized, $($element: Fits<A>),*> Fits<A> for ($($element,)*) {}
+        impl<$($element: Parts),*> Parts for ($($element,)*) {
+            type Components = ($($element::Components,)*);
+            type Demands<A: ?Sized> = ($($element::Demands<A>,)*);
+        }
 
-        impl<Whole, $($element: Distinct<Whole, $index>, $index),*> Distinct<Whole, ($($index,)*)>
+        impl<Whole, $($element: EachOnceIn<Whole, $index>, $index),*> EachOnceIn<Whole, ($($index,)*)>
             for ($($element,)*) {}
 
         prove_tuple!(@positions [$($element)*] $($n $element)*);
     };
     (@positions $all:tt) => {};
     (@positions [$($all:ident)*] $n:tt $element:ident $($rest:tt)*) => {
-        #[diagnostic::do_not_recommend]
-        // SAFETY: a tuple writes each of its elements.
-        unsafe impl<T, A: ?Sized, I, $($all),*> Provides<T, A, At<$n, I>> for ($($all,)*)
-        where
-            $element: Provides<T, A, I>,
-        {
-        }
-
-        #[diagnostic::do_not_recommend]
-        impl<T, I, $($all),*> Mentions<T, At<$n, I>> for ($($all,)*) where $element: Mentions<T, I> {}
+        impl<T, I, $($all),*> HoldsOne<T, At<$n, I>> for ($($all,)*) where $element: HoldsOne<T, I> {}
 
         prove_tuple!(@positions [$($all)*] $($rest)*);
     };

@@ -34,18 +34,42 @@ pub unsafe trait Component: Sized + Send + Sync + 'static {
 
     #[doc(hidden)]
     fn __index() -> &'static TypeIndex;
+}
+
+/// A component, as an archetype's member uses it. Naming `Component` there would repeat the errors
+/// of a component that is not `Send` or `Sync`.
+///
+/// # Safety
+///
+/// `DESC` must describe `Self`.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a component",
+    label = "not a component",
+    note = "add `#[derive(Component)]` to its definition, or wrap it in a type of your own that has it"
+)]
+pub unsafe trait Member: Sized {
+    /// The component's descriptor.
+    const DESC: &'static ComponentDesc;
 
     /// The body of an accessor that returns `&Self`.
-    #[doc(hidden)]
+    fn required<R: Row + Requires<Self> + ?Sized>(row: &R) -> &Self;
+
+    /// The body of an accessor that returns `Option<&Self>`.
+    fn optional<R: Row + Optional<Self> + ?Sized>(row: &R) -> Option<&Self>;
+}
+
+#[diagnostic::do_not_recommend]
+// SAFETY: it is the component's own descriptor.
+unsafe impl<T: Component> Member for T {
+    const DESC: &'static ComponentDesc = T::__DESC;
+
     #[inline(always)]
-    fn __required<R: Row + Requires<Self> + ?Sized>(row: &R) -> &Self {
+    fn required<R: Row + Requires<Self> + ?Sized>(row: &R) -> &Self {
         declared_component(row).expect("an entity meets its contract")
     }
 
-    /// The body of an accessor that returns `Option<&Self>`.
-    #[doc(hidden)]
     #[inline(always)]
-    fn __optional<R: Row + Optional<Self> + ?Sized>(row: &R) -> Option<&Self> {
+    fn optional<R: Row + Optional<Self> + ?Sized>(row: &R) -> Option<&Self> {
         declared_component(row)
     }
 }

@@ -15,6 +15,8 @@ use crate::system::{Runner, Setup};
 )]
 pub unsafe trait Manifest: Sized + 'static {
     #[doc(hidden)]
+    type __Archetypes: ?Sized;
+    #[doc(hidden)]
     const __DESC: &'static ManifestDesc;
 }
 
@@ -39,7 +41,8 @@ pub unsafe trait Schedule: 'static {
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a system, so it cannot be a member of `parallel(..)`",
     label = "not a system",
-    note = "`parallel(..)` takes systems only: in place of a schedule, list its systems"
+    note = "`parallel(..)` takes systems only: in place of a schedule, list its systems",
+    note = "a function becomes a system with `#[system]`, `#[each(..)]` or `#[each_block(..)]`"
 )]
 pub unsafe trait System: 'static {
     #[doc(hidden)]
@@ -55,7 +58,7 @@ pub unsafe trait System: 'static {
 ///
 /// The descriptor must come from a [`System`] or a [`Schedule`].
 #[diagnostic::on_unimplemented(
-    message = "this step is neither a system nor a schedule",
+    message = "`{Self}` is neither a system nor a schedule",
     label = "not a system",
     note = "add `#[system]`, `#[each(..)]` or `#[each_block(..)]` to a function, or `#[schedule(..)]` to a struct"
 )]
@@ -70,20 +73,20 @@ unsafe impl<S: System> Step for S {
     const __STEP: StepDesc = StepDesc::System(S::__DESC);
 }
 
-/// What a step's name resolves to when it names a plain function.
-pub enum NotASystem {}
+/// A supertrait, for each archetype, of the trait that stands for a manifest's list. Unlike impls,
+/// supertraits may repeat, which leaves that mistake to a check with a better message.
+pub trait Listed<A: ?Sized> {}
 
 /// The manifest lists the archetype `A`.
-///
-/// # Safety
-///
-/// Only the macro may state this.
 #[diagnostic::on_unimplemented(
     message = "`{A}` is not among the archetypes of the manifest `{Self}`",
     label = "this world has no table for it",
     note = "list it in `#[manifest(archetypes(..))]`; an abstract archetype cannot be listed or spawned"
 )]
-pub unsafe trait Registers<A: ?Sized> {}
+pub trait Registers<A: ?Sized> {}
+
+#[diagnostic::do_not_recommend]
+impl<M: Manifest<__Archetypes: Listed<A>>, A: ?Sized> Registers<A> for M {}
 
 /// The manifest lists the schedule `S`.
 ///

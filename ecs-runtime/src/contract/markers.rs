@@ -1,7 +1,7 @@
 //! The supertraits that `#[archetype]` adds to a trait. rustc elaborates them for `dyn Trait`,
 //! which gives inheritance across crates and diamonds.
 
-use super::AnyArchetype;
+use super::{AnyArchetype, Archetype};
 use crate::query::RowRef;
 
 /// Every archetype trait extends this, and so does a view of one.
@@ -24,11 +24,20 @@ pub unsafe trait Row: Is<AnyArchetype> {
 ///
 /// Only the macro may state this.
 #[diagnostic::on_unimplemented(
-    message = "`{Self}` does not extend this archetype",
-    label = "not an ancestor of `{Self}`",
-    note = "only the world can tell whether an entity is of another archetype: use `downcast`"
+    message = "`{Self}` is not a view of this archetype, so it cannot implement its trait"
 )]
 pub unsafe trait Is<Tag: ?Sized> {}
+
+/// `Self` is, or extends, the archetype `B`. Unlike a tag, `B` can be named in a message.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` does not extend `{B}`",
+    label = "`{B}` is not an ancestor of `{Self}`",
+    note = "only the world can tell whether an entity is of another archetype: use `downcast`"
+)]
+pub trait Extends<B: ?Sized> {}
+
+#[diagnostic::do_not_recommend]
+impl<A: Is<B::Tag> + ?Sized, B: Archetype + ?Sized> Extends<B> for A {}
 
 /// # Safety
 ///
@@ -43,6 +52,9 @@ pub unsafe trait Declares<T> {}
 /// # Safety
 ///
 /// Only the macro may state this.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a view of an archetype that requires `{T}`"
+)]
 pub unsafe trait Requires<T>: Declares<T> {}
 
 /// # Safety
@@ -51,6 +63,7 @@ pub unsafe trait Requires<T>: Declares<T> {}
 #[diagnostic::on_unimplemented(
     message = "`{T}` is not an optional component of `{Self}`, so it cannot be removed",
     label = "only a member that returns `Option<&{T}>` can be removed",
-    note = "to take a required component away, `convert` the entity to an archetype without it"
+    note = "if `{T}` is required, `convert` the entity to an archetype without it",
+    note = "if `{T}` is not declared, use the handle of an archetype that declares it"
 )]
 pub unsafe trait Optional<T>: Declares<T> {}

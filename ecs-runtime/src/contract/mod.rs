@@ -10,7 +10,7 @@ mod manifest;
 mod markers;
 
 pub use archetype::{AnyArchetype, Archetype, Concrete, MemberType, declared};
-pub use bundle::{Complete, Distinct, Fits, Provides};
-pub use data::{Component, Message, Resource, ResourceField, Tracked};
-pub use manifest::{Manifest, NotASystem, Registers, Runs, Schedule, Step, System};
-pub use markers::{Declares, Is, Optional, Requires, Row};
+pub use bundle::{Complete, Distinct, FilledBy, Fits, Parts, Provides};
+pub use data::{Component, Member, Message, Resource, ResourceField, Tracked};
+pub use manifest::{Listed, Manifest, Registers, Runs, Schedule, Step, System};
+pub use markers::{Declares, Extends, Is, Optional, Requires, Row};

@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 
 use super::select::{Opening, Select};
-use crate::contract::{Is, Row};
+use crate::contract::{Extends, Row};
 use crate::descriptor::Terms;
 use crate::rules::TermKind;
 use crate::storage::{Presence, RawEntity};
@@ -88,8 +88,7 @@ pub unsafe trait QueryData<A: ?Sized>: Select<A> {
 #[diagnostic::on_unimplemented(
     message = "`{Self}` writes, and this query may only read",
     label = "asks for mutable access",
-    note = "on the host, use `query_mut` or `query_filtered_mut`",
-    note = "a `partitioned` system shares its queries between threads: write through its component parameters instead"
+    note = "on the host, use `query_mut` or `query_filtered_mut`"
 )]
 pub unsafe trait ReadOnly {}
 
@@ -166,7 +165,7 @@ macro_rules! handle_data {
 
 handle_data! {
     impl[A: ?Sized] Entity<AnyArchetype> => Entity<A>;
-    impl[A: Is<B::Tag> + ?Sized, B: Archetype + Row + ?Sized] Entity<B> => Entity<B>;
+    impl[A: Extends<B> + ?Sized, B: Archetype + Row + ?Sized] Entity<B> => Entity<B>;
     impl[A: ?Sized, B: ?Sized] Handle<B> => Entity<B>;
 }
 

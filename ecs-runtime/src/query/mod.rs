@@ -27,7 +27,7 @@ pub use error::QueryError;
 pub use filter::{Added, Changed, Exact, Or, QueryFilter, With, Without};
 pub use iter::{Iter, IterMut};
 pub use mutable::Mut;
-pub use select::{Met, Select};
+pub use select::{Demand, Met, Select};
 pub(crate) use view::declared_component;
 pub use view::{RowRef, View};
 

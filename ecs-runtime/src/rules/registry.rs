@@ -87,13 +87,18 @@ impl<'a> Registry<'a> {
     }
 
     pub const fn contains(&self, archetype: u64) -> bool {
+        self.position(archetype).is_some()
+    }
+
+    /// Where the manifest first lists the archetype.
+    pub const fn position(&self, archetype: u64) -> Option<usize> {
         let mut candidates = self.having(archetype);
         while let Some(position) = candidates.advance() {
             if self.shapes[position].id == archetype {
-                return true;
+                return Some(position);
             }
         }
-        false
+        None
     }
 }
 

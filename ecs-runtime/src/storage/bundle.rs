@@ -1,6 +1,7 @@
 //! Writing a component, an `Option` of one, or nested tuples of those, into a new row.
 
 use super::{Column, Table, Values};
+use crate::contract::Parts;
 use crate::descriptor::Terms;
 use crate::rules::TermKind;
 use crate::{Component, aliasing, evidence};
@@ -13,7 +14,7 @@ use crate::{Component, aliasing, evidence};
     label = "cannot be given to an entity",
     note = "a component needs `#[derive(Component)]`; a tuple holds up to 16, and tuples can nest"
 )]
-pub unsafe trait Bundle: Send + 'static {
+pub unsafe trait Bundle: Parts + Send + 'static {
     /// The bundle's columns in one table, good until that grows.
     type Target: Copy;
     /// Its components: `Write` for one that it is sure to give, else `OptionalWrite`.
@@ -85,6 +86,7 @@ unsafe impl<T: Component> Bundle for T {
     }
 }
 
+#[diagnostic::do_not_recommend]
 // SAFETY: it writes its component exactly when it gives it.
 unsafe impl<T: Component> Bundle for Option<T> {
     type Target = <T as Bundle>::Target;
@@ -117,6 +119,7 @@ unsafe impl<T: Component> Bundle for Option<T> {
 macro_rules! bundle_tuple {
     ($($n:tt $element:ident $_unused:ident)*) => {
         #[allow(unused_variables, unused_unsafe, clippy::unused_unit)]
+        #[diagnostic::do_not_recommend]
         // SAFETY: it writes what its elements write.
         unsafe impl<$($element: Bundle),*> Bundle for ($($element,)*) {
             type Target = ($($element::Target,)*);

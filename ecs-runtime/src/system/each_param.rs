@@ -2,7 +2,7 @@
 //! ordinary system parameter, and its type says which.
 
 use super::{Context, Setup, SystemParam};
-use crate::contract::Is;
+use crate::contract::Extends;
 use crate::descriptor::{Access, Terms};
 use crate::query::{BlockData, Handle, ReadOnly, Select};
 use crate::{
@@ -79,7 +79,8 @@ param_trait! {
     #[diagnostic::on_unimplemented(
         message = "`{Self}` cannot be a parameter of an `#[each]` system",
         label = "neither a reference to a component nor a system parameter",
-        note = "take a component as `&T`, `&mut T`, `Mut<T>` or an `Option` of those, and a resource as `Res<T>` or `ResMut<T>`"
+        note = "take a component as `&T`, `&mut T`, `Mut<T>` or an `Option` of those, and a resource as `Res<T>` or `ResMut<T>`",
+        note = "a component needs `#[derive(Component)]`"
     )]
     RowParam, QueryData, Item
 }
@@ -121,7 +122,7 @@ part_of_row! {
     [A: ?Sized, T: Component] Option<&'w T> => Self, Access::Row(T::__DESC);
     [A: ?Sized, T: Component] Option<&'w mut T> => Self, Access::Row(T::__DESC);
     [A: ?Sized, T: Component] Option<Mut<'w, T>> => Self, Access::Row(T::__DESC);
-    [A: Is<B::Tag> + ?Sized, B: Archetype + ?Sized] Entity<B> => Handle<B>, Access::Nothing;
+    [A: Extends<B> + ?Sized, B: Archetype + ?Sized] Entity<B> => Handle<B>, Access::Nothing;
     [A: ?Sized] View<'w, A> => Self, Access::Nothing;
 }
 
@@ -129,24 +130,22 @@ part_of_row! {
     BlockParam, BlockData, Slices;
     [A: ?Sized, T: Component] &'w [T] => &'w T, Access::Row(T::__DESC);
     [A: ?Sized, T: Component] &'w mut [T] => &'w mut T, Access::Row(T::__DESC);
-    [A: Is<B::Tag> + ?Sized, B: Archetype + ?Sized] &'w [Entity<B>] => Handle<B>, Access::Nothing;
+    [A: Extends<B> + ?Sized, B: Archetype + ?Sized] &'w [Entity<B>] => Handle<B>, Access::Nothing;
 }
 
 /// The filter of the rows. Every use of it goes through this one trait, so that it has one error.
 pub trait RowFilter<A: ?Sized> {
     const TERMS: Terms;
-    type Demands;
 }
 
 impl<A: ?Sized, F: QueryFilter<A>> RowFilter<A> for F {
     const TERMS: Terms = F::TERMS;
-    type Demands = F::Demands;
 }
 
 /// A parameter that the threads of a `partitioned` system can all have at once.
 #[diagnostic::on_unimplemented(
     message = "a `partitioned` system cannot take `{Self}`",
-    label = "this cannot be shared between threads",
+    label = "all threads would have this at once",
     note = "`partitioned` admits components, the row's handle, `Res` and read-only queries; remove `partitioned`, or move this into another system"
 )]
 pub trait Partitionable: SystemParam {
@@ -160,6 +159,7 @@ pub trait Partitionable: SystemParam {
 
 macro_rules! partitionable {
     ($([$($generics:tt)*] $param:ty, |$item:pat_param| $copy:expr;)*) => {$(
+        #[diagnostic::do_not_recommend]
         impl<$($generics)*> Partitionable for $param {
             type Share<'w> = Self::Item<'w>;
 

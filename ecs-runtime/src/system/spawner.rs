@@ -31,13 +31,10 @@ impl<A: Archetype + ?Sized> Spawner<'_, A> {
     /// Spawns an entity from a component or nested tuples, in any order: every required component,
     /// and any optional ones, as `T` or `Option<T>`.
     #[inline]
-    pub fn spawn<B, EachRequiredComponentOnce, EachComponentOnce>(
-        &mut self,
-        components: B,
-    ) -> Entity<A>
+    pub fn spawn<B, EachComponentGivenOnlyOnce>(&mut self, components: B) -> Entity<A>
     where
-        B: Bundle + Fits<A> + Distinct<B, EachComponentOnce>,
-        A: Complete<B, A, EachRequiredComponentOnce>,
+        B: Bundle + Fits<A>,
+        A: Complete<B, A, EachComponentGivenOnlyOnce>,
     {
         let whole = Whole::<A, B>::new(components);
         Entity::new(
@@ -48,13 +45,13 @@ impl<A: Archetype + ?Sized> Spawner<'_, A> {
     }
 
     /// Spawns an entity for each item, whether or not the returned handles are used.
-    pub fn spawn_batch<B, EachRequiredComponentOnce, EachComponentOnce>(
+    pub fn spawn_batch<B, EachComponentGivenOnlyOnce>(
         &mut self,
         batch: impl IntoIterator<Item = B>,
     ) -> Spawned<'_, A>
     where
-        B: Bundle + Fits<A> + Distinct<B, EachComponentOnce>,
-        A: Complete<B, A, EachRequiredComponentOnce>,
+        B: Bundle + Fits<A>,
+        A: Complete<B, A, EachComponentGivenOnlyOnce>,
     {
         self.state.batch.clear();
         for components in batch {
@@ -67,14 +64,14 @@ impl<A: Archetype + ?Sized> Spawner<'_, A> {
     /// Turns an entity into an `A`. It keeps its id and each component that `A` declares, and
     /// drops the rest. `components` must hold what `A` requires beyond the handle's contract.
     #[inline]
-    pub fn convert<From, B, EachComponentOnce>(
+    pub fn convert<From, B, EachComponentGivenOnlyOnce>(
         &mut self,
         entity: Entity<From>,
         components: B,
     ) -> Entity<A>
     where
         From: Archetype + ?Sized,
-        B: Bundle + Fits<A> + Distinct<B, EachComponentOnce>,
+        B: Bundle + Fits<A> + Distinct<B, EachComponentGivenOnlyOnce>,
     {
         const { verify_conversion(From::__DESC, A::__DESC, &B::TERMS) };
         self.queue.borrow_mut().push(Convert {

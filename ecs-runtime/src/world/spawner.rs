@@ -31,26 +31,23 @@ impl<A: Archetype + ?Sized> WorldSpawner<'_, A> {
     /// Spawns an entity from a component or nested tuples, in any order: every required component,
     /// and any optional ones, as `T` or `Option<T>`.
     #[inline(always)]
-    pub fn spawn<B, EachRequiredComponentOnce, EachComponentOnce>(
-        &mut self,
-        components: B,
-    ) -> Entity<A>
+    pub fn spawn<B, EachComponentGivenOnlyOnce>(&mut self, components: B) -> Entity<A>
     where
-        B: Bundle + Fits<A> + Distinct<B, EachComponentOnce>,
-        A: Complete<B, A, EachRequiredComponentOnce>,
+        B: Bundle + Fits<A>,
+        A: Complete<B, A, EachComponentGivenOnlyOnce>,
     {
         Entity::new(self.0.spawn(Whole::new(components)))
     }
 
     /// Spawns an entity for each item, whether or not the returned handles are used.
     #[inline]
-    pub fn spawn_batch<B, EachRequiredComponentOnce, EachComponentOnce>(
+    pub fn spawn_batch<B, EachComponentGivenOnlyOnce>(
         &mut self,
         batch: impl IntoIterator<Item = B>,
     ) -> Spawned<'_, A>
     where
-        B: Bundle + Fits<A> + Distinct<B, EachComponentOnce>,
-        A: Complete<B, A, EachRequiredComponentOnce>,
+        B: Bundle + Fits<A>,
+        A: Complete<B, A, EachComponentGivenOnlyOnce>,
     {
         let first = self.0.entities().len();
         self.0.spawn_batch(batch.into_iter().map(Whole::new));
@@ -64,14 +61,14 @@ impl<A: Archetype + ?Sized> WorldSpawner<'_, A> {
     /// # Errors
     ///
     /// If the handle is stale, or is erased and a required component is missing.
-    pub fn convert<From, B, EachComponentOnce>(
+    pub fn convert<From, B, EachComponentGivenOnlyOnce>(
         &mut self,
         entity: Entity<From>,
         components: B,
     ) -> Result<Entity<A>, EntityError>
     where
         From: Archetype + ?Sized,
-        B: Bundle + Fits<A> + Distinct<B, EachComponentOnce>,
+        B: Bundle + Fits<A> + Distinct<B, EachComponentGivenOnlyOnce>,
     {
         const { verify_conversion(From::__DESC, A::__DESC, &B::TERMS) };
         self.0.convert(entity, components)?;
