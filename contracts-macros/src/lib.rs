@@ -55,6 +55,30 @@ pub fn derive_message(item: TokenStream) -> TokenStream {
 /// A member `fn name(&self) -> &T;` requires the component `T`, and `fn name(&self) -> Option<&T>;`
 /// allows it. Supertraits are inheritance. A method with a body declares nothing.
 /// `#[archetype(abstract)]` can be extended and queried, and cannot be spawned.
+///
+/// ```
+/// # use ecs_runtime::prelude::*;
+/// # #[derive(Component)] struct Position(f32);
+/// # #[derive(Component)] struct Hull(u32);
+/// # #[derive(Component)] struct Frozen;
+/// #[archetype(abstract)]
+/// trait Placed {
+///     fn position(&self) -> &Position;
+/// }
+///
+/// #[archetype]
+/// trait Ship: Placed {
+///     fn hull(&self) -> &Hull;
+///     fn frozen(&self) -> Option<&Frozen>;
+/// }
+///
+/// #[manifest(archetypes(Ship))]
+/// struct Space;
+///
+/// let mut world = World::new(Space);
+/// world.spawner::<dyn Ship>().spawn((Hull(10), Position(0.0)));
+/// assert_eq!(world.query::<dyn Placed, &Position>().count(), 1);
+/// ```
 #[proc_macro_attribute]
 pub fn archetype(arguments: TokenStream, item: TokenStream) -> TokenStream {
     Attribute::Archetype
@@ -68,6 +92,34 @@ pub fn archetype(arguments: TokenStream, item: TokenStream) -> TokenStream {
 ///
 /// On an `impl`, the type must implement `Default`. Its methods marked `#[before]`, `#[phase]` and
 /// `#[after]` run in that order, each kind in source order. `#[after]` runs even after an error.
+///
+/// ```
+/// # use ecs_runtime::prelude::*;
+/// # #[derive(Component)] struct Hull(u32);
+/// # #[archetype] trait Ship { fn hull(&self) -> &Hull; }
+/// #[system]
+/// fn inspect(hulls: Query<dyn Ship, &Hull>) -> SystemResult {
+///     let sunk = hulls.iter().any(|hull| hull.0 == 0);
+///     if sunk { Err("a ship sank".into()) } else { Ok(()) }
+/// }
+///
+/// #[derive(Default)]
+/// struct Shipyard {
+///     built: u32,
+/// }
+///
+/// #[system]
+/// impl Shipyard {
+///     #[phase]
+///     fn build(&mut self, mut ships: Spawner<dyn Ship>) {
+///         ships.spawn(Hull(self.built));
+///         self.built += 1;
+///     }
+/// }
+/// # #[manifest(archetypes(Ship), systems(Shipyard, inspect))] struct Port;
+/// # let mut world = World::new(Port);
+/// # assert_eq!(world.tick().unwrap_err().system(), "inspect");
+/// ```
 #[proc_macro_attribute]
 pub fn system(arguments: TokenStream, item: TokenStream) -> TokenStream {
     Attribute::System
@@ -80,6 +132,24 @@ pub fn system(arguments: TokenStream, item: TokenStream) -> TokenStream {
 /// `#[each(dyn Archetype)]` may be followed by `filter = F`, and by `partitioned` to split the rows
 /// across threads. The function takes components as `&T`, `&mut T`, `Mut<T>` or an `Option` of
 /// those, the entity as `Entity<A>` or `View<A>`, and any system parameter.
+///
+/// ```
+/// # use ecs_runtime::prelude::*;
+/// # #[derive(Component)] struct Hull(u32);
+/// # #[archetype] trait Ship { fn hull(&self) -> &Hull; }
+/// #[each(dyn Ship)]
+/// fn corrode(ship: Entity<dyn Ship>, hull: &mut Hull, mut commands: Commands) {
+///     hull.0 -= 1;
+///     if hull.0 == 0 {
+///         commands.despawn(ship);
+///     }
+/// }
+/// # #[manifest(archetypes(Ship), systems(corrode))] struct Port;
+/// # let mut world = World::new(Port);
+/// # let ship = world.spawner::<dyn Ship>().spawn(Hull(1));
+/// # world.tick().unwrap();
+/// # assert!(!world.contains(ship));
+/// ```
 #[proc_macro_attribute]
 pub fn each(arguments: TokenStream, item: TokenStream) -> TokenStream {
     Attribute::Each.expand(arguments.into(), item.into()).into()
@@ -89,6 +159,21 @@ pub fn each(arguments: TokenStream, item: TokenStream) -> TokenStream {
 ///
 /// It has the arguments of [`#[each]`](macro@each). The function takes equally long slices, `&[T]`,
 /// `&mut [T]` and `&[Entity<A>]`, and any system parameter.
+///
+/// ```
+/// # use ecs_runtime::prelude::*;
+/// # #[derive(Component)] struct Hull(u32);
+/// # #[archetype] trait Ship { fn hull(&self) -> &Hull; }
+/// #[each_block(dyn Ship, partitioned)]
+/// fn repair(hulls: &mut [Hull]) {
+///     hulls.fill_with(|| Hull(100));
+/// }
+/// # #[manifest(archetypes(Ship), systems(repair))] struct Port;
+/// # let mut world = World::new(Port);
+/// # let ship = world.spawner::<dyn Ship>().spawn(Hull(1));
+/// # world.tick().unwrap();
+/// # assert_eq!(world.get::<Hull>(ship).unwrap().0, 100);
+/// ```
 #[proc_macro_attribute]
 pub fn each_block(arguments: TokenStream, item: TokenStream) -> TokenStream {
     Attribute::EachBlock
@@ -116,6 +201,32 @@ pub fn schedule(arguments: TokenStream, item: TokenStream) -> TokenStream {
 ///
 /// The build fails if a listed system has a query that can never match, names an archetype or a
 /// resource that the manifest lacks, or has conflicting parameters.
+///
+/// ```
+/// # use ecs_runtime::prelude::*;
+/// # #[derive(Component)] struct Hull(u32);
+/// # #[archetype] trait Ship { fn hull(&self) -> &Hull; }
+/// #[derive(Resource)]
+/// struct FleetSize(u32);
+///
+/// #[system]
+/// fn launch(mut ships: Spawner<dyn Ship>, size: Res<FleetSize>) {
+///     ships.spawn_batch((0..size.0).map(|_| Hull(10)));
+/// }
+///
+/// #[schedule(launch)]
+/// struct Setup;
+///
+/// #[manifest(archetypes(Ship), schedules(Setup))]
+/// struct Port {
+///     size: FleetSize,
+/// }
+///
+/// let mut world = World::new(Port { size: FleetSize(3) });
+/// world.run::<Setup>()?;
+/// assert_eq!(world.query::<dyn Ship, ()>().count(), 3);
+/// # Ok::<(), ecs_runtime::TickError>(())
+/// ```
 #[proc_macro_attribute]
 pub fn manifest(arguments: TokenStream, item: TokenStream) -> TokenStream {
     Attribute::Manifest

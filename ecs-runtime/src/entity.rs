@@ -16,6 +16,21 @@ use crate::{AnyArchetype, Archetype};
 /// name an unrelated `A`.
 ///
 /// As query data, plain `Entity` yields a handle of the query's binding.
+///
+/// ```
+/// # use ecs_runtime::prelude::*;
+/// # #[derive(Component)] struct Hull(u32);
+/// # #[archetype] trait Ship { fn hull(&self) -> &Hull; }
+/// # #[manifest(archetypes(Ship), systems())] struct Port;
+/// # let mut world = World::new(Port);
+/// let ship: Entity<dyn Ship> = world.spawner::<dyn Ship>().spawn(Hull(10));
+/// let erased: Entity = ship.erase();
+/// assert_eq!(world.downcast::<dyn Ship>(erased), Some(ship));
+///
+/// world.despawn(ship)?;
+/// assert!(world.get::<Hull>(ship).is_none());
+/// # Ok::<(), ecs_runtime::EntityError>(())
+/// ```
 #[repr(transparent)]
 pub struct Entity<A: ?Sized = AnyArchetype> {
     pub(crate) raw: RawEntity,

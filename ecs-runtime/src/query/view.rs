@@ -21,6 +21,19 @@ pub struct RowRef<'w> {
 ///
 /// It is a query's default data, and reads every component that the binding declares. As query
 /// data, plain `View` yields a view of the query's binding.
+///
+/// ```
+/// # use ecs_runtime::prelude::*;
+/// # #[derive(Component)] struct Hull(u32);
+/// # #[archetype] trait Ship { fn hull(&self) -> &Hull; }
+/// fn is_afloat(ship: &impl Ship) -> bool {
+///     ship.hull().0 > 0
+/// }
+/// # #[manifest(archetypes(Ship), systems())] struct Port;
+/// # let mut world = World::new(Port);
+/// let ship = world.spawner::<dyn Ship>().spawn(Hull(10));
+/// assert!(world.view(ship).is_some_and(|view| is_afloat(&view)));
+/// ```
 pub struct View<'w, A: ?Sized = AnyArchetype> {
     row: RowRef<'w>,
     archetype: PhantomData<fn() -> *const A>,

@@ -104,6 +104,29 @@ unsafe impl<T: Message> SystemParam for MessageWriter<'_, T> {
 }
 
 /// System parameter: receives messages. Each reader gets each message once.
+///
+/// ```
+/// # use ecs_runtime::prelude::*;
+/// # #[derive(Component)] struct Hull(u32);
+/// # #[archetype] trait Ship { fn hull(&self) -> &Hull; }
+/// #[derive(Message)]
+/// struct Hit(Entity<dyn Ship>);
+///
+/// #[system]
+/// fn take_hits(mut hits: MessageReader<Hit>, mut hulls: Query<dyn Ship, &mut Hull>) {
+///     for Hit(ship) in hits.read() {
+///         if let Some(hull) = hulls.get_mut(*ship) {
+///             hull.0 -= 1;
+///         }
+///     }
+/// }
+/// # #[manifest(archetypes(Ship), systems(take_hits))] struct Port;
+/// # let mut world = World::new(Port);
+/// # let ship = world.spawner::<dyn Ship>().spawn(Hull(10));
+/// # world.write_message(Hit(ship));
+/// # world.tick().unwrap();
+/// # assert_eq!(world.get::<Hull>(ship).unwrap().0, 9);
+/// ```
 pub struct MessageReader<'w, T> {
     channel: &'w Channel<T>,
     cursor: &'w Cursor,

@@ -14,6 +14,21 @@ use crate::{Archetype, Entity, EntityError, Spawned};
 ///
 /// It shares one queue with [`Commands`](crate::Commands), so a handle that it returns can be used
 /// in further commands at once. Queries see the entity from the next step on.
+///
+/// ```
+/// # use ecs_runtime::prelude::*;
+/// # #[derive(Component)] struct Hull(u32);
+/// # #[archetype] trait Ship { fn hull(&self) -> &Hull; }
+/// #[system]
+/// fn launch(mut ships: Spawner<dyn Ship>, mut commands: Commands) {
+///     let ship = ships.spawn(Hull(10));
+///     commands.insert(ship, Hull(20));
+/// }
+/// # #[manifest(archetypes(Ship), systems(launch))] struct Port;
+/// # let mut world = World::new(Port);
+/// # world.tick().unwrap();
+/// # assert_eq!(world.query::<dyn Ship, &Hull>().single().unwrap().0, 20);
+/// ```
 pub struct Spawner<'w, A: ?Sized> {
     queue: &'w RefCell<Queue>,
     slots: &'w Slots,
