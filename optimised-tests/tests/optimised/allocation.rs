@@ -1,0 +1,182 @@
+//! A steady tick allocates nothing.
+#![allow(unsafe_code)]
+
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::cell::Cell;
+
+use ecs_runtime::prelude::*;
+
+thread_local! {
+    /// For each thread, so that tests running beside this one do not count.
+    static ALLOCATIONS: Cell<usize> = const { Cell::new(0) };
+}
+
+struct Counting;
+
+#[global_allocator]
+static ALLOCATOR: Counting = Counting;
+
+// SAFETY: every call goes to the system's allocator unchanged. The provided `realloc` and
+// `alloc_zeroed` call `alloc`, so they are counted too.
+unsafe impl GlobalAlloc for Counting {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
+        // SAFETY: the caller's promises are passed on.
+        unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
+        // SAFETY: the caller's promises are passed on.
+        unsafe { System.dealloc(block, layout) }
+    }
+}
+
+fn allocations_of(work: impl FnOnce()) -> usize {
+    let before = ALLOCATIONS.get();
+    work();
+    ALLOCATIONS.get() - before
+}
+
+#[derive(Component)]
+#[component(tracked)]
+struct Age(u32);
+
+#[derive(Component)]
+struct Height(f32);
+
+#[derive(Component)]
+struct Lit;
+
+#[derive(Component)]
+#[component(sparse)]
+struct Trail([f32; 16]);
+
+#[archetype]
+trait Spark {
+    fn age(&self) -> &Age;
+    fn height(&self) -> &Height;
+    fn lit(&self) -> Option<&Lit>;
+    fn trail(&self) -> Option<&Trail>;
+}
+
+#[archetype]
+trait Ash {
+    fn height(&self) -> &Height;
+}
+
+#[derive(Message)]
+struct Burnt;
+
+/// How much of each kind of work was done, to show that the ticks were not idle.
+#[derive(Resource, Default)]
+struct Tally {
+    changed: usize,
+    removed: usize,
+    messages: usize,
+    trails: usize,
+}
+
+#[system]
+fn emit(mut sparks: Spawner<dyn Spark>) {
+    for _ in 0..10 {
+        sparks.spawn((Age(0), Height(0.0)));
+    }
+}
+
+#[each(dyn Spark, partitioned)]
+fn age(age: &mut Age) {
+    age.0 += 1;
+}
+
+#[each_block(dyn Spark, filter = With<Lit>)]
+fn rise(heights: &mut [Height]) {
+    heights.iter_mut().for_each(|height| height.0 += 1.0);
+}
+
+#[each(dyn Spark)]
+fn burn(
+    spark: Entity<dyn Spark>,
+    age: &Age,
+    mut commands: Commands,
+    mut ashes: Spawner<dyn Ash>,
+    mut burnt: MessageWriter<Burnt>,
+) {
+    match age.0 {
+        2 => commands.insert(spark, Lit),
+        3 => commands.insert(spark, Trail([1.0; 16])),
+        5 => commands.remove::<Lit>(spark),
+        8 => {
+            ashes.convert(spark, ());
+            burnt.write(Burnt);
+        }
+        _ => {}
+    }
+}
+
+#[each(dyn Ash)]
+fn settle(ash: Entity<dyn Ash>, mut commands: Commands) {
+    commands.despawn(ash);
+}
+
+#[derive(Default)]
+struct Census;
+
+#[system]
+impl Census {
+    #[phase]
+    fn look(
+        &mut self,
+        sparks: Query<dyn Spark, Option<&Trail>, Changed<Age>>,
+        mut seen: Shared<(usize, usize)>,
+    ) {
+        let trails = sparks.iter().flatten().filter(|trail| trail.0[0] > 0.0);
+        *seen = (sparks.count(), trails.count());
+    }
+
+    #[phase]
+    fn note(
+        &mut self,
+        seen: Shared<(usize, usize)>,
+        mut removed: Removed<Age>,
+        mut burnt: MessageReader<Burnt>,
+        mut tally: ResMut<Tally>,
+    ) {
+        *tally = Tally {
+            changed: seen.0,
+            trails: seen.1,
+            removed: removed.read().count(),
+            messages: burnt.read().count(),
+        };
+    }
+}
+
+#[manifest(
+    archetypes(Spark, Ash),
+    systems(emit, age, burn, parallel(rise, settle), Census)
+)]
+struct Fire {
+    tally: Tally,
+}
+
+#[test]
+fn a_steady_tick_allocates_nothing() {
+    let mut world = World::new(Fire {
+        tally: Tally::default(),
+    });
+    let mut tick = |times| {
+        for _ in 0..times {
+            assert!(world.tick().unwrap().skipped().is_empty());
+        }
+    };
+    assert!(
+        allocations_of(|| tick(50)) > 0,
+        "the counter must see the tables grow"
+    );
+    assert_eq!(allocations_of(|| tick(500)), 0);
+
+    let tally = &world.resources().tally;
+    assert_eq!(
+        [tally.changed, tally.trails, tally.removed, tally.messages],
+        [70, 50, 10, 10]
+    );
+}

@@ -1,0 +1,4 @@
+//! What the fast paths must not change, tested on the code that the optimiser makes of them.
+
+mod allocation;
+mod same_bits;
