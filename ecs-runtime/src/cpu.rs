@@ -2,6 +2,8 @@
 
 #![allow(unsafe_code)]
 
+use std::sync::atomic::AtomicU32;
+
 /// The vector instructions that a loop over rows may use. A later variant is a wider one.
 ///
 /// Rust never fuses or reorders float operations, so all of them give the same bits, NaN payloads
@@ -16,6 +18,11 @@ pub enum InstructionSet {
     /// 512-bit vectors on x86-64.
     Avx512,
 }
+
+/// How many slices [`Cpu::run_exclusive`] takes.
+pub(crate) const EXCLUSIVE: usize = 4;
+
+type Bytes = [std::mem::MaybeUninit<u8>];
 
 /// An instruction set that this CPU has.
 #[derive(Clone, Copy)]
@@ -35,14 +42,31 @@ impl Cpu {
     /// `#[inline(always)]` closure.
     #[inline(always)]
     pub fn run<R>(self, kernel: impl FnOnce() -> R) -> R {
+        self.run_exclusive(
+            &mut (),
+            [&mut [], &mut [], &mut [], &mut []],
+            #[inline(always)]
+            |(), _| kernel(),
+        )
+    }
+
+    /// As `run`. The optimiser is told that nothing but the references given reaches what they
+    /// refer to, which it believes only of a function's own parameters.
+    #[inline(always)]
+    pub fn run_exclusive<S, R>(
+        self,
+        state: &mut S,
+        [a, b, c, d]: [&mut Bytes; EXCLUSIVE],
+        kernel: impl FnOnce(&mut S, [*mut Bytes; EXCLUSIVE]) -> R,
+    ) -> R {
         match self.0 {
             // SAFETY: `widest` found each of its features.
             #[cfg(target_arch = "x86_64")]
-            InstructionSet::Avx512 => unsafe { avx512(kernel) },
+            InstructionSet::Avx512 => unsafe { avx512(kernel, state, a, b, c, d) },
             // SAFETY: `widest` found each of its features.
             #[cfg(target_arch = "x86_64")]
-            InstructionSet::Avx2 => unsafe { avx2(kernel) },
-            _ => baseline(kernel),
+            InstructionSet::Avx2 => unsafe { avx2(kernel, state, a, b, c, d) },
+            _ => baseline(kernel, state, a, b, c, d),
         }
     }
 }
@@ -66,19 +90,51 @@ fn widest() -> InstructionSet {
     InstructionSet::Baseline
 }
 
-#[inline(never)]
-fn baseline<R>(kernel: impl FnOnce() -> R) -> R {
-    kernel()
+macro_rules! variants {
+    ($($(#[$attribute:meta])* $name:ident;)*) => {$(
+        $(#[$attribute])*
+        #[inline(never)]
+        fn $name<S, R>(
+            kernel: impl FnOnce(&mut S, [*mut Bytes; EXCLUSIVE]) -> R,
+            state: &mut S,
+            a: &mut Bytes,
+            b: &mut Bytes,
+            c: &mut Bytes,
+            d: &mut Bytes,
+        ) -> R {
+            kernel(state, [a, b, c, d])
+        }
+    )*};
 }
 
-#[cfg(target_arch = "x86_64")]
-#[target_feature(enable = "avx2,bmi1,bmi2,fma,lzcnt,popcnt")]
-fn avx2<R>(kernel: impl FnOnce() -> R) -> R {
-    kernel()
+variants! {
+    baseline;
+
+    #[cfg(target_arch = "x86_64")]
+    #[target_feature(enable = "avx2,bmi1,bmi2,fma,lzcnt,popcnt")]
+    avx2;
+
+    #[cfg(target_arch = "x86_64")]
+    #[target_feature(enable = "avx2,bmi1,bmi2,fma,lzcnt,popcnt,avx512f,avx512bw,avx512dq,avx512vl")]
+    avx512;
 }
 
-#[cfg(target_arch = "x86_64")]
-#[target_feature(enable = "avx2,bmi1,bmi2,fma,lzcnt,popcnt,avx512f,avx512bw,avx512dq,avx512vl")]
-fn avx512<R>(kernel: impl FnOnce() -> R) -> R {
-    kernel()
+/// A relaxed load that the optimiser may move out of a loop, or drop if it is not needed. It does
+/// neither with an atomic load, nor with any other load near one.
+#[inline(always)]
+pub(crate) fn load_relaxed(atomic: &AtomicU32) -> u32 {
+    #[cfg(all(target_arch = "x86_64", target_pointer_width = "64", not(miri)))]
+    // SAFETY: an aligned `mov` is this CPU's relaxed load, and the pointer is valid.
+    unsafe {
+        let value: u64;
+        std::arch::asm!(
+            "mov {value:e}, dword ptr [{atomic}]",
+            atomic = in(reg) atomic,
+            value = lateout(reg) value,
+            options(pure, readonly, nostack, preserves_flags),
+        );
+        value as u32
+    }
+    #[cfg(not(all(target_arch = "x86_64", target_pointer_width = "64", not(miri))))]
+    atomic.load(std::sync::atomic::Ordering::Relaxed)
 }

@@ -4,6 +4,7 @@
     reason = "some components are only there to be stored and moved"
 )]
 
+use ecs_runtime::Manifest;
 use ecs_runtime::prelude::*;
 use workloads::Case;
 use workloads::data::{self, Bits, MANY_ROWS, ROWS, SURVIVORS, Vec3};
@@ -124,21 +125,34 @@ pub fn toggle() -> Case {
     Case::steady("insert, remove", 0, run, |sum| *sum)
 }
 
-fn movers() -> (World<Things>, Vec<Entity<dyn Mover>>) {
-    let mut world = empty();
-    let rows = (0..MANY_ROWS).map(mover);
-    let handles = data::shuffled(world.spawner::<dyn Mover>().spawn_batch(rows));
-    (world, handles)
+#[manifest(archetypes(Mover), systems())]
+struct OnlyMovers {}
+
+fn handles<M: Manifest>(world: &World<M>) -> Vec<Entity<dyn Mover>> {
+    data::shuffled(world.query::<dyn Mover, Entity>())
 }
 
-pub fn get() -> Vec<Case> {
-    let (world, handles) = movers();
-    let by_query = move |sum: &mut u64| {
+fn get_by_query<M: Manifest>(api: &'static str, world: World<M>) -> Case {
+    let handles = handles(&world);
+    let run = move |sum: &mut u64| {
         let positions = world.query::<dyn Mover, &Position>();
         let found = handles.iter().map(|&entity| positions.get(entity).unwrap());
         *sum += found.map(|position| position.0.x.bits()).sum::<u64>();
     };
-    let (world, handles) = movers();
+    Case::steady(api, 0, run, |sum| *sum)
+}
+
+/// The peers' worlds hold one archetype, and so does that of the first case.
+pub fn get() -> Vec<Case> {
+    let rows = (0..MANY_ROWS).map(mover);
+    let mut only_movers = World::new(OnlyMovers {});
+    only_movers.spawner::<dyn Mover>().spawn_batch(rows.clone());
+    let [several, world] = [(); 2].map(|()| {
+        let mut world = empty();
+        world.spawner::<dyn Mover>().spawn_batch(rows.clone());
+        world
+    });
+    let handles = handles(&world);
     let by_world = move |sum: &mut u64| {
         let found = handles
             .iter()
@@ -146,7 +160,8 @@ pub fn get() -> Vec<Case> {
         *sum += found.map(|position| position.0.x.bits()).sum::<u64>();
     };
     vec![
-        Case::steady("Query::get", 0, by_query, |sum| *sum),
+        get_by_query("Query::get", only_movers),
+        get_by_query("Query::get, several archetypes", several),
         Case::steady("World::get", 0, by_world, |sum| *sum),
     ]
 }

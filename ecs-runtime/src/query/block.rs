@@ -88,7 +88,7 @@ unsafe impl<A: ?Sized, H: BlockData<A>, T: BlockData<A>> BlockData<A> for (H, T)
 
 impl<A: ?Sized, D: BlockData<A>, F: QueryFilter<A>> Scan<A, D, F> {
     /// Calls `body` with each run of `rows` that has the right components, if one of its rows
-    /// passes the change filters. `rows` is as for `try_rows`.
+    /// passes the change filters. `rows` is as for `try_items`.
     #[inline(always)]
     pub(super) unsafe fn try_blocks<E>(
         &self,

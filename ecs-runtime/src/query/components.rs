@@ -5,6 +5,7 @@ use std::ptr;
 
 use super::data::{QueryData, ReadOnly, read_only_data};
 use super::mutable::Mut;
+use super::run::Loans;
 use super::select::{Demand, Opening, Select};
 use crate::Component;
 use crate::descriptor::Terms;
@@ -111,7 +112,16 @@ unsafe impl<A: ?Sized, T: Component> QueryData<A> for &mut T {
         home: ptr::null_mut(),
         copy: MaybeUninit::uninit(),
     };
-    const STAGES: bool = size_of::<T>() <= STAGED_BYTES && !needs_drop::<T>() && !T::__SPARSE;
+
+    #[inline(always)]
+    fn exchange_writes(opened: &mut Opened<T>, loans: &mut Loans) {
+        if !T::__SPARSE {
+            loans.exchange(&mut opened.values.start);
+        }
+        if T::__TRACKED {
+            loans.exchange(&mut opened.changed);
+        }
+    }
 
     #[inline(always)]
     unsafe fn prepare_writes(opened: &Opened<T>) {
@@ -146,7 +156,7 @@ unsafe impl<A: ?Sized, T: Component> QueryData<A> for &mut T {
     ) -> &'s mut T {
         // SAFETY: the caller's promise is the same.
         let value = unsafe { <Self as QueryData<A>>::fetch(opened, row) };
-        if !<Self as QueryData<A>>::STAGES {
+        if const { size_of::<T>() > STAGED_BYTES || needs_drop::<T>() || T::__SPARSE } {
             return value;
         }
         stage.home = value;
@@ -161,6 +171,11 @@ unsafe impl<A: ?Sized, T: Component> QueryData<A> for Mut<'_, T> {
     type ReadItem<'w: 'q, 'q> = &'q T;
     type Stage = ();
     const EMPTY_STAGE: () = ();
+
+    #[inline(always)]
+    fn exchange_writes(opened: &mut Opened<T>, loans: &mut Loans) {
+        <&mut T as QueryData<A>>::exchange_writes(opened, loans);
+    }
 
     #[inline(always)]
     unsafe fn fetch<'w>(opened: &Opened<T>, row: usize) -> Self::Item<'w> {

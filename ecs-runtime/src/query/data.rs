@@ -2,6 +2,7 @@
 
 use std::marker::PhantomData;
 
+use super::run::Loans;
 use super::select::{Opening, Select};
 use crate::contract::{Extends, Row};
 use crate::descriptor::Terms;
@@ -41,8 +42,11 @@ pub unsafe trait QueryData<A: ?Sized>: Select<A> {
     type Stage;
     #[doc(hidden)]
     const EMPTY_STAGE: Self::Stage;
+
+    /// Exchanges each array of which `fetch` writes every matching row's element.
     #[doc(hidden)]
-    const STAGES: bool = false;
+    #[inline(always)]
+    fn exchange_writes(_: &mut Self::Columns, _: &mut Loans) {}
 
     /// Must come before `fetch` on the same columns.
     #[doc(hidden)]
@@ -186,7 +190,11 @@ macro_rules! data_tuple {
             type ReadItem<'w: 'q, 'q> = ($($element::ReadItem<'w, 'q>,)*);
             type Stage = ($($element::Stage,)*);
             const EMPTY_STAGE: Self::Stage = ($($element::EMPTY_STAGE,)*);
-            const STAGES: bool = false $(|| $element::STAGES)*;
+
+            #[inline(always)]
+            fn exchange_writes(columns: &mut Self::Columns, loans: &mut Loans) {
+                $($element::exchange_writes(&mut columns.$n, loans);)*
+            }
 
             #[inline(always)]
             unsafe fn prepare_writes(columns: &Self::Columns) {

@@ -17,26 +17,6 @@ fn partition(number: usize, len: usize) -> Range<usize> {
 }
 
 impl<A: Archetype + ?Sized, D: QueryData<A>, F: QueryFilter<A>> Query<'_, A, D, F> {
-    /// The loop over tables is inside the kernel, so that small tables pay for one dispatch.
-    #[inline(always)]
-    fn try_scans<E>(
-        &mut self,
-        mut visit: impl FnMut(Scan<A, D, F>) -> Result<(), E>,
-    ) -> Result<(), E> {
-        let source = self.source;
-        source.executor.cpu.run(
-            #[inline(always)]
-            move || {
-                for &position in source.tables {
-                    if let Some(scan) = Scan::open(source.table(position), source.ticks) {
-                        visit(scan)?;
-                    }
-                }
-                Ok(())
-            },
-        )
-    }
-
     /// Visits each partition of each table once.
     #[inline(always)]
     fn try_partitions<E: Send>(
@@ -45,8 +25,12 @@ impl<A: Archetype + ?Sized, D: QueryData<A>, F: QueryFilter<A>> Query<'_, A, D, 
     ) -> Result<(), E> {
         let source = self.source;
         let may_match = |table: &Table| Scan::<A, D, F>::open(table, source.ticks).is_some();
-        partitioned(source, &may_match, &|position, rows| {
-            dispatch(source, position, rows, &visit)
+        partitioned(source, &may_match, &|position, rows| match Scan::open(
+            source.table(position),
+            source.ticks,
+        ) {
+            Some(scan) => visit(scan, rows),
+            None => Ok(()),
         })
     }
 
@@ -56,17 +40,14 @@ impl<A: Archetype + ?Sized, D: QueryData<A>, F: QueryFilter<A>> Query<'_, A, D, 
         &mut self,
         mut body: impl for<'a> FnMut(D::Item<'a>) -> Result<(), E>,
     ) -> Result<(), E> {
-        self.try_scans(
-            #[inline(always)]
-            // SAFETY: the query is borrowed exclusively.
-            move |scan| unsafe {
-                scan.try_items(
-                    0..scan.len,
-                    #[inline(always)]
-                    |item| body(item),
-                )
-            },
-        )
+        let source = self.source;
+        for &position in source.tables {
+            if let Some(scan) = Scan::<A, D, F>::open(source.table(position), source.ticks) {
+                // SAFETY: the query is borrowed exclusively.
+                unsafe { scan.try_items(source.executor.cpu, 0..scan.len, &mut body) }?;
+            }
+        }
+        Ok(())
     }
 
     #[inline(always)]
@@ -74,15 +55,12 @@ impl<A: Archetype + ?Sized, D: QueryData<A>, F: QueryFilter<A>> Query<'_, A, D, 
         &mut self,
         body: impl for<'a> Fn(D::Item<'a>) -> Result<(), E> + Sync,
     ) -> Result<(), E> {
+        let cpu = self.source.executor.cpu;
         self.try_partitions(
             #[inline(always)]
             // SAFETY: the query is borrowed exclusively, and partitions share no row.
             move |scan, rows| unsafe {
-                scan.try_items(
-                    rows,
-                    #[inline(always)]
-                    |item| body(item),
-                )
+                scan.try_items(cpu, rows, &mut by_reference::<A, D, E>(&body))
             },
         )
     }
@@ -96,24 +74,32 @@ impl<A: Archetype + ?Sized, D: BlockData<A>, F: QueryFilter<A>> Query<'_, A, D, 
         &mut self,
         mut body: impl for<'a> FnMut(D::Slices<'a>) -> Result<(), E>,
     ) -> Result<(), E> {
-        self.try_scans(
+        let source = self.source;
+        // The loop over tables is inside the kernel, so that small tables pay for one dispatch.
+        source.executor.cpu.run(
             #[inline(always)]
-            move |scan| {
-                let mut start = 0;
-                while start < scan.len {
-                    let rows = match F::FILTERS_CHANGES {
-                        true => partition(start / PARTITION, scan.len),
-                        false => 0..scan.len,
+            move || {
+                for &position in source.tables {
+                    let Some(scan) = Scan::<A, D, F>::open(source.table(position), source.ticks)
+                    else {
+                        continue;
                     };
-                    start = rows.end;
-                    // SAFETY: the query is borrowed exclusively.
-                    unsafe {
-                        scan.try_blocks(
-                            rows,
-                            #[inline(always)]
-                            |slices| body(slices),
-                        )
-                    }?;
+                    let mut start = 0;
+                    while start < scan.len {
+                        let rows = match F::FILTERS_CHANGES {
+                            true => partition(start / PARTITION, scan.len),
+                            false => 0..scan.len,
+                        };
+                        start = rows.end;
+                        // SAFETY: the query is borrowed exclusively.
+                        unsafe {
+                            scan.try_blocks(
+                                rows,
+                                #[inline(always)]
+                                |slices| body(slices),
+                            )
+                        }?;
+                    }
                 }
                 Ok(())
             },
@@ -125,34 +111,33 @@ impl<A: Archetype + ?Sized, D: BlockData<A>, F: QueryFilter<A>> Query<'_, A, D, 
         &mut self,
         body: impl for<'a> Fn(D::Slices<'a>) -> Result<(), E> + Sync,
     ) -> Result<(), E> {
+        let cpu = self.source.executor.cpu;
         self.try_partitions(
             #[inline(always)]
-            // SAFETY: the query is borrowed exclusively, and partitions share no row.
-            move |scan, rows| unsafe {
-                scan.try_blocks(
-                    rows,
+            move |scan, rows| {
+                cpu.run(
                     #[inline(always)]
-                    |slices| body(slices),
+                    // SAFETY: the query is borrowed exclusively, and partitions share no row.
+                    || unsafe {
+                        scan.try_blocks(
+                            rows,
+                            #[inline(always)]
+                            |slices| body(slices),
+                        )
+                    },
                 )
             },
         )
     }
 }
 
+/// Calling `&F` goes through the standard library, which need not be inlined; this is.
 #[inline(always)]
-fn dispatch<A: ?Sized, D: QueryData<A>, F: QueryFilter<A>, E>(
-    source: Source<'_>,
-    position: u32,
-    rows: Range<usize>,
-    visit: &impl Fn(Scan<A, D, F>, Range<usize>) -> Result<(), E>,
-) -> Result<(), E> {
-    source.executor.cpu.run(
-        #[inline(always)]
-        move || match Scan::open(source.table(position), source.ticks) {
-            Some(scan) => (*visit)(scan, rows),
-            None => Ok(()),
-        },
-    )
+fn by_reference<A: ?Sized, D: QueryData<A>, E>(
+    body: &impl for<'a> Fn(D::Item<'a>) -> Result<(), E>,
+) -> impl for<'a> FnMut(D::Item<'a>) -> Result<(), E> {
+    #[inline(always)]
+    move |item| (*body)(item)
 }
 
 /// A table of one partition stays on this thread. After an error, the table's other partitions

@@ -7,12 +7,14 @@
 
 mod block;
 mod components;
+mod cursor;
 mod data;
 mod drive;
 mod error;
 mod filter;
 mod iter;
 mod mutable;
+mod run;
 mod scan;
 mod select;
 #[cfg(test)]
@@ -31,7 +33,7 @@ pub use select::{Demand, Met, Select};
 pub(crate) use view::declared_component;
 pub use view::{RowRef, View};
 
-use self::iter::Cursor;
+use self::cursor::Cursor;
 use self::scan::Scan;
 use crate::descriptor::QueryDesc;
 use crate::executor::Executor;
@@ -51,7 +53,9 @@ pub(crate) struct Source<'w> {
 impl<'w> Source<'w> {
     #[inline(always)]
     fn table(&self, position: u32) -> &'w Table {
-        &self.storage.tables()[position as usize]
+        debug_assert!((position as usize) < self.storage.tables().len());
+        // SAFETY: every caller takes the position from `self.tables`.
+        unsafe { self.storage.tables().get_unchecked(position as usize) }
     }
 }
 
@@ -120,7 +124,7 @@ impl<'w, A: Archetype + ?Sized, D: QueryData<A>, F: QueryFilter<A>> Query<'w, A,
     /// The matching entities, read-only: `&mut T` and `Mut<T>` yield `&T`.
     #[inline(always)]
     pub fn iter(&self) -> Iter<'w, '_, A, D, F> {
-        Iter::new(Cursor::new(self.source))
+        Iter::new(Cursor::new(self.source, false))
     }
 
     /// The matching entities. [`for_each`](Self::for_each) is faster for light work.
@@ -158,10 +162,23 @@ impl<'w, A: Archetype + ?Sized, D: QueryData<A>, F: QueryFilter<A>> Query<'w, A,
 
     #[inline(always)]
     fn find(&self, entity: Entity) -> Option<(D::Columns, usize)> {
-        let (table, row) = self.source.storage.locate(Entity::<A>::new(entity.raw))?;
+        let Source {
+            storage,
+            tables,
+            ticks,
+            ..
+        } = self.source;
+        // With one table nothing here depends on the handle but the last steps, so a loop of
+        // lookups opens the columns once.
+        let (columns, row) = if let &[position] = tables {
+            let columns = Scan::<A, D, F>::open_for_row(self.source.table(position), ticks);
+            (columns, storage.slots().row_in(entity.raw, position)?)
+        } else {
+            let (table, row) = storage.locate(Entity::<A>::new(entity.raw))?;
+            (Scan::<A, D, F>::open_for_row(table, ticks), row)
+        };
         // SAFETY: the row is live, and the query may read its stamps.
-        let columns = unsafe { Scan::<A, D, F>::row(table, row, self.source.ticks) }?;
-        Some((columns, row))
+        unsafe { Scan::<A, D, F>::matches(&columns, row) }.then_some((columns.0, row))
     }
 
     /// The entity's data, read-only, if it matches. The handle may be of any archetype.
@@ -214,7 +231,7 @@ impl<'w, A: Archetype + ?Sized, D: QueryData<A>, F: QueryFilter<A>> Query<'w, A,
 
     fn only(&self) -> Result<(D::Columns, usize), QueryError> {
         let binding = A::__DESC.map_or("entity", |binding| binding.ty.name);
-        let mut cursor = Cursor::<A, D, F>::new(self.source);
+        let mut cursor = Cursor::<A, D, F>::new(self.source, false);
         let only = cursor.advance(false).map(|(columns, row)| (*columns, row));
         match (only, cursor.advance(false)) {
             (Some(only), None) => Ok(only),
@@ -256,6 +273,8 @@ impl<'w, A: Archetype + ?Sized, D: QueryData<A>, F: QueryFilter<A>> Query<'w, A,
 
     /// Whether no entity matches.
     pub fn is_empty(&self) -> bool {
-        Cursor::<A, D, F>::new(self.source).advance(false).is_none()
+        Cursor::<A, D, F>::new(self.source, false)
+            .advance(false)
+            .is_none()
     }
 }

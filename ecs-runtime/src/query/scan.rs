@@ -2,8 +2,10 @@
 
 use std::ops::Range;
 
+use super::run::{WIDE_RUN, counted, try_run};
 use super::select::{Opening, Select};
 use super::{QueryData, QueryFilter};
+use crate::cpu::Cpu;
 use crate::storage::{Coverage, Table, Ticks};
 
 /// The `unsafe` methods need the query's right to its rows, and the table to be as it was opened.
@@ -36,30 +38,37 @@ impl<A: ?Sized, D: QueryData<A>, F: QueryFilter<A>> Scan<A, D, F> {
         }
     }
 
-    /// The table's columns, if this live row matches.
     #[inline(always)]
-    pub unsafe fn row(table: &Table, row: usize, ticks: Ticks) -> Option<D::Columns> {
-        let columns = <(D, F)>::open(Opening {
+    pub fn open_for_row(table: &Table, ticks: Ticks) -> (D::Columns, F::Columns) {
+        <(D, F)>::open(Opening {
             table,
             ticks,
             scans: false,
-        });
+        })
+    }
+
+    /// The row must be a live one of the columns' table.
+    #[inline(always)]
+    pub unsafe fn matches(columns: &(D::Columns, F::Columns), row: usize) -> bool {
         let (word, bit) = (row / 64, 1 << (row % 64));
         // SAFETY: the row is in the table, and its stamps are read only if the query is present.
-        let matches = <(D, F)>::coverage(&columns) == Coverage::All
+        <(D, F)>::coverage(columns) == Coverage::All
             || unsafe {
-                <(D, F)>::present(&columns, word) & bit != 0
+                <(D, F)>::present(columns, word) & bit != 0
                     && F::changed(&columns.1, word, bit) != 0
-            };
-        matches.then_some(columns.0)
+            }
     }
 
     /// The rows from `base`, a multiple of 64 below `len`, that have the right components.
     #[inline(always)]
     pub unsafe fn present(&self, base: usize) -> u64 {
-        let in_table = !0 >> 64_usize.saturating_sub(self.len - base);
         // SAFETY: `base` is in the table.
-        in_table & unsafe { <(D, F)>::present(&self.columns, base / 64) }
+        let bits = unsafe { <(D, F)>::present(&self.columns, base / 64) };
+        if self.len - base >= 64 {
+            return bits;
+        }
+        std::hint::cold_path();
+        bits & !(!0 << (self.len - base))
     }
 
     /// As `present`, and through the change filters.
@@ -78,65 +87,52 @@ impl<A: ?Sized, D: QueryData<A>, F: QueryFilter<A>> Scan<A, D, F> {
         (0..self.len).step_by(64).map(count).sum()
     }
 
-    /// Calls `visit` with each matching row of `rows`, which starts at a multiple of 64 and ends at
-    /// one or at `len`. Full words run as one counted loop, which can vectorise.
-    #[inline(always)]
-    pub unsafe fn try_rows<E>(
-        &self,
-        rows: Range<usize>,
-        mut visit: impl FnMut(usize) -> Result<(), E>,
-    ) -> Result<(), E> {
-        let mut start = rows.start;
-        while start < rows.end {
-            let mut base = if self.is_dense { rows.end } else { start };
-            let mut bits = 0;
-            while base < rows.end {
-                // SAFETY: `base` is in the table.
-                match unsafe { self.matching(base) } {
-                    u64::MAX => base += 64,
-                    some => {
-                        bits = some;
-                        break;
-                    }
-                }
-            }
-            let mut row = start;
-            while row < base {
-                visit(row)?;
-                row += 1;
-            }
-            while bits != 0 {
-                visit(base + bits.trailing_zeros() as usize)?;
-                bits &= bits - 1;
-            }
-            start = base + 64;
-        }
-        Ok(())
-    }
-
-    /// Calls `body` with the item of each matching row of `rows`, as for `try_rows`.
+    /// Calls `body` with the item of each matching row of `rows`, which starts at a multiple of 64
+    /// and ends at one or at `len`. Full words run as one counted loop, which can vectorise.
     #[inline(always)]
     pub unsafe fn try_items<E>(
         &self,
+        cpu: Cpu,
         rows: Range<usize>,
-        mut body: impl for<'a> FnMut(D::Item<'a>) -> Result<(), E>,
+        body: &mut impl for<'a> FnMut(D::Item<'a>) -> Result<(), E>,
     ) -> Result<(), E> {
         let columns = self.columns.0;
-        // SAFETY: each row matches and is visited once, and its item ends with the call.
+        let mut base = rows.start;
+        // SAFETY: each base is in the table. Each row matches and is visited once, and its item
+        // ends with the call.
         unsafe {
             D::prepare_writes(&columns);
-            self.try_rows(
-                rows,
-                #[inline(always)]
-                |row| {
-                    if D::STAGES {
-                        let mut stage = D::EMPTY_STAGE;
-                        body(D::fetch_staged(&columns, row, &mut stage))
-                    } else {
-                        body(D::fetch(&columns, row))
+            if self.is_dense && rows.end - rows.start < WIDE_RUN {
+                return counted::<A, D, E>(&columns, rows, body);
+            }
+            loop {
+                let mut end = rows.end;
+                if !self.is_dense {
+                    loop {
+                        if base >= rows.end {
+                            return Ok(());
+                        }
+                        let mut bits = self.matching(base);
+                        if bits == u64::MAX {
+                            break;
+                        }
+                        while bits != 0 {
+                            body(D::fetch(&columns, base + bits.trailing_zeros() as usize))?;
+                            bits &= bits - 1;
+                        }
+                        base += 64;
                     }
-                },
-            )
+                    end = base + 64;
+                    while end < rows.end && self.matching(end) == u64::MAX {
+                        end += 64;
+                    }
+                }
+                try_run::<A, D, E>(cpu, columns, base..end, body)?;
+                if end == rows.end {
+                    return Ok(());
+                }
+                base = end;
+            }
         }
     }
 }

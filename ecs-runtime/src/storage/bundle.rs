@@ -20,7 +20,13 @@ pub unsafe trait Bundle: Parts + Send + 'static {
     /// Its components: `Write` for one that it is sure to give, else `OptionalWrite`.
     const TERMS: Terms;
 
-    fn target(table: &Table) -> Self::Target;
+    /// # Safety
+    ///
+    /// The table declares every component of the bundle.
+    unsafe fn target(table: &Table) -> Self::Target;
+
+    /// Whether the table requires every component of the bundle.
+    fn is_required(target: Self::Target) -> bool;
 
     /// # Safety
     ///
@@ -50,10 +56,15 @@ unsafe impl<T: Component> Bundle for T {
     const TERMS: Terms = Terms::One(TermKind::Write, T::__DESC);
 
     #[inline(always)]
-    fn target(table: &Table) -> Self::Target {
-        let column = table.column::<T>();
-        debug_assert!(column.is_declared());
+    unsafe fn target(table: &Table) -> Self::Target {
+        // SAFETY: the caller's promise is the same.
+        let column = unsafe { table.declared_column::<T>() };
         (column, column.values(), column.is_required())
+    }
+
+    #[inline(always)]
+    fn is_required((_, _, required): Self::Target) -> bool {
+        required
     }
 
     #[inline(always)]
@@ -93,8 +104,14 @@ unsafe impl<T: Component> Bundle for Option<T> {
     const TERMS: Terms = Terms::One(TermKind::OptionalWrite, T::__DESC);
 
     #[inline(always)]
-    fn target(table: &Table) -> Self::Target {
-        T::target(table)
+    unsafe fn target(table: &Table) -> Self::Target {
+        // SAFETY: the caller's promise is the same.
+        unsafe { T::target(table) }
+    }
+
+    #[inline(always)]
+    fn is_required(target: Self::Target) -> bool {
+        T::is_required(target)
     }
 
     #[inline(always)]
@@ -126,8 +143,14 @@ macro_rules! bundle_tuple {
             const TERMS: Terms = Terms::All(&[$($element::TERMS),*]);
 
             #[inline(always)]
-            fn target(table: &Table) -> Self::Target {
-                ($($element::target(table),)*)
+            unsafe fn target(table: &Table) -> Self::Target {
+                // SAFETY: the caller's promise covers each element.
+                unsafe { ($($element::target(table),)*) }
+            }
+
+            #[inline(always)]
+            fn is_required(target: Self::Target) -> bool {
+                true $(&& $element::is_required(target.$n))*
             }
 
             #[inline(always)]

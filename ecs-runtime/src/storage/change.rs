@@ -63,14 +63,8 @@ impl Storage {
     ) -> Result<Option<T>, EntityError> {
         let (table, row) = self.locate(entity).ok_or_else(|| stale(entity.raw))?;
         let column = table.column::<T>();
-        if column.is_required() {
-            return Err(EntityError::Required {
-                archetype: table.name(),
-                component: T::__TYPE.name,
-            });
-        }
-        if !column.is_declared() {
-            return Err(undeclared::<T>(table));
+        if !column.is_optional() {
+            return Err(not_optional::<T>(table));
         }
         // SAFETY: the storage is borrowed exclusively, the column is `T`'s and optional, and the
         // row is live. Once vacated, the value is ours.
@@ -92,14 +86,24 @@ impl Storage {
         entity: Entity<A>,
     ) -> Result<(), EntityError> {
         let (table, row) = self.position_of(entity)?;
-        // SAFETY: the entity is in that row.
-        unsafe { self.despawn_row(entity.raw, table, row) };
+        self.slots.release(entity.raw);
+        // SAFETY: the storage is borrowed exclusively, and the entity is in that row.
+        unsafe {
+            let rows = self.tables.get_unchecked(table);
+            if rows.is_plain() {
+                let last = rows.len() - 1;
+                for column in rows.columns() {
+                    column.copy_row(last, row);
+                }
+                rows.swap_remove_entity(row, last, &mut self.slots);
+            } else {
+                self.lose_row(entity.raw, table, row);
+            }
+        }
         Ok(())
     }
 
-    #[inline]
-    unsafe fn despawn_row(&mut self, entity: RawEntity, table: usize, row: usize) {
-        self.slots.release(entity);
+    unsafe fn lose_row(&mut self, entity: RawEntity, table: usize, row: usize) {
         // SAFETY: the caller passes a live row, none of whose values was moved.
         unsafe { self.remove_row(entity, table, row, |_, _| Fate::Lost) };
     }
@@ -217,6 +221,17 @@ impl<A: Archetype + ?Sized> TableMut<'_, A> {
 fn log_removal(logs: &mut [Option<Channel<Entity>>], component_index: usize, entity: RawEntity) {
     if let Some(Some(log)) = logs.get_mut(component_index) {
         log.write(Entity::new(entity));
+    }
+}
+
+#[cold]
+fn not_optional<T: Component>(table: &Table) -> EntityError {
+    if !table.column::<T>().is_required() {
+        return undeclared::<T>(table);
+    }
+    EntityError::Required {
+        archetype: table.name(),
+        component: T::__TYPE.name,
     }
 }
 

@@ -1,6 +1,7 @@
 //! One component's values in one table.
 
 use std::cell::Cell;
+use std::hint::select_unpredictable;
 use std::ptr;
 
 use super::ChangeMark;
@@ -33,12 +34,13 @@ impl Presence {
     /// The word's first row must be in the table.
     #[inline(always)]
     pub(crate) unsafe fn word(self, word: usize) -> u64 {
-        match self.coverage {
-            Coverage::All => !0,
-            // SAFETY: only an optional column covers some rows, and it has a bit for each.
-            Coverage::Some => unsafe { *self.words.add(word) },
-            Coverage::None => 0,
-        }
+        // Without a branch, which a loop over words would otherwise take for each term.
+        static UNIFORM: [u64; 2] = [0, !0];
+        let uniform = &raw const UNIFORM[usize::from(self.coverage == Coverage::All)];
+        let has_bits = self.coverage == Coverage::Some;
+        let words = select_unpredictable(has_bits, self.words, uniform);
+        // SAFETY: only an optional column covers some rows, and it has a bit for each.
+        unsafe { *words.add(word & usize::from(has_bits).wrapping_neg()) }
     }
 
     /// # Safety
@@ -46,14 +48,16 @@ impl Presence {
     /// The row must be in the table.
     #[inline(always)]
     pub(crate) unsafe fn has(self, row: usize) -> bool {
-        // SAFETY: the word's first row is at most `row`.
-        self.coverage == Coverage::All || unsafe { self.word(row / 64) } >> (row % 64) & 1 != 0
+        self.coverage == Coverage::All
+            || self.coverage == Coverage::Some
+                // SAFETY: only an optional column covers some rows, and it has a bit for each.
+                && unsafe { *self.words.add(row / 64) } & 1 << (row % 64) != 0
     }
 }
 
 /// A column's values, good until the table's structure changes.
 pub struct Values<T> {
-    start: *mut T,
+    pub(crate) start: *mut T,
     places: *const u32,
 }
 
@@ -79,7 +83,11 @@ impl<T: Component> Values<T> {
             } else {
                 row
             };
-            self.start.add(place)
+            std::hint::assert_unchecked(!self.start.is_null());
+            let value = self.start.add(place);
+            // An `Option` of a reference to it then needs no test.
+            std::hint::assert_unchecked(!value.is_null());
+            value
         }
     }
 }
@@ -164,6 +172,15 @@ impl Column {
     #[inline(always)]
     pub(super) fn is_required(&self) -> bool {
         self.declared == Coverage::All
+    }
+
+    #[inline(always)]
+    pub(super) fn is_optional(&self) -> bool {
+        self.declared == Coverage::Some
+    }
+
+    pub(super) fn is_plain(&self) -> bool {
+        self.plain
     }
 
     #[inline(always)]
@@ -368,11 +385,7 @@ impl Column {
         // SAFETY: the shared contract, and both rows are in the table.
         unsafe {
             if self.plain {
-                copy_value(
-                    self.values.at(last),
-                    self.values.at(row),
-                    self.values.element_size(),
-                );
+                self.copy_row(last, row);
                 return None;
             }
             let value = self.swap_remove_in_full(row, last)?;
@@ -381,6 +394,14 @@ impl Column {
                 drop: self.drop?,
             })
         }
+    }
+
+    /// All that `swap_remove` does to a plain column.
+    #[inline(always)]
+    pub(super) unsafe fn copy_row(&self, from: usize, to: usize) {
+        let values = &self.values;
+        // SAFETY: the shared contract, and the column is not sparse.
+        unsafe { copy_value(values.at(from), values.at(to), values.element_size()) };
     }
 
     unsafe fn swap_remove_in_full(&self, row: usize, last: usize) -> Option<*mut u8> {

@@ -96,6 +96,14 @@ impl Slots {
         Some((table as usize, slot.row as usize))
     }
 
+    /// The entity's row, if it is live and in this table.
+    #[inline(always)]
+    pub fn row_in(&self, entity: RawEntity, table: u32) -> Option<usize> {
+        let slot = self.slots.get(entity.index())?;
+        (slot.generation_and_table == entity.generation() | (table + 1))
+            .then_some(slot.row as usize)
+    }
+
     /// How many more entities fit. Panics if none does.
     #[inline]
     pub(super) fn room(&self) -> usize {

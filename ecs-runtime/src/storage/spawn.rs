@@ -147,24 +147,52 @@ impl<A: Archetype + ?Sized> TableMut<'_, A> {
             let limit = table
                 .capacity()
                 .min(table.len().saturating_add(slots.room()));
-            let target = B::target(table);
+            // SAFETY: `Whole` shows that the table declares the bundle.
+            let target = unsafe { B::target(table) };
             let mut written = Written {
                 table,
                 slots,
                 position,
                 end: table.len(),
             };
-            let mut whole = first;
-            loop {
-                // SAFETY: as in `push`; the row is below `limit`, so it is reserved.
-                unsafe { whole.bundle.write(target, written.end, now) };
-                written.end += 1;
-                if written.end == limit {
-                    break;
+            // SAFETY: as in `push`; the rows below `limit` are reserved.
+            let is_full = unsafe {
+                // The same loop twice, so that the usual one has no test for an optional in it.
+                #[expect(clippy::if_same_then_else)]
+                if B::is_required(target) {
+                    fill(first, &mut batch, target, &mut written.end, limit, now)
+                } else {
+                    fill(first, &mut batch, target, &mut written.end, limit, now)
                 }
-                let Some(next) = batch.next() else { return };
-                whole = next;
+            };
+            if !is_full {
+                return;
             }
         }
+    }
+}
+
+/// Writes rows from `end` on, and says whether it stopped because they reached `limit`. Each of
+/// those rows must be one that `Bundle::write` may be called on.
+#[inline(always)]
+unsafe fn fill<A: ?Sized, B: Bundle>(
+    mut whole: Whole<A, B>,
+    batch: &mut impl Iterator<Item = Whole<A, B>>,
+    target: B::Target,
+    end: &mut usize,
+    limit: usize,
+    now: u64,
+) -> bool {
+    loop {
+        // SAFETY: the row is below `limit`.
+        unsafe { whole.bundle.write(target, *end, now) };
+        *end += 1;
+        if *end == limit {
+            return true;
+        }
+        let Some(next) = batch.next() else {
+            return false;
+        };
+        whole = next;
     }
 }

@@ -24,6 +24,7 @@ pub struct Table {
     columns: Vec<Column>,
     archetype_index: usize,
     tracks_changes: bool,
+    is_plain: bool,
     archetype: &'static ArchetypeDesc,
 }
 
@@ -59,6 +60,7 @@ impl Table {
             entities: Buffer::of::<RawEntity>(),
             by_component,
             is_under,
+            is_plain: columns.iter().all(Column::is_plain),
             tracks_changes: columns.iter().any(Column::is_tracked),
             columns,
             archetype_index: (archetype.index)().get(),
@@ -85,6 +87,12 @@ impl Table {
         self.tracks_changes
     }
 
+    /// Whether removing a row is only a copy in each column.
+    #[inline(always)]
+    pub(super) fn is_plain(&self) -> bool {
+        self.is_plain
+    }
+
     /// The indexes of the archetypes that this table is, or extends.
     pub(super) fn lineage(&self) -> impl Iterator<Item = usize> {
         (0..self.is_under.len()).filter(|&index| self.is_under[index])
@@ -92,7 +100,7 @@ impl Table {
 
     #[inline(always)]
     pub(crate) fn is<A: Archetype + ?Sized>(&self) -> bool {
-        A::__ANY || self.is_under.get(A::__index().get()) == Some(&true)
+        A::__ANY || self.is_exactly::<A>() || self.is_under.get(A::__index().get()) == Some(&true)
     }
 
     #[inline(always)]
@@ -109,6 +117,14 @@ impl Table {
     #[inline(always)]
     pub(crate) fn column<T: Component>(&self) -> &Column {
         self.column_at(T::__index().get())
+    }
+
+    /// The table must declare `T`.
+    #[inline(always)]
+    pub(super) unsafe fn declared_column<T: Component>(&self) -> &Column {
+        debug_assert!(self.column::<T>().is_declared());
+        // SAFETY: the list covers each declared component, whose pointer leads into `self.columns`.
+        unsafe { &**self.by_component.get_unchecked(T::__index().get()) }
     }
 
     #[inline(always)]

@@ -1,0 +1,185 @@
+//! Walking a query's rows one at a time.
+
+use std::marker::PhantomData;
+use std::mem::MaybeUninit;
+
+use super::scan::Scan;
+use super::{QueryData, QueryFilter, Source};
+
+/// The rows at hand, all of one table: a run, or the scattered rows of one word.
+struct Stretch<C> {
+    /// Set unless there are no rows.
+    columns: MaybeUninit<C>,
+    row: usize,
+    run_end: usize,
+    /// Rows of the word that ends at `resume`.
+    bits: u64,
+    /// The search goes on from this row of the first table that is left.
+    resume: usize,
+}
+
+impl<C> Stretch<C> {
+    const EMPTY: Self = Self {
+        columns: MaybeUninit::uninit(),
+        row: 0,
+        run_end: 0,
+        bits: 0,
+        resume: 0,
+    };
+
+    #[inline(always)]
+    fn is_empty(&self) -> bool {
+        self.row == self.run_end && self.bits == 0
+    }
+
+    #[inline(always)]
+    fn take_bit(&mut self) -> usize {
+        let row = self.resume - 64 + self.bits.trailing_zeros() as usize;
+        self.bits &= self.bits - 1;
+        row
+    }
+}
+
+/// The next matching rows from the row `base` of the source's first table, and the tables left.
+///
+/// It is not inlined, so that each loop over a query is small. It takes and returns values, so that
+/// the cursor can stay in registers.
+#[inline(never)]
+fn seek<'w, A: ?Sized, D: QueryData<A>, F: QueryFilter<A>>(
+    source: Source<'w>,
+    mut base: usize,
+    writes: bool,
+) -> (Stretch<D::Columns>, &'w [u32]) {
+    let mut tables = source.tables;
+    while let [position, later @ ..] = tables {
+        if let Some(scan) = Scan::<A, D, F>::open(source.table(*position), source.ticks) {
+            let mut stretch = Stretch::EMPTY;
+            stretch.columns.write(scan.columns.0);
+            if writes {
+                // SAFETY: the columns were just opened.
+                unsafe { D::prepare_writes(&scan.columns.0) };
+            }
+            if scan.is_dense {
+                stretch.run_end = scan.len;
+                return (stretch, later);
+            }
+            std::hint::cold_path();
+            while base < scan.len {
+                stretch.resume = base + 64;
+                // SAFETY: the base is in the table.
+                match unsafe { scan.matching(base) } {
+                    u64::MAX => (stretch.row, stretch.run_end) = (base, base + 64),
+                    bits => stretch.bits = bits,
+                }
+                if !stretch.is_empty() {
+                    return (stretch, tables);
+                }
+                base += 64;
+            }
+        }
+        (tables, base) = (later, 0);
+    }
+    (Stretch::EMPTY, tables)
+}
+
+pub(super) struct Cursor<'w, A: ?Sized, D: QueryData<A>, F: QueryFilter<A>> {
+    /// Its tables are those that are left.
+    source: Source<'w>,
+    stretch: Stretch<D::Columns>,
+    /// The whole query is one run. This never changes, so the optimiser can make a second copy of
+    /// a `for` loop for it: a counted one, which can vectorise.
+    is_one_run: bool,
+    filter: PhantomData<fn() -> F>,
+}
+
+impl<'w, A: ?Sized, D: QueryData<A>, F: QueryFilter<A>> Cursor<'w, A, D, F> {
+    /// The source must be a query's, which stays borrowed while the cursor is used.
+    #[inline(always)]
+    pub fn new(source: Source<'w>, writes: bool) -> Self {
+        let (stretch, tables) = seek::<A, D, F>(source, 0, writes);
+        Self {
+            source: Source { tables, ..source },
+            stretch,
+            is_one_run: tables.is_empty(),
+            filter: PhantomData,
+        }
+    }
+
+    #[inline(always)]
+    fn refill(&mut self, writes: bool) -> Option<()> {
+        (self.stretch, self.source.tables) =
+            seek::<A, D, F>(self.source, self.stretch.resume, writes);
+        (!self.stretch.is_empty()).then_some(())
+    }
+
+    #[inline(always)]
+    pub fn advance(&mut self, writes: bool) -> Option<(&D::Columns, usize)> {
+        if self.stretch.row == self.stretch.run_end {
+            if self.is_one_run {
+                return None;
+            }
+            std::hint::cold_path();
+            if self.stretch.bits == 0 {
+                self.refill(writes)?;
+            }
+            if self.stretch.bits != 0 {
+                self.stretch.row = self.stretch.take_bit();
+                self.stretch.run_end = self.stretch.row + 1;
+            }
+        }
+        let row = self.stretch.row;
+        self.stretch.row += 1;
+        // SAFETY: the stretch had a row.
+        Some((unsafe { self.stretch.columns.assume_init_ref() }, row))
+    }
+
+    #[inline(always)]
+    pub fn size_hint(&self) -> (usize, Option<usize>) {
+        let Stretch {
+            row,
+            run_end,
+            bits,
+            resume,
+            ..
+        } = self.stretch;
+        let at_hand = run_end - row + bits.count_ones() as usize;
+        let mut lengths = self
+            .source
+            .tables
+            .iter()
+            .map(|&position| self.source.table(position).len());
+        let in_first = lengths.next().unwrap_or(0).saturating_sub(resume);
+        (at_hand, Some(at_hand + in_first + lengths.sum::<usize>()))
+    }
+
+    #[inline(always)]
+    pub fn fold<B>(
+        mut self,
+        writes: bool,
+        mut folded: B,
+        mut f: impl FnMut(B, &D::Columns, usize) -> B,
+    ) -> B {
+        loop {
+            for row in self.stretch.row..self.stretch.run_end {
+                // SAFETY: the stretch has a row.
+                folded = f(
+                    folded,
+                    unsafe { self.stretch.columns.assume_init_ref() },
+                    row,
+                );
+            }
+            while self.stretch.bits != 0 {
+                let row = self.stretch.take_bit();
+                // SAFETY: the stretch had a row.
+                folded = f(
+                    folded,
+                    unsafe { self.stretch.columns.assume_init_ref() },
+                    row,
+                );
+            }
+            if self.source.tables.is_empty() || self.refill(writes).is_none() {
+                return folded;
+            }
+        }
+    }
+}
