@@ -14,8 +14,7 @@ impl HeldPanic {
         match catch_unwind(AssertUnwindSafe(step)) {
             Ok(value) => return Some(value),
             Err(payload) if self.0.is_none() => self.0 = Some(payload),
-            // Dropping a payload can itself panic.
-            Err(payload) => std::mem::forget(payload),
+            Err(payload) => discard(payload),
         }
         None
     }
@@ -34,8 +33,26 @@ impl HeldPanic {
 
     /// For a `Drop`, where a second panic would abort the process.
     pub fn resume_unless_unwinding(self) {
-        if !std::thread::panicking() {
+        if std::thread::panicking() {
+            self.discard();
+        } else {
             self.resume();
         }
+    }
+
+    /// For when an earlier panic is the one to report.
+    #[inline]
+    pub fn discard(self) {
+        if let Some(payload) = self.0 {
+            discard(payload);
+        }
+    }
+}
+
+/// Dropping a payload can itself panic, with a new payload.
+#[cold]
+fn discard(mut payload: Box<dyn Any + Send>) {
+    while let Err(next) = catch_unwind(AssertUnwindSafe(|| drop(payload))) {
+        payload = next;
     }
 }

@@ -37,14 +37,19 @@ impl Instance {
     /// threads alike.
     #[inline(always)]
     fn run(&mut self, world: Surroundings<'_>) {
-        #[cfg(feature = "tracing")]
-        let _span = tracing::info_span!("system", name = self.system.name).entered();
         let context = Context {
             world,
             ticks: Ticks::of_system(self.seen, self.now),
             queue: &self.queue,
         };
-        if let Some(result) = self.panic.run(|| (self.runner)(&context)) {
+        let run = || {
+            // A subscriber is user code too. If its panic escaped, the step's queues would keep
+            // ids that were never claimed, and later give them to a second entity.
+            #[cfg(feature = "tracing")]
+            let _span = tracing::info_span!("system", name = self.system.name).entered();
+            (self.runner)(&context)
+        };
+        if let Some(result) = self.panic.run(run) {
             self.seen = context.ticks.latest();
             if let Err(error) = result {
                 self.error = Some(error);
@@ -141,14 +146,20 @@ impl Step {
             tracing::Span::current(),
         );
         world.executor.for_each_mut(&mut self.members, |member| {
-            // Another thread would not know the caller's subscriber and span.
-            #[cfg(feature = "tracing")]
-            let _guards = (
-                tracing::dispatcher::set_default(&subscriber),
-                parent.enter(),
-            );
-            member.run(*world);
+            let mut outer = HeldPanic::default();
+            outer.run(|| {
+                // Another thread would not know the caller's subscriber and span.
+                #[cfg(feature = "tracing")]
+                let _guards = (
+                    tracing::dispatcher::set_default(&subscriber),
+                    parent.enter(),
+                );
+                member.run(*world);
+            });
+            member.panic.run(|| outer.resume());
         });
+        #[cfg(feature = "tracing")]
+        self.members[0].panic.run(|| drop((parent, subscriber)));
     }
 
     /// Applies the commands, and reports the first failure in listed order.
@@ -200,16 +211,15 @@ impl Step {
     #[cold]
     fn recover(&mut self, first: usize, storage: &mut Storage) {
         let SystemDesc { name, site, .. } = self.members[first].system;
-        eprintln!(
-            "note: the panic came from the system `{name}` at {}:{}",
-            site.file, site.span[0]
-        );
         let mut panic = std::mem::take(&mut self.members[first].panic);
+        // Printing panics if standard error is a closed pipe.
+        let (file, line) = (site.file, site.span[0]);
+        panic.run(|| eprintln!("note: the panic came from the system `{name}` at {file}:{line}"));
         for member in &mut self.members {
             // SAFETY: `settle` has claimed the step's ids.
             unsafe { member.queue.get_mut().abandon(storage) };
-            let leftovers = (std::mem::take(&mut member.panic), member.error.take());
-            panic.run(|| drop(leftovers));
+            std::mem::take(&mut member.panic).discard();
+            panic.run(|| drop(member.error.take()));
         }
         panic.resume();
     }

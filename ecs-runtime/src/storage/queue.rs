@@ -127,7 +127,7 @@ impl Queue {
         while self.cursor < self.records.len() {
             later_panic.run(|| self.consume_next(None));
         }
-        std::mem::forget(later_panic);
+        later_panic.discard();
         self.records.clear();
         self.cursor = 0;
     }

@@ -32,8 +32,12 @@ unsafe impl SystemParam for Unused {
 /// Declares the trait for one form of system, and implements it for the ordinary parameters.
 macro_rules! param_trait {
     ($(#[$attribute:meta])* $name:ident, $data:ident, $part:ident) => {
+        /// # Safety
+        ///
+        /// `TERMS` must be those of `Data`, and `ACCESS` must cover `Param`: conflicts are judged
+        /// by the constants, and the types are what is fetched.
         $(#[$attribute])*
-        pub trait $name<A: ?Sized> {
+        pub unsafe trait $name<A: ?Sized> {
             const ACCESS: Access = <Self::Param as SystemParam>::ACCESS;
             const TERMS: Terms = <Self::Data as Select<A>>::TERMS;
             type Data: $data<A>;
@@ -58,7 +62,8 @@ macro_rules! param_trait {
         param_trait!(@ordinary $name, $data, $part; [T] super::Kept<'w, T>);
     };
     (@ordinary $name:ident, $data:ident, $part:ident; $([$($generics:tt)*] $param:ty),*) => {$(
-        impl<'w, A: ?Sized, $($generics)*> $name<A> for $param where Self: SystemParam {
+        // SAFETY: it keeps the default constants.
+        unsafe impl<'w, A: ?Sized, $($generics)*> $name<A> for $param where Self: SystemParam {
             type Data = ();
             type Param = Self;
             type Demands = <Self as SystemParam>::Demands;
@@ -76,6 +81,28 @@ macro_rules! param_trait {
 }
 
 param_trait! {
+    ///
+    /// Safe code cannot implement it, to fetch what it does not declare:
+    ///
+    /// ```compile_fail,E0200
+    /// use ecs_runtime::__private::{RowParam, SystemParam, Terms};
+    /// use ecs_runtime::prelude::*;
+    /// # #[derive(Component)] struct Hull(u32);
+    /// # struct Hidden;
+    /// impl<A: ?Sized> RowParam<A> for Hidden {
+    ///     const TERMS: Terms = Terms::NONE;
+    ///     type Data = &'static mut Hull;
+    ///     type Param = Entities<'static>;
+    ///     type Demands = ();
+    ///     type Item<'a, 'r> = ();
+    ///
+    ///     fn pick<'a, 'r>(
+    ///         _: <Self::Data as ecs_runtime::QueryData<A>>::Item<'a>,
+    ///         _: <Self::Param as SystemParam>::Item<'r>,
+    ///     ) -> Self::Item<'a, 'r> {
+    ///     }
+    /// }
+    /// ```
     #[diagnostic::on_unimplemented(
         message = "`{Self}` cannot be a parameter of an `#[each]` system",
         label = "neither a reference to a component nor a system parameter",
@@ -96,7 +123,8 @@ param_trait! {
 
 macro_rules! part_of_row {
     ($name:ident, $data:ident, $part:ident; $([$($generics:tt)*] $param:ty => $term:ty, $access:expr;)*) => {$(
-        impl<'w, $($generics)*> $name<A> for $param {
+        // SAFETY: it keeps the default `TERMS`, and its `Param` reaches nothing.
+        unsafe impl<'w, $($generics)*> $name<A> for $param {
             const ACCESS: Access = $access;
             type Data = $term;
             type Param = Unused;
