@@ -1,0 +1,18 @@
+//! What the `unsafe` code promises, tried from safe code. These tests assert what they can see
+//! themselves, and give AddressSanitizer (`cargo xtask sanitize`) and Miri the rest to see.
+
+mod aliasing;
+mod layouts;
+mod ledger;
+mod misuse;
+mod model;
+mod panics;
+mod shipped_faults;
+
+/// Miri is thousands of times slower, so it gets less to do.
+const fn scaled(native: usize, under_miri: usize) -> usize {
+    if cfg!(miri) { under_miri } else { native }
+}
+
+/// More rows than one partition holds.
+const MANY: usize = scaled(5000, 1100);
