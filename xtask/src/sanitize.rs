@@ -1,0 +1,19 @@
+//! `cargo xtask sanitize`: the runtime's tests under AddressSanitizer, which also reports leaks.
+
+use anyhow::{Context, Result};
+
+use crate::shell::{self, cargo};
+
+pub fn run() -> Result<()> {
+    // With a target named, the flags stay off build scripts and macros, which could not load.
+    let mut tests = cargo(
+        "test --locked --package ecs-runtime --features tracing --tests \
+         --target host-tuple --target-dir target/sanitize",
+    );
+    // Sanitizers are unstable, and this lets the stable compiler use one.
+    tests.env("RUSTC_BOOTSTRAP", "1");
+    tests.env("RUSTFLAGS", "-Zsanitizer=address");
+    tests.env_remove("CARGO_ENCODED_RUSTFLAGS");
+    tests.env("CARGO_INCREMENTAL", "0");
+    shell::run(&mut tests).context("the tests did not pass under AddressSanitizer")
+}
