@@ -28,7 +28,7 @@ use ecs_runtime::__private::{limits, model, rules};
 
 #[doc(hidden)]
 pub fn main() -> ExitCode {
-    if extract::wrapper::is_called_by_cargo() {
+    if extract::wrapper::is_called_as_rustc() {
         return extract::wrapper::main();
     }
     commands::run(&cli::Cli::from_arguments(std::env::args_os()))

@@ -13,7 +13,7 @@ use serde_json::Value;
 
 use super::RUNTIME_CRATE;
 use super::unit::Unit;
-use super::wrapper::{LOCKFILE_VARIABLE, STAMP_VARIABLE};
+use super::wrapper::{self, LOCKFILE_VARIABLE, STAMP_VARIABLE};
 use crate::cli::Cli;
 use crate::report::Reporter;
 use crate::workspace::cargo;
@@ -92,7 +92,10 @@ fn command(cli: &Cli, metadata: &Metadata, folder: &Path, colored: bool) -> Resu
         .arg("--target-dir")
         .arg(folder)
         .env("CARGO_BUILD_BUILD_DIR", build_folder)
-        .env("RUSTC_WORKSPACE_WRAPPER", &checker)
+        .env(
+            "RUSTC_WORKSPACE_WRAPPER",
+            wrapper::install(&checker, folder)?,
+        )
         .env(
             LOCKFILE_VARIABLE,
             metadata.workspace_root.join("Cargo.lock"),

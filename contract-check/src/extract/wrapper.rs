@@ -12,16 +12,39 @@ use super::arguments::{Arguments, rustc_with_file};
 use super::lockfile::may_use_runtime;
 use super::unit::Unit;
 
-/// Holds the path of `Cargo.lock`, and marks a call as the wrapper's.
+/// Holds the path of `Cargo.lock`.
 pub const LOCKFILE_VARIABLE: &str = "CONTRACT_CHECK_LOCKFILE";
 /// Identifies this build of the checker. Cargo compiles the members again when it changes.
 pub const STAMP_VARIABLE: &str = "CONTRACT_CHECK_STAMP";
 /// Makes the macros record their items, and leave to the checker what they would assert.
 const MACRO_VARIABLE: &str = "CONTRACT_CHECK";
 
-pub fn is_called_by_cargo() -> bool {
-    let first = env::args_os().nth(1);
-    env::var_os(LOCKFILE_VARIABLE).is_some() && first.is_some_and(|word| word != "contract-check")
+/// Gives this program a second name, `rustc`, under which it acts as the wrapper. A user's own
+/// `RUSTC_WRAPPER` is handed it as the compiler, and sccache refuses a name that it does not know.
+pub fn install(checker: &Path, folder: &Path) -> Result<PathBuf> {
+    let folder = folder.join("wrapper");
+    let wrapper = folder
+        .join("rustc")
+        .with_extension(env::consts::EXE_EXTENSION);
+    // Writing through an old link would change the checker itself.
+    let installed = fs::create_dir_all(&folder)
+        .and_then(|()| {
+            if wrapper.exists() {
+                fs::remove_file(&wrapper)
+            } else {
+                Ok(())
+            }
+        })
+        .and_then(|()| {
+            fs::hard_link(checker, &wrapper).or_else(|_| fs::copy(checker, &wrapper).map(drop))
+        });
+    installed.with_context(|| format!("could not write {}", wrapper.display()))?;
+    Ok(wrapper)
+}
+
+pub fn is_called_as_rustc() -> bool {
+    let name = env::args_os().next().map(PathBuf::from);
+    name.is_some_and(|name| name.file_stem().is_some_and(|stem| stem == "rustc"))
 }
 
 pub fn main() -> ExitCode {
@@ -37,12 +60,18 @@ pub fn main() -> ExitCode {
 
 /// Whether rustc succeeded.
 fn wrap() -> Result<bool> {
-    let mut words = env::args_os().skip(1);
-    let rustc = PathBuf::from(words.next().context("cargo named no compiler")?);
+    // Cargo names the compiler first. sccache, asking for a version, does not.
+    let mut words = env::args_os().skip(1).peekable();
+    let named = words.next_if(|word| !word.to_string_lossy().starts_with(['-', '+']));
+    let rustc = PathBuf::from(
+        named
+            .or_else(|| env::var_os("RUSTC"))
+            .unwrap_or_else(|| "rustc".into()),
+    );
     let mut command = Command::new(&rustc);
     command.args(words);
-    let words = env::args_os()
-        .skip(2)
+    let words = command
+        .get_args()
         .map(|word| word.to_string_lossy().into_owned());
     let arguments = Arguments::parse(words)?;
     let mut run = |flags: &[&str], recording: bool| {
