@@ -150,4 +150,14 @@ fn a_query_with_an_error_drifts_only_once_that_is_waived() {
     let waived = edited(&[broken, ("system hit", "system hit@unsatisfiable_query")]);
     assert_eq!(drift(SPACE, &waived), ["query `a` of `hit` no longer matches `Ship`"]);
 }
+
+#[test]
+fn a_manifest_of_an_unselected_target_is_not_gone() {
+    let lock = Lock::of(&Survey::new(&subject(SPACE)));
+    let mut rest = subject("manifest Other");
+    let found = |rest: &_| crate::lints::run(&Survey::new(rest), Some(&lock)).len();
+    assert_eq!(found(&rest), 1);
+    rest.coverage.unchecked_crates.insert("game".into());
+    assert_eq!(found(&rest), 0);
+}
 }

@@ -109,4 +109,11 @@ fn a_waiver_of_a_lint_that_was_not_judged_is_left_alone() {
     let unknown = ("reach = spawn Ship, attach Ship Target, convert Ship Wreck", "");
     assert_eq!(after(&[unknown, ("system fire", "system fire@never_attached")]), SILENT);
 }
+
+#[test]
+fn leaving_a_system_out_does_not_make_its_waivers_stale() {
+    let idle = "system idle@unsatisfiable_query = Ship !Hull\nmanifest";
+    let expected = "unscheduled_system: the system `idle` is in no manifest";
+    assert_eq!(after(&[("manifest", idle)]), [expected]);
+}
 }
