@@ -168,7 +168,9 @@ fn what_the_compiler_says_is_passed_through() {
 
 #[test]
 fn a_later_runtime_says_what_to_install() {
-    let run = Fixture::new("future", "future").check("").ends(2);
+    let fixture = Fixture::new("future", "future");
+    fixture.edit("Cargo.toml", ("# ecs-runtime", "ecs-runtime"));
+    let run = fixture.check("").ends(2);
     run.says("manifest version 99")
         .says("cargo install --locked cargo-contract-check --version 9.1.0");
 }
