@@ -56,6 +56,7 @@ impl Stored {
             );
             quote! {
                 #[automatically_derived]
+                #[diagnostic::do_not_recommend]
                 impl #parameters #history::#role<__J> for #name #arguments #bounds {
                     const METHOD: #history::Method<Self> = __J::#method;
                     const NAMING: #history::Naming = #naming;

@@ -92,7 +92,7 @@ fn the_error_names_the_type_and_the_fix() {
     }
     let (errors, text) = check(&game("#[history(transient)]", TRANSIENT, SAVE));
     assert!(
-        errors.len() == 1 && errors[0].contains("`Socket") && errors[0].contains("Default"),
+        errors.len() == 1 && errors[0].contains("`Socket") && text.contains("implement `Default`"),
         "{text}"
     );
 }

@@ -48,6 +48,22 @@ fn the_hosts_changes_and_stale_handles_are_kept() {
 }
 
 #[test]
+fn a_retired_slot_stays_retired() {
+    let mut world = space::new();
+    let spawn = |world: &mut World<Space>| {
+        world
+            .spawner::<dyn Ship>()
+            .spawn((Position { x: 0.0, y: 0.0 }, Hull(1)))
+    };
+    // The low half of an id is its slot.
+    while let Some(ship) = Some(spawn(&mut world)).filter(|ship| ship.id() as u32 == 0) {
+        world.despawn(ship).unwrap();
+    }
+    let mut loaded = World::load_from(&bytes_of(&world)[..]).unwrap();
+    assert_eq!([spawn(&mut loaded).id(), spawn(&mut world).id()], [2, 2]);
+}
+
+#[test]
 fn every_recorded_tick_is_restored_exactly() {
     let folder = scratch();
     for mut history in [

@@ -9,5 +9,6 @@ mod names;
 mod sample;
 mod space;
 mod support;
+mod systems;
 mod tables;
 mod types;

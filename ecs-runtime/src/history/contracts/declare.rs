@@ -19,44 +19,43 @@ use crate::{Component, Message, Resource};
 
 pub enum Judge {}
 
-#[diagnostic::on_unimplemented(
-    message = "`{T}` cannot be saved, because it does not implement serde's `Serialize` and `Deserialize`",
-    label = "this world holds a `{T}`",
-    note = "add `#[derive(serde::Serialize, serde::Deserialize)]` to `{T}`",
-    note = "or mark it `#[history(transient)]`, and loading will rebuild it with `Default`"
-)]
 pub trait Serialises<T> {
     const METHOD: Method<T>;
     const OPAQUE: Method<T>;
 }
 
-#[diagnostic::do_not_recommend]
 impl<T: Serialize + DeserializeOwned> Serialises<T> for Judge {
     const METHOD: Method<T> = Method::serde();
     const OPAQUE: Method<T> = Method::opaque();
 }
 
-#[diagnostic::on_unimplemented(
-    message = "`{T}` is marked `#[history(transient)]`, but has no `Default` to rebuild it",
-    label = "this world holds a `{T}`",
-    note = "derive or implement `Default` for `{T}`"
-)]
 pub trait Rebuilds<T> {
     const METHOD: Method<T>;
 }
 
-#[diagnostic::do_not_recommend]
 impl<T: Default> Rebuilds<T> for Judge {
     const METHOD: Method<T> = Method::transient();
 }
 
 /// From `#[derive(Component)]`.
+#[diagnostic::on_unimplemented(
+    message = "the component `{Self}` cannot be saved",
+    label = "this world holds a `{Self}`",
+    note = "add `#[derive(serde::Serialize, serde::Deserialize)]` to `{Self}`",
+    note = "or mark it `#[history(transient)]` and implement `Default`, which rebuilds it on loading"
+)]
 pub trait StoredComponent<J>: Sized {
     const METHOD: Method<Self>;
     const NAMING: Naming;
 }
 
 /// From `#[derive(Resource)]`.
+#[diagnostic::on_unimplemented(
+    message = "the resource `{Self}` cannot be saved",
+    label = "this world holds a `{Self}`",
+    note = "add `#[derive(serde::Serialize, serde::Deserialize)]` to `{Self}`",
+    note = "or mark it `#[history(transient)]` and implement `Default`, which rebuilds it on loading"
+)]
 pub trait StoredResource<J>: Sized {
     const METHOD: Method<Self>;
     const NAMING: Naming;

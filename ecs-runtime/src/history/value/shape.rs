@@ -7,6 +7,9 @@ use crate::history::error::{Error, Result};
 /// How deeply a shape may nest. Deeper types, recursive ones among them, are stored as CBOR.
 pub(super) const MAX_DEPTH: usize = 24;
 
+/// The longest name of a field or variant, in bytes. A reader may copy a name for each row.
+const MAX_NAME: usize = 256;
+
 /// Newtypes are transparent. Every value takes at least a byte, so input bounds a reader's work.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Shape {
@@ -139,8 +142,15 @@ impl Shape {
             Self::Unknown => false,
             Self::Cbor => depth == 0,
             Self::Tuple(items) => !items.is_empty(),
-            Self::Struct(fields) => !fields.is_empty(),
-            Self::Enum(variants) => (1..=usize::from(u16::MAX)).contains(&variants.len()),
+            Self::Struct(fields) => {
+                !fields.is_empty() && fields.iter().all(|field| field.name.len() <= MAX_NAME)
+            }
+            Self::Enum(variants) => {
+                (1..=usize::from(u16::MAX)).contains(&variants.len())
+                    && variants
+                        .iter()
+                        .all(|variant| variant.name.len() <= MAX_NAME)
+            }
             _ => true,
         };
         sound

@@ -1,0 +1,116 @@
+//! `cargo xtask duckdb`: runs the manual's SQL on the city's history, and checks the answer against
+//! the live world and against the manual.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use anyhow::{Context, Result, ensure};
+
+use crate::shell::{self, cargo, root};
+
+const DUCKDB: &str = "duckdb==2.0.1";
+const PRINT_ROWS: &str = "import sys, duckdb
+for row in duckdb.sql(sys.argv[1]).fetchall(): print(*row, sep=',')";
+
+pub fn run() -> Result<()> {
+    let target =
+        root().join(std::env::var_os("CARGO_TARGET_DIR").unwrap_or_else(|| "target".into()));
+    let scratch = target.join("duckdb");
+    let python = install(&scratch.join("venv"))?;
+
+    // With a test selected, the features are those of `cargo test --workspace`, whose build of
+    // Arrow this then shares.
+    shell::run(&mut cargo("build --workspace --bin city --test city"))?;
+    if scratch.join("run").exists() {
+        fs::remove_dir_all(scratch.join("run"))?;
+    }
+    let city = |ticks| {
+        let mut city = Command::new(target.join("debug/city"));
+        output(
+            city.args(["--history", "run", "--ticks", ticks])
+                .current_dir(&scratch),
+        )
+    };
+    // In two runs, so that the table has two files.
+    city("25")?;
+    let live = census(&city("35")?).context("the city printed no census")?;
+
+    let manual = fs::read_to_string(root().join("docs/history.md"))?.replace('\r', "");
+    let mut query = Command::new(python);
+    let answer = output(
+        query
+            .args(["-c", PRINT_ROWS, block(&manual, "sql")?])
+            .current_dir(&scratch),
+    )?;
+    ensure!(
+        answer == live,
+        "DuckDB counts\n{answer}but the live world has\n{live}"
+    );
+    ensure!(
+        answer == block(&manual, "csv")?,
+        "docs/history.md should show\n{answer}"
+    );
+    println!("DuckDB agrees with the live world:\n{answer}");
+    Ok(())
+}
+
+/// Gives the Python of a virtual environment that has DuckDB.
+fn install(venv: &Path) -> Result<PathBuf> {
+    let (system, own) = match cfg!(windows) {
+        true => ("python", "Scripts/python.exe"),
+        false => ("python3", "bin/python"),
+    };
+    let python = venv.join(own);
+    if !python.exists() {
+        shell::run(Command::new(system).args(["-m", "venv"]).arg(venv))?;
+    }
+    let pip = [
+        "-m",
+        "pip",
+        "install",
+        "--quiet",
+        "--disable-pip-version-check",
+        DUCKDB,
+    ];
+    shell::run(Command::new(&python).args(pip))?;
+    Ok(python)
+}
+
+fn output(command: &mut Command) -> Result<String> {
+    let output = command.stderr(Stdio::inherit()).output();
+    let output = output.with_context(|| format!("could not start {command:?}"))?;
+    ensure!(
+        output.status.success(),
+        "{command:?} ended with {}",
+        output.status
+    );
+    Ok(String::from_utf8(output.stdout)?.replace('\r', ""))
+}
+
+/// The city's last line, `.. population 9: 1 at school, 5 employed, ..`, as the query's rows.
+fn census(printed: &str) -> Option<String> {
+    let (_, counts) = printed.lines().last()?.split_once(": ")?;
+    let row = |(status, words): (&str, &str)| {
+        let count = counts
+            .split(", ")
+            .find_map(|part| part.strip_suffix(words))?;
+        Some(format!("{status},{count}\n"))
+    };
+    let statuses = [
+        ("AtSchool", " at school"),
+        ("Employed", " employed"),
+        ("Retired", " retired"),
+        ("Unemployed", " unemployed"),
+    ];
+    statuses.into_iter().map(row).collect()
+}
+
+/// The first code block in this language.
+fn block<'a>(page: &'a str, language: &str) -> Result<&'a str> {
+    let rest = page.split_once(&format!("```{language}\n"));
+    let code = rest.and_then(|(_, rest)| rest.split_once("```"));
+    Ok(code
+        .with_context(|| format!("docs/history.md has no {language} block"))?
+        .0)
+}
