@@ -229,3 +229,28 @@ fn a_folder_only_grows_and_flushes_by_itself() {
     assert_eq!(reader.last_tick().unwrap(), Some(1026));
     assert_fails(reader.record(&world), ErrorKind::Locked, &["reading"]);
 }
+
+#[test]
+fn large_ticks_flush_by_their_size() {
+    #[derive(Component, serde::Serialize, serde::Deserialize)]
+    struct Text(String);
+    #[archetype]
+    trait Book {
+        fn text(&self) -> &Text;
+    }
+    #[manifest(archetypes(Book))]
+    struct Library;
+
+    let folder = scratch();
+    let mut history = History::to_folder(folder.path()).unwrap();
+    let reader = History::<Library>::open(folder.path()).unwrap();
+    let mut world = World::new(Library);
+    world
+        .spawner::<dyn Book>()
+        .spawn(Text("a".repeat(12 << 20)));
+    for flushed in [None, None, Some(2)] {
+        world.tick().unwrap();
+        history.record(&world).unwrap();
+        assert_eq!(reader.last_tick().unwrap(), flushed);
+    }
+}
