@@ -25,11 +25,11 @@ trait Cell {
 
 /// Single rows, short runs, whole words, and runs across words and partitions.
 fn is_marked(row: usize) -> bool {
-    match row % 512 {
+    match row % 700 {
         ..128 => row % 5 < 2,
         128..300 => true,
         300..480 => false,
-        _ => row % 512 > 500,
+        _ => row % 700 > 500,
     }
 }
 
@@ -125,6 +125,31 @@ fn what_a_query_only_reads_can_be_held_while_it_writes() {
     (a.0, b.0) = (a.0 + 10, b.0 + a.0);
     assert!(held.iter().all(|count| count.0 == 0));
     assert!(query.iter().take(3).map(|(_, rare)| rare.0).eq([11, 2, 1]));
+}
+
+#[test]
+fn a_loop_can_write_more_columns_than_it_lends_to_the_optimiser() {
+    #[derive(Component)]
+    #[component(tracked)]
+    struct Lane<const N: usize>(usize);
+
+    #[archetype]
+    trait Wide {
+        fn a(&self) -> &Lane<0>;
+        fn b(&self) -> &Lane<1>;
+        fn c(&self) -> &Lane<2>;
+    }
+
+    #[manifest(archetypes(Wide))]
+    struct Lanes;
+
+    let mut world = World::new(Lanes);
+    let batch = (0..MANY).map(|n| (Lane::<0>(n), Lane::<1>(2 * n), Lane::<2>(3 * n)));
+    world.spawner::<dyn Wide>().spawn_batch(batch);
+    let mut rows = world.query_mut::<dyn Wide, (&mut Lane<0>, Mut<Lane<1>>, &mut Lane<2>)>();
+    rows.par_for_each(|(a, mut b, c)| (a.0, b.0, c.0) = (b.0, c.0, a.0));
+    let found = rows.iter().map(|(a, b, c)| (a.0, b.0, c.0));
+    assert!(found.eq((0..MANY).map(|n| (2 * n, 3 * n, n))));
 }
 
 #[test]

@@ -40,6 +40,8 @@ macro_rules! sizes {
             for n in [0, 5] {
                 world.despawn(entities[n].erase()).unwrap();
             }
+            let left = world.query::<dyn Required, Entity>();
+            assert!(left.iter().eq([7, 6, 4].map(|n| entities[n])));
             for n in [1, 2, 3, 4, 6, 7] {
                 let entity = entities[usize::from(n)].erase();
                 $(assert_eq!(world.get(entity), Some(&Bytes::<$size>::new(n)));)*

@@ -75,9 +75,27 @@ impl Run {
             self.tick(thinning);
             self.compare();
         }
+        self.assert_no_slot_is_lost();
         drop(self.world);
         assert_eq!((self.ledger.alive(), TAGS_ALIVE.load(Relaxed)), (0, 0));
         self.expected.handles
+    }
+
+    /// Free slots are reused before new ones are made, so filling the world must leave no gap.
+    fn assert_no_slot_is_lost(&mut self) {
+        let slot = |entity: Entity| entity.id() as u32;
+        let highest = self
+            .expected
+            .handles
+            .iter()
+            .copied()
+            .map(slot)
+            .max()
+            .unwrap();
+        let mut lights = self.world.spawner::<dyn Light>();
+        lights.spawn_batch((0..=highest).map(|_| Plain(0)));
+        let all = self.world.query::<AnyArchetype, Entity>();
+        assert_eq!(all.iter().map(slot).max(), Some(all.count() as u32 - 1));
     }
 
     /// Mostly a live one, often at a table's end, and else a stale or a foreign one.
@@ -193,6 +211,9 @@ impl Run {
         for &entity in &sample {
             let kind = rows.get(&entity).map(|row| row.kind);
             assert_eq!(self.world.contains(entity), kind.is_some());
+            // A query of one table finds rows by a shorter path.
+            let lights = self.world.query::<dyn Light, ()>();
+            assert_eq!(lights.contains(entity), kind == Some(Kind::Light));
             let heavy = self.world.downcast::<dyn Heavy>(entity);
             assert_eq!(
                 heavy.is_some(),
@@ -250,6 +271,13 @@ impl Run {
             (&folded, &visited, query.count()),
             (&having, &having, having.len())
         );
+
+        let mut rest = query.iter();
+        for left in (0..=having.len()).rev() {
+            let (least, most) = rest.size_hint();
+            assert!(least <= left && most.is_none_or(|most| left <= most));
+            assert_eq!(rest.next().is_some(), left > 0);
+        }
 
         for &entity in sample {
             let expected = rows.get(&entity).and_then(|row| row.values[T::INDEX]);

@@ -135,6 +135,14 @@ impl Field {
         let new = self.world.spawner::<dyn Full>().spawn(bare);
         assert!(!self.entities.contains(&new));
         assert!(!self.world.has::<Extra>(new) && !self.world.has::<Sparse>(new));
+
+        // No slot was lost with an id that was promised and never used.
+        self.world
+            .spawner::<dyn Husk>()
+            .spawn_batch((0..20).map(Number));
+        let all = self.world.query::<AnyArchetype, Entity>();
+        let highest_slot = all.iter().map(|entity| entity.id() as u32).max();
+        assert_eq!(highest_slot, Some(all.count() as u32 - 1));
         drop(self.world);
         assert_eq!(self.ledger.alive(), 0);
     }
