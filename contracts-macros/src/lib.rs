@@ -10,7 +10,10 @@ mod cfg;
 mod derive;
 mod errors;
 mod history;
+mod limits;
 mod manifest;
+#[cfg(test)]
+mod mutations;
 mod runtime;
 mod schedule;
 mod steps;

@@ -9,14 +9,12 @@ use syn::{ItemStruct, Path};
 use crate::cfg;
 use crate::errors::Errors;
 use crate::history::{Stored, Subject};
+use crate::limits::ARCHETYPES;
 use crate::runtime::{Runtime, is_checker_build};
 use crate::schedule::parse_struct;
 use crate::steps::{Entry, Steps, parse_list, parse_names};
 use crate::tokens::{Extent, mentions, name_of, spelling, stub, with_generics};
 use crate::waiver::Waivers;
-
-/// As in the runtime, which keeps a table's number in 12 bits.
-const MOST_ARCHETYPES: usize = 4095;
 
 #[derive(Default)]
 struct Lists {
@@ -45,10 +43,10 @@ impl Lists {
                 _ => errors.at(path, format!("expected {KEYS}")),
             }
         }
-        if let Some(extra) = lists.archetypes.get(MOST_ARCHETYPES) {
+        if let Some(extra) = lists.archetypes.get(ARCHETYPES) {
             errors.at(
                 extra,
-                format!("this is past the limit of {MOST_ARCHETYPES} archetypes in one manifest"),
+                format!("this is past the limit of {ARCHETYPES} archetypes in one manifest"),
             );
             return Self::default();
         }

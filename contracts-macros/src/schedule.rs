@@ -37,6 +37,13 @@ pub fn expand(
     else {
         return stub(item);
     };
+    if let Some(step) = steps.types.iter().find(|step| step.is_ident(&ident)) {
+        errors.at(
+            step,
+            format!("the schedule `{ident}` cannot be one of its own steps"),
+        );
+        return stub(item);
+    }
     if !fields.is_empty() {
         errors.at(
             fields,

@@ -64,6 +64,8 @@ pub fn parse_names(tokens: TokenStream, what: &str, errors: &mut Errors) -> Vec<
 #[derive(Default)]
 pub struct Steps {
     pub steps: Vec<(TokenStream, Extent)>,
+    /// The steps that are named by their type.
+    pub types: Vec<Path>,
     /// Functions, each with the alias that the steps use for it.
     imports: Vec<(Path, Ident)>,
 }
@@ -115,6 +117,7 @@ impl Steps {
                 .iter()
                 .any(|segment| !segment.arguments.is_none())
         {
+            self.types.push(path.clone());
             return path.into_token_stream();
         }
         let alias = generated(&format_ident!(

@@ -8,6 +8,8 @@ pub const LINEAGE: usize = 64;
 pub const MEMBERS: usize = 512;
 /// Terms that name a component in one query, data and filter together.
 pub const TERMS: usize = 64;
+/// Parameters of one system, or of one of its phases.
+pub const PARAMETERS: usize = 64;
 /// Entities of one world.
 pub const ENTITIES: usize = u32::MAX as usize;
 /// Messages of one type, from earlier ticks, that are kept for readers outside the tick.

@@ -13,15 +13,18 @@ const GENERATORS: &[&str] = &[
     "--package end-to-end --test checker manual::",
     // The output shown in the README and the guides.
     "--package end-to-end --test checker guides::",
+    // The `.stderr` files, and then docs/mistakes.md, which shows them.
+    "--package ui-tests --test mistakes cases::output_is_exact",
+    "--package ui-tests --test mistakes manual::",
 ];
 
 pub fn run(check: bool) -> Result<()> {
     for generator in GENERATORS {
         let mut test = cargo(&format!("test {generator}"));
         if check {
-            test.env_remove("BLESS");
+            test.env_remove("BLESS").env_remove("TRYBUILD");
         } else {
-            test.env("BLESS", "1");
+            test.env("BLESS", "1").env("TRYBUILD", "overwrite");
         }
         shell::run(&mut test)?;
     }

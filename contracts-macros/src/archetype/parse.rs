@@ -11,6 +11,7 @@ use super::{Archetype, Member};
 use crate::cfg;
 use crate::errors::Errors;
 use crate::history::{Stored, Subject};
+use crate::limits::MEMBERS;
 use crate::runtime::Runtime;
 use crate::tokens::{mentions, peel, spelling};
 use crate::waiver::Waivers;
@@ -45,12 +46,20 @@ pub(super) fn archetype(
             format!("the archetype `{name}` cannot be `unsafe`"),
         );
     }
+    let members = members(runtime, &mut item, errors);
+    if members.len() > MEMBERS {
+        errors.at(
+            &name,
+            format!("the archetype `{name}` is past the limit of {MEMBERS} components"),
+        );
+        return None;
+    }
     Some(Archetype {
         is_abstract,
         waivers: Waivers::take(&mut item.attrs, false, errors),
         stored: Stored::take(&mut item.attrs, Subject::Archetype, errors),
         parents: parents(&mut item, errors),
-        members: members(runtime, &mut item, errors),
+        members,
         item,
     })
 }

@@ -8,6 +8,7 @@ use syn::{FnArg, GenericParam, Pat, ReturnType, Safety, Signature, Type, parse_q
 
 use crate::cfg;
 use crate::errors::Errors;
+use crate::limits::PARAMETERS;
 use crate::tokens::{Extent, mentions, name_of, peel, regroup, spelling};
 
 pub(super) struct Phase {
@@ -70,6 +71,9 @@ impl Phase {
                 extent: Extent::of(&input.ty),
                 ty: without_lifetimes(&input.ty, &lifetimes),
             });
+        }
+        if params.len() > PARAMETERS {
+            errors.at(name, format!("the system `{name}` is past the limit of {PARAMETERS} parameters: split it in two"));
         }
         let output = match &signature.output {
             ReturnType::Default => quote!(()),

@@ -1,0 +1,150 @@
+//! Writes some scenarios of the `agreement` test as a user would, with the macros.
+
+#[path = "tests/agreement/oracle.rs"]
+mod oracle;
+#[path = "tests/agreement/scenario.rs"]
+mod scenario;
+
+use std::path::Path;
+use std::{env, fs};
+
+use oracle::CONFLICT;
+use scenario::{COMPILED, Kind, Query, Scenario, Term, elements};
+
+fn main() {
+    println!("cargo::rerun-if-changed=build.rs");
+    let modules = COMPILED.map(|seed| format!("mod seed{seed} {{ {} }}\n", module(seed)));
+    let all = list(COMPILED.map(|seed| format!("seed{seed}::COMPILED")));
+    let source = modules.collect::<String>() + &format!("const ALL: &[Compiled] = &[{all}];");
+    let folder = env::var_os("OUT_DIR").expect("cargo sets it");
+    fs::write(Path::new(&folder).join("scenarios.rs"), source).expect("`OUT_DIR` is writable");
+}
+
+fn list(items: impl Iterator<Item = String>) -> String {
+    items.map(|item| item + ", ").collect()
+}
+
+fn module(seed: u64) -> String {
+    let scenario = Scenario::new(seed);
+    let mut source = "use super::*;\n".to_owned() + &archetypes(&scenario);
+    let (mut steps, mut systems) = (Vec::new(), Vec::new());
+    let singles = (0..scenario.queries.len()).map(|query| vec![query]);
+    for indexes in singles.chain(scenario.pairs().map(Vec::from)) {
+        let queries = || indexes.iter().map(|&index| &scenario.queries[index]);
+        let (name, lints) = (format!("s{}", systems.len()), scenario.lints(&indexes));
+        let types: Vec<_> = queries().map(arguments).collect();
+        let params = types.iter().enumerate();
+        let params = list(params.map(|(at, types)| format!("_q{at}: Query<{types}>")));
+        let signature = format!("({params} mut log: ResMut<Log>)");
+        let body = "log.0.push(_q0.iter().map(|item| item.0.id()).collect());";
+        let mut host = "None".to_owned();
+        if !queries().any(|query| scenario.demands_undeclared(query)) {
+            source += &format!("#[system] fn {name}{signature} {{ log.0.clear(); }}\n");
+            if let [only] = indexes[..]
+                && !scenario.borrows_twice(&scenario.queries[only])
+            {
+                let query = format!("query_filtered_mut::<{}>()", types[0]);
+                let visits = format!("world.{query}.iter().map(|item| item.0.id()).collect()");
+                host =
+                    format!("Some(|| {{ let (mut world, ids) = populated(); (ids, {visits}) }})");
+            }
+            systems.push(format!(
+                "Listing::new::<Game, {name}>(&{indexes:?}, {host})"
+            ));
+        }
+        // The real manifest has to accept each system, with a waiver for just what the oracle finds.
+        if !lints.contains(CONFLICT) {
+            let name = format!("waived{}", steps.len());
+            let waivers = lints
+                .iter()
+                .map(|lint| format!("#[contract(allow({lint}))]"));
+            let waivers: String = waivers.collect();
+            source += &format!("#[system] {waivers} fn {name}{signature} {{ {body} }}\n");
+            steps.push(name);
+        }
+    }
+    let registered = list(scenario.registered.iter().map(|index| format!("A{index}")));
+    let (steps, systems) = (steps.join(", "), systems.join(", "));
+    let spawns = list(scenario.entities().into_iter().map(|(archetype, has)| {
+        let whole = scenario.whole(archetype);
+        let required = list(elements(whole.required).map(|it| format!("C{it}::default()")));
+        let optional = elements(whole.optional);
+        let optional =
+            list(optional.map(|it| format!("{}.then(C{it}::default)", has >> it & 1 == 1)));
+        format!("world.spawner::<dyn A{archetype}>().spawn(({required}{optional})).id()")
+    }));
+    source
+        + &format!(
+            "#[manifest(archetypes({registered}), systems({steps}))]
+            #[derive(Default)]
+            struct Game {{ log: Log }}
+
+            fn populated() -> (World<Game>, Vec<u64>) {{
+                let mut world = World::new(Game::default());
+                let ids = vec![{spawns}];
+                (world, ids)
+            }}
+
+            pub const COMPILED: Compiled = Compiled {{
+                manifest: <Game as Manifest>::__DESC,
+                systems: &[{systems}],
+                tick: || {{
+                    let (mut world, ids) = populated();
+                    world.tick().unwrap();
+                    (ids, world.resources().log.0.clone())
+                }},
+            }};"
+        )
+}
+
+fn archetypes(scenario: &Scenario) -> String {
+    let mut source = String::new();
+    for (index, archetype) in scenario.archetypes.iter().enumerate() {
+        let kind = if archetype.is_abstract {
+            "abstract"
+        } else {
+            ""
+        };
+        let parents: String = elements(archetype.parents)
+            .map(|it| format!("A{it} + "))
+            .collect();
+        source += &format!("#[archetype({kind})] trait A{index}: {parents} {{\n");
+        for component in elements(archetype.required) {
+            source += &format!("fn c{component}(&self) -> &C{component};\n");
+        }
+        for component in elements(archetype.optional) {
+            source += &format!("fn c{component}(&self) -> Option<&C{component}>;\n");
+        }
+        source += "}\n";
+    }
+    source
+}
+
+/// The binding, the data and the filter.
+fn arguments(query: &Query) -> String {
+    use Kind::*;
+    let spell = |&(kind, component): &Term| match kind {
+        Read => format!("&C{component}"),
+        Write => format!("&mut C{component}"),
+        OptionalRead => format!("Option<&C{component}>"),
+        OptionalWrite => format!("Option<Mut<C{component}>>"),
+        _ => format!("{kind:?}<C{component}>"),
+    };
+    let is_filter = |term: &&Term| matches!(term.0, With | Without | Added | Changed);
+    let data = list(
+        query
+            .terms
+            .iter()
+            .filter(|term| !is_filter(term))
+            .map(spell),
+    );
+    let filter = list(query.terms.iter().filter(is_filter).map(spell));
+    let ors = query.ors.iter();
+    let ors = list(ors.map(|or| format!("Or<({})>", list(or.iter().map(spell)))));
+    let binding = query
+        .binding
+        .map_or("AnyArchetype".into(), |it| format!("dyn A{it}"));
+    let view = if query.view { "View" } else { "" };
+    let exact = if query.exact { "Exact," } else { "" };
+    format!("{binding}, (Entity, {data}{view}), ({filter}{ors}{exact})")
+}

@@ -1,0 +1,8 @@
+//! A resource is neither `Send` nor `Sync`
+
+use ecs_runtime::prelude::*;
+
+#[derive(Resource)]
+struct Window(*mut u8);
+
+fn main() {}

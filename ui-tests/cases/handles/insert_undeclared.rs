@@ -1,0 +1,9 @@
+//! `insert` of an undeclared component
+
+include!("../space.rs");
+
+fn play(world: &mut World<Space>, wreck: Entity<dyn Wreck>) {
+    _ = world.insert(wreck, Frozen);
+}
+
+fn main() {}

@@ -1,0 +1,9 @@
+//! `remove` of an undeclared component
+
+include!("../space.rs");
+
+fn play(world: &mut World<Space>, wreck: Entity<dyn Wreck>) {
+    _ = world.remove::<Frozen>(wreck);
+}
+
+fn main() {}

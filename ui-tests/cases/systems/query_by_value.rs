@@ -1,0 +1,11 @@
+//! A query asks for a component by value
+
+include!("../space.rs");
+
+#[system]
+fn draw(_ships: Query<dyn Ship, (&Position, Hull)>) {}
+
+#[manifest(archetypes(Ship, Wreck), systems(draw))]
+struct Game;
+
+fn main() {}

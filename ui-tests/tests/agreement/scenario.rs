@@ -1,0 +1,159 @@
+//! Random hierarchies and queries, from a seed. The build script uses this file too.
+
+use fastrand::Rng;
+
+pub const COMPONENTS: usize = 5;
+/// The seeds of the scenarios that are also compiled.
+pub const COMPILED: std::ops::Range<u64> = 0..5;
+
+/// A set of components or of archetypes, a bit each.
+pub type Set = u32;
+
+pub fn elements(set: Set) -> impl Iterator<Item = usize> + Clone {
+    (0..Set::BITS as usize).filter(move |element| set >> element & 1 == 1)
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Read,
+    Write,
+    OptionalRead,
+    OptionalWrite,
+    Has,
+    With,
+    Without,
+    Added,
+    Changed,
+}
+
+impl Kind {
+    pub fn demands(self) -> bool {
+        use Kind::*;
+        matches!(self, Read | Write | With | Added | Changed)
+    }
+}
+
+pub type Term = (Kind, usize);
+
+/// An archetype's own declaration.
+#[derive(Clone, Copy, Debug)]
+pub struct Archetype {
+    pub is_abstract: bool,
+    pub parents: Set,
+    pub required: Set,
+    pub optional: Set,
+}
+
+#[derive(Debug)]
+pub struct Query {
+    pub binding: Option<usize>,
+    pub exact: bool,
+    pub view: bool,
+    pub terms: Vec<Term>,
+    pub ors: Vec<Vec<Term>>,
+}
+
+impl Query {
+    pub fn all_terms(&self) -> impl Iterator<Item = Term> {
+        self.terms.iter().chain(self.ors.iter().flatten()).copied()
+    }
+}
+
+#[derive(Debug)]
+pub struct Scenario {
+    /// Parents come before their heirs.
+    pub archetypes: Vec<Archetype>,
+    /// In the manifest's order.
+    pub registered: Vec<usize>,
+    pub queries: Vec<Query>,
+}
+
+impl Scenario {
+    pub fn new(seed: u64) -> Self {
+        let rng = &mut Rng::with_seed(seed);
+        let mut scenario = Self {
+            archetypes: Vec::new(),
+            registered: Vec::new(),
+            queries: Vec::new(),
+        };
+        for _ in 0..rng.usize(3..=7) {
+            scenario.add_archetype(rng);
+        }
+        rng.shuffle(&mut scenario.registered);
+        scenario.queries = (0..12).map(|_| scenario.query(rng)).collect();
+        scenario
+    }
+
+    /// The archetype with what it inherits. `parents` has all its ancestors, and itself.
+    pub fn whole(&self, index: usize) -> Archetype {
+        let mut whole = self.archetypes[index];
+        for parent in elements(whole.parents).map(|parent| self.whole(parent)) {
+            whole.parents |= parent.parents;
+            whole.required |= parent.required;
+            whole.optional |= parent.optional;
+        }
+        whole.parents |= 1 << index;
+        whole
+    }
+
+    pub fn declared(&self, archetype: usize) -> Set {
+        let whole = self.whole(archetype);
+        whole.required | whole.optional
+    }
+
+    /// Each query with the next.
+    pub fn pairs(&self) -> impl Iterator<Item = [usize; 2]> {
+        (1..self.queries.len()).map(|second| [second - 1, second])
+    }
+
+    fn add_archetype(&mut self, rng: &mut Rng) {
+        let index = self.archetypes.len();
+        loop {
+            let mut some = |of: usize| rng.u32(..1 << of) & rng.u32(..1 << of);
+            self.archetypes.push(Archetype {
+                parents: some(index) | some(index),
+                required: some(COMPONENTS),
+                optional: some(COMPONENTS) | some(COMPONENTS),
+                is_abstract: rng.u8(..4) == 0,
+            });
+            let whole = self.whole(index);
+            if whole.required & whole.optional == 0 {
+                if !whole.is_abstract && rng.u8(..8) != 0 {
+                    self.registered.push(index);
+                }
+                return;
+            }
+            self.archetypes.pop();
+        }
+    }
+
+    fn query(&self, rng: &mut Rng) -> Query {
+        use Kind::*;
+        let binding = (rng.u8(..4) != 0).then(|| rng.usize(..self.archetypes.len()));
+        let declared = binding.map_or(0, |binding| self.declared(binding));
+        let declared: Vec<_> = elements(declared).collect();
+        let term = |rng: &mut Rng, kinds: &[Kind]| {
+            let kind = kinds[rng.usize(..kinds.len())];
+            let strays = rng.u8(..if kind.demands() { 16 } else { 4 }) == 0;
+            let component = rng.choice(&declared).copied().filter(|_| !strays);
+            (kind, component.unwrap_or(rng.usize(..COMPONENTS)))
+        };
+        #[rustfmt::skip]
+        let kinds = [Read, Write, Write, OptionalRead, OptionalWrite, Has, With, Without, Without, Added, Changed];
+        let or = |rng: &mut Rng| {
+            let members = 0..rng.usize(1..=3);
+            members
+                .map(|_| term(rng, &[With, Added, Changed]))
+                .collect()
+        };
+        Query {
+            binding,
+            exact: binding.is_some() && rng.u8(..8) == 0,
+            view: rng.u8(..8) == 0,
+            terms: (0..rng.usize(..=4)).map(|_| term(rng, &kinds)).collect(),
+            ors: (0..rng.usize(..7).saturating_sub(4))
+                .map(|_| or(rng))
+                .collect(),
+        }
+    }
+}

@@ -1,0 +1,8 @@
+//! Declarations that must compile, and what they then mean.
+
+mod conditions;
+mod generics;
+mod identity;
+mod inheritance;
+mod members;
+mod waivers;
