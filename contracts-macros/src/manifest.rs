@@ -108,13 +108,24 @@ pub fn expand(
     let submit = runtime.submit("Manifest", quote!(<#ident as #public::Manifest>::__DESC));
     // After an error the lists may be incomplete, and judging them would only add noise.
     let checks = (!is_checker_build() && errors.is_empty()).then(|| checks(runtime, &item, &lists));
+    // Nor should the uses of the world be refused for what the lists may have been meant to hold.
+    let (listed_type, runs) = match errors.is_empty() {
+        true => (
+            quote!(dyn __Archetypes),
+            quote!(#(unsafe impl #private::Runs<#schedules> for #ident {})*),
+        ),
+        false => (
+            quote!(#public::AnyArchetype),
+            quote!(unsafe impl<__S> #private::Runs<__S> for #ident {}),
+        ),
+    };
     let implementation = systems.scope(quote! {
         const __ARCHETYPES: &[(&#private::ArchetypeDesc, #private::Span)] = &[#(#listed),*];
         const __FIELDS: &[#private::FieldDesc] = #fields;
         const __WAIVERS: &[#private::WaiverDesc] = #waivers;
 
         unsafe impl #public::Manifest for #ident {
-            type __Archetypes = dyn __Archetypes;
+            type __Archetypes = #listed_type;
             const __DESC: &'static #private::ManifestDesc = &#private::ManifestDesc {
                 name: #name,
                 site: #site,
@@ -128,7 +139,7 @@ pub fn expand(
 
         #[allow(private_bounds, unreachable_pub)]
         pub trait __Archetypes: #(#private::Listed<dyn #archetypes> +)* {}
-        #(unsafe impl #private::Runs<#schedules> for #ident {})*
+        #runs
         #checks
         #submit
     });

@@ -12,6 +12,7 @@ use proc_macro2::{TokenStream, TokenTree};
 use crate::attribute::Attribute;
 use crate::errors::Errors;
 use crate::runtime::Runtime;
+use crate::tokens::stub;
 
 pub fn expand(
     attribute: Attribute,
@@ -40,6 +41,11 @@ pub fn expand(
     let output = match (keyword, attribute) {
         (Some("fn"), _) => function::expand(runtime, rows, item.clone(), errors),
         (Some("impl"), Attribute::System) => stateful::expand(runtime, item.clone(), errors),
+        (Some("impl"), _) => {
+            let name = attribute.name();
+            errors.at_attribute(format!("`#[{name}]` goes on a function: for a system with state, write `#[system]` here, and take a `Query`"));
+            stateful::expand(runtime, item.clone(), errors)
+        }
         (_, Attribute::System) => {
             errors.at_attribute(
                 "`#[system]` goes on a function, or on the `impl` of a type that holds state",
@@ -51,5 +57,5 @@ pub fn expand(
             None
         }
     };
-    output.unwrap_or(item)
+    output.unwrap_or_else(|| stub(item))
 }

@@ -48,7 +48,13 @@ pub(super) fn expand(
                 spelling(ty)
             ),
         );
-        return Some(item.into_token_stream());
+        let (private, (generics, _, bounds)) = (&runtime.private, item.generics.split_for_impl());
+        return Some(quote! {
+            #item
+            unsafe impl #generics #private::Step for #ty #bounds {
+                const __STEP: #private::StepDesc = #private::StepDesc::Parallel(&[]);
+            }
+        });
     };
     if let Some((path, _)) = &item.trait_ {
         errors.at(

@@ -1,5 +1,6 @@
 //! Manifests and what they list.
 
+use super::AnyArchetype;
 use crate::descriptor::{ManifestDesc, ScheduleDesc, StepDesc, SystemDesc};
 use crate::system::{Runner, Setup};
 
@@ -76,6 +77,9 @@ unsafe impl<S: System> Step for S {
 /// A supertrait, for each archetype, of the trait that stands for a manifest's list. Unlike impls,
 /// supertraits may repeat, which leaves that mistake to a check with a better message.
 pub trait Listed<A: ?Sized> {}
+
+/// The list of a manifest that the macro has refused.
+impl<A: ?Sized> Listed<A> for AnyArchetype {}
 
 /// The manifest lists the archetype `A`.
 #[diagnostic::on_unimplemented(

@@ -24,7 +24,7 @@ pub unsafe trait Row: Is<AnyArchetype> {
 ///
 /// Only the macro may state this.
 #[diagnostic::on_unimplemented(
-    message = "`{Self}` is not a view of this archetype, so it cannot implement its trait"
+    message = "`{Self}` cannot implement an archetype: only its `View` can"
 )]
 pub unsafe trait Is<Tag: ?Sized> {}
 
@@ -53,7 +53,7 @@ pub unsafe trait Declares<T> {}
 ///
 /// Only the macro may state this.
 #[diagnostic::on_unimplemented(
-    message = "`{Self}` is not a view of an archetype that requires `{T}`"
+    message = "`{Self}` cannot implement an archetype that requires `{T}`: only its `View` can"
 )]
 pub unsafe trait Requires<T>: Declares<T> {}
 

@@ -76,6 +76,24 @@ fn parameters(count: usize) -> String {
     program(count, &(archetype("Item", 0..count) + &system))
 }
 
+/// rustc's recursion limit bounds this and `conditions`, with an error of its own.
+fn nested_schedules(depth: usize) -> String {
+    let outer = repeat(depth - 1, |n| {
+        format!("#[schedule(S{})] struct S{n};\n", n + 1)
+    });
+    let inner = format!("#[schedule(run)] struct S{};", depth - 1);
+    let items = archetype("Item", 0..1) + &outer + &inner + VIEWS;
+    program(1, &items).replace("systems(run)", "systems(S0)")
+}
+
+fn conditions(count: usize) -> String {
+    let members = repeat(count, |n| {
+        format!("#[cfg(not(feature = \"f{n}\"))] fn c{n}(&self) -> &C{n};")
+    });
+    let items = format!("#[archetype] trait Item {{ {members} }} {VIEWS}");
+    "#![allow(unexpected_cfgs)]".to_owned() + &program(count, &items)
+}
+
 fn archetypes(count: usize) -> String {
     let definitions = repeat(count, |n| archetype(&format!("A{n}"), 0..0));
     let names = repeat(count, |n| format!("A{n}, "));
@@ -92,6 +110,8 @@ fn programs_at_the_limits_pass() {
         ("lineage", lineage(LINEAGE)),
         ("members", inherited_members(MEMBERS)),
         ("terms", terms(TERMS)),
+        ("schedules", nested_schedules(32)),
+        ("conditions", conditions(100)),
         ("parameters", parameters(PARAMETERS)),
     ];
     Scratch::of_programs("at-limits", programs).assert_silent("check", &[]);
