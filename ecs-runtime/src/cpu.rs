@@ -122,19 +122,19 @@ variants! {
 /// A relaxed load that the optimiser may move out of a loop, or drop if it is not needed. It does
 /// neither with an atomic load, nor with any other load near one.
 #[inline(always)]
-pub(crate) fn load_relaxed(atomic: &AtomicU32) -> u32 {
+pub(crate) fn load_relaxed(atomic: &AtomicU32) -> usize {
     #[cfg(all(target_arch = "x86_64", target_pointer_width = "64", not(miri)))]
     // SAFETY: an aligned `mov` is this CPU's relaxed load, and the pointer is valid.
     unsafe {
-        let value: u64;
+        let value: usize;
         std::arch::asm!(
             "mov {value:e}, dword ptr [{atomic}]",
             atomic = in(reg) atomic,
             value = lateout(reg) value,
             options(pure, readonly, nostack, preserves_flags),
         );
-        value as u32
+        value
     }
     #[cfg(not(all(target_arch = "x86_64", target_pointer_width = "64", not(miri))))]
-    atomic.load(std::sync::atomic::Ordering::Relaxed)
+    return atomic.load(std::sync::atomic::Ordering::Relaxed) as usize;
 }

@@ -15,7 +15,7 @@ impl TypeIndex {
 
     #[inline(always)]
     pub(crate) fn get(&self) -> usize {
-        crate::cpu::load_relaxed(&self.0) as usize
+        crate::cpu::load_relaxed(&self.0)
     }
 
     pub(crate) fn assign(&self, numbering: &Numbering) -> usize {

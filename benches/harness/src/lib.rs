@@ -3,7 +3,7 @@
 pub mod builds;
 pub mod heap;
 pub mod machine;
-pub mod recording;
+pub mod program;
 pub mod report;
 pub mod speed;
 pub mod target;

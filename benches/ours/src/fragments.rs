@@ -13,11 +13,6 @@ pub trait Aging {
     fn age(&self) -> &Age;
 }
 
-#[system]
-fn age_for_each(mut ages: Query<dyn Aging, &mut Age>) {
-    ages.for_each(|age| data::age(&mut age.0));
-}
-
 #[each(dyn Aging)]
 fn age_each(age: &mut Age) {
     data::age(&mut age.0);
@@ -29,9 +24,6 @@ fn age_for(mut ages: Query<dyn Aging, &mut Age>) {
         data::age(&mut age.0);
     }
 }
-
-#[schedule(age_each)]
-struct ByEach;
 
 #[schedule(age_for)]
 struct ByFor;
@@ -48,7 +40,7 @@ macro_rules! kinds {
             }
         )*
 
-        #[manifest(archetypes($($kind),*), systems(age_for_each), schedules(ByEach, ByFor))]
+        #[manifest(archetypes($($kind),*), systems(age_each), schedules(ByFor))]
         struct Fragments {}
 
         fn fragmented(rows: u32) -> World<Fragments> {
@@ -60,10 +52,15 @@ macro_rules! kinds {
 }
 workloads::with_26_kinds!(kinds);
 
+/// The peers run a query with no schedule around it, and so does the first case.
 pub fn fastest(rows: u32) -> Vec<Case> {
+    let for_each = |world: &mut World<Fragments>| {
+        let mut ages = world.query_mut::<dyn Aging, &mut Age>();
+        ages.for_each(|age| data::age(&mut age.0));
+    };
     vec![
-        case!("for_each", fragmented(rows), digest!(Age)),
-        case!("#[each]", fragmented(rows), ByEach, digest!(Age)),
+        Case::steady("for_each", fragmented(rows), for_each, digest!(Age)),
+        case!("#[each]", fragmented(rows), digest!(Age)),
     ]
 }
 

@@ -78,8 +78,10 @@ pub(super) fn expand(
     let chose_inlining = attributes
         .iter()
         .any(|attribute| attribute.path().is_ident("inline"));
-    let inline = (rows.is_some() && !chose_inlining).then(|| {
-        quote!(#[cfg_attr(not(debug_assertions), inline(always))] #[cfg_attr(debug_assertions, inline)])
+    let inline = (!chose_inlining).then(|| match rows {
+        Some(_) => quote!(#[cfg_attr(not(debug_assertions), inline(always))] #[cfg_attr(debug_assertions, inline)]),
+        // Saves a second call, with its parameters in memory, on each run.
+        None => quote!(#[cfg_attr(not(debug_assertions), inline)]),
     });
     let body = stub_if_async(&mut signature).map_or(quote!(#body), |stub| quote!(#stub));
     let signature = with_generics(signature, "fn");

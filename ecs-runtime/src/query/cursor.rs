@@ -27,6 +27,25 @@ impl<C> Stretch<C> {
         resume: 0,
     };
 
+    /// All rows of a dense table, and none yet of any other.
+    #[inline(always)]
+    fn of<A: ?Sized, D, F>(scan: &Scan<A, D, F>, writes: bool) -> Self
+    where
+        D: QueryData<A, Columns = C>,
+        F: QueryFilter<A>,
+        C: Copy,
+    {
+        if writes {
+            // SAFETY: the columns were just opened.
+            unsafe { D::prepare_writes(&scan.columns.0) };
+        }
+        Self {
+            columns: MaybeUninit::new(scan.columns.0),
+            run_end: if scan.is_dense { scan.len } else { 0 },
+            ..Self::EMPTY
+        }
+    }
+
     #[inline(always)]
     fn is_empty(&self) -> bool {
         self.row == self.run_end && self.bits == 0
@@ -53,14 +72,8 @@ fn seek<'w, A: ?Sized, D: QueryData<A>, F: QueryFilter<A>>(
     let mut tables = source.tables;
     while let [position, later @ ..] = tables {
         if let Some(scan) = Scan::<A, D, F>::open(source.table(*position), source.ticks) {
-            let mut stretch = Stretch::EMPTY;
-            stretch.columns.write(scan.columns.0);
-            if writes {
-                // SAFETY: the columns were just opened.
-                unsafe { D::prepare_writes(&scan.columns.0) };
-            }
+            let mut stretch = Stretch::of(&scan, writes);
             if scan.is_dense {
-                stretch.run_end = scan.len;
                 return (stretch, later);
             }
             std::hint::cold_path();
@@ -96,13 +109,21 @@ impl<'w, A: ?Sized, D: QueryData<A>, F: QueryFilter<A>> Cursor<'w, A, D, F> {
     /// The source must be a query's, which stays borrowed while the cursor is used.
     #[inline(always)]
     pub fn new(source: Source<'w>, writes: bool) -> Self {
-        let (stretch, tables) = seek::<A, D, F>(source, 0, writes);
-        Self {
-            source: Source { tables, ..source },
-            stretch,
-            is_one_run: tables.is_empty(),
+        let mut cursor = Self {
+            source,
+            stretch: Stretch::EMPTY,
+            is_one_run: false,
             filter: PhantomData,
+        };
+        if let &[position] = source.tables
+            && let Some(scan) = Scan::<A, D, F>::open(source.table(position), source.ticks)
+            && scan.is_dense
+        {
+            cursor.stretch = Stretch::of(&scan, writes);
+            cursor.source.tables = &[];
+            cursor.is_one_run = true;
         }
+        cursor
     }
 
     #[inline(always)]

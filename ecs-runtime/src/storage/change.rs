@@ -47,7 +47,8 @@ impl Storage {
             if T::__TRACKED {
                 column.set_stamps(row, self.now, self.now);
             }
-            if column.presence().has(row) {
+            if !column.is_optional() || column.presence().has(row) {
+                std::hint::cold_path();
                 return Ok(Some(column.values::<T>().at(row).replace(value)));
             }
             column.occupy(row, T::__SPARSE);

@@ -51,8 +51,15 @@ impl Presence {
         self.coverage == Coverage::All
             || self.coverage == Coverage::Some
                 // SAFETY: only an optional column covers some rows, and it has a bit for each.
-                && unsafe { *self.words.add(row / 64) } & 1 << (row % 64) != 0
+                && u32::from(unsafe { *self.words.cast::<u8>().add(byte_of(row)) }) & 1 << (row % 8) != 0
     }
+}
+
+/// Where a row's bit is among the words. Single rows are reached by the byte, so that changes to
+/// neighbouring rows seldom wait for each other's stores.
+#[inline(always)]
+fn byte_of(row: usize) -> usize {
+    if cfg!(target_endian = "little") { row / 8 } else { (row / 8) ^ 7 }
 }
 
 /// A column's values, good until the table's structure changes.
@@ -278,8 +285,8 @@ impl Column {
     #[inline(always)]
     unsafe fn set_bit(&self, row: usize, present: bool) {
         // SAFETY: an optional column has a bit for each row within capacity.
-        let word = unsafe { &mut *self.bits.start::<u64>().add(row / 64) };
-        *word = *word & !(1 << (row % 64)) | u64::from(present) << (row % 64);
+        let byte = unsafe { &mut *self.bits.start::<u8>().add(byte_of(row)) };
+        *byte = *byte & !(1 << (row % 8)) | u8::from(present) << (row % 8);
     }
 
     #[inline(always)]

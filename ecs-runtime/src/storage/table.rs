@@ -12,14 +12,16 @@ use crate::type_index::ARCHETYPES;
 use crate::{Archetype, Component, limits};
 
 /// The `unsafe` methods that change a table need the storage exclusively.
+// Its size is then a power of two, and finding a table by its position is one shift.
+#[repr(align(64))]
 pub struct Table {
     len: Cell<usize>,
     /// Its capacity is the table's.
     entities: Buffer,
     /// By component index. They point into `columns`, or to the absent column.
-    by_component: Vec<*const Column>,
+    by_component: Box<[*const Column]>,
     /// By archetype index: whether this table is, or extends, it.
-    is_under: Vec<bool>,
+    is_under: Box<[bool]>,
     /// Never changed, so that pointers to them stay valid.
     columns: Vec<Column>,
     archetype_index: usize,
@@ -58,8 +60,8 @@ impl Table {
         Self {
             len: Cell::new(0),
             entities: Buffer::of::<RawEntity>(),
-            by_component,
-            is_under,
+            by_component: by_component.into(),
+is_under: is_under.into(),
             is_plain: columns.iter().all(Column::is_plain),
             tracks_changes: columns.iter().any(Column::is_tracked),
             columns,
@@ -132,7 +134,10 @@ impl Table {
         match self.by_component.get(component_index) {
             // SAFETY: the pointer leads into `self.columns` or to a static.
             Some(&column) => unsafe { &*column },
-            None => Column::absent(),
+            None => {
+std::hint::cold_path();
+Column::absent()
+}
         }
     }
 

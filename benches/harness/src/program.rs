@@ -1,16 +1,17 @@
-//! Runs the `recording` program. It is built apart, so that the race's runtime has no `history`.
+//! Measurements that are programs of their own, so that the race builds none of their features.
 
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
 
-pub fn measure() -> Result<String> {
+/// Runs a package of the benchmark, and gives what it printed.
+pub fn run(package: &str) -> Result<String> {
     let output = Command::new(std::env::var_os("CARGO").unwrap_or_else(|| "cargo".into()))
-        .args(["run", "--release", "--package", "recording"])
+        .args(["run", "--release", "--package", package])
         .current_dir(crate::root().join("benches"))
         .stderr(Stdio::inherit())
         .output()
         .context("could not start cargo")?;
-    ensure!(output.status.success(), "measuring the recording failed");
+    ensure!(output.status.success(), "the program `{package}` failed");
     Ok(String::from_utf8(output.stdout)?)
 }
