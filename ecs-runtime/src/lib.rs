@@ -60,6 +60,7 @@ mod entity;
 mod error;
 mod evidence;
 mod executor;
+mod few;
 #[cfg(feature = "history")]
 pub mod history;
 mod limits;

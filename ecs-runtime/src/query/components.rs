@@ -39,8 +39,17 @@ macro_rules! select_component {
             type Demands = Demand<A, T>;
             type Columns = Opened<T>;
 
-            #[inline(always)]
+            #[inline]
             fn open(opening: Opening<'_>) -> Opened<T> {
+                if let Some(values) = opening.table.simple_values() {
+                    return Opened {
+                        values,
+                        presence: Presence::ALL,
+                        changed: ptr::null_mut(),
+                        last_change: ptr::null(),
+                        ticks: opening.ticks,
+                    };
+                }
                 let column = opening.table.column::<T>();
                 Opened {
                     values: column.values(),
@@ -51,12 +60,12 @@ macro_rules! select_component {
                 }
             }
 
-            #[inline(always)]
+            #[inline]
             fn coverage(opened: &Opened<T>) -> Coverage {
                 opened.presence.coverage
             }
 
-            #[inline(always)]
+            #[inline]
             unsafe fn present(opened: &Opened<T>, word: usize) -> u64 {
                 // SAFETY: the caller's promise is the same.
                 unsafe { opened.presence.word(word) }
@@ -113,7 +122,7 @@ unsafe impl<A: ?Sized, T: Component> QueryData<A> for &mut T {
         copy: MaybeUninit::uninit(),
     };
 
-    #[inline(always)]
+    #[inline]
     fn exchange_writes(opened: &mut Opened<T>, loans: &mut Loans) {
         if !T::__SPARSE {
             loans.exchange(&mut opened.values.start);
@@ -172,7 +181,7 @@ unsafe impl<A: ?Sized, T: Component> QueryData<A> for Mut<'_, T> {
     type Stage = ();
     const EMPTY_STAGE: () = ();
 
-    #[inline(always)]
+    #[inline]
     fn exchange_writes(opened: &mut Opened<T>, loans: &mut Loans) {
         <&mut T as QueryData<A>>::exchange_writes(opened, loans);
     }
@@ -210,7 +219,7 @@ unsafe impl<A: ?Sized, D: Borrow> Select<A> for Option<D> {
     type Demands = ();
     type Columns = Opened<D::Component>;
 
-    #[inline(always)]
+    #[inline]
     fn open(opening: Opening<'_>) -> Self::Columns {
         <&D::Component as Select<A>>::open(opening)
     }

@@ -28,7 +28,7 @@ impl<C> Stretch<C> {
     };
 
     /// All rows of a dense table, and none yet of any other.
-    #[inline(always)]
+    #[inline]
     fn of<A: ?Sized, D, F>(scan: &Scan<A, D, F>, writes: bool) -> Self
     where
         D: QueryData<A, Columns = C>,
@@ -46,12 +46,12 @@ impl<C> Stretch<C> {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     fn is_empty(&self) -> bool {
         self.row == self.run_end && self.bits == 0
     }
 
-    #[inline(always)]
+    #[inline]
     fn take_bit(&mut self) -> usize {
         let row = self.resume - 64 + self.bits.trailing_zeros() as usize;
         self.bits &= self.bits - 1;
@@ -154,7 +154,7 @@ impl<'w, A: ?Sized, D: QueryData<A>, F: QueryFilter<A>> Cursor<'w, A, D, F> {
         Some((unsafe { self.stretch.columns.assume_init_ref() }, row))
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn size_hint(&self) -> (usize, Option<usize>) {
         let Stretch {
             row,

@@ -45,7 +45,7 @@ pub unsafe trait QueryData<A: ?Sized>: Select<A> {
 
     /// Exchanges each array of which `fetch` writes every matching row's element.
     #[doc(hidden)]
-    #[inline(always)]
+    #[inline]
     fn exchange_writes(_: &mut Self::Columns, _: &mut Loans) {}
 
     /// Must come before `fetch` on the same columns.
@@ -135,7 +135,7 @@ unsafe impl<A: ?Sized, T: Component> Select<A> for Has<T> {
     type Demands = ();
     type Columns = Presence;
 
-    #[inline(always)]
+    #[inline]
     fn open(opening: Opening<'_>) -> Presence {
         opening.presence(opening.table.column::<T>())
     }
@@ -154,7 +154,7 @@ macro_rules! handle_data {
             type Demands = ();
             type Columns = *const RawEntity;
 
-            #[inline(always)]
+            #[inline]
             fn open(opening: Opening<'_>) -> Self::Columns {
                 opening.table.entities().as_ptr()
             }
@@ -191,7 +191,7 @@ macro_rules! data_tuple {
             type Stage = ($($element::Stage,)*);
             const EMPTY_STAGE: Self::Stage = ($($element::EMPTY_STAGE,)*);
 
-            #[inline(always)]
+            #[inline]
             fn exchange_writes(columns: &mut Self::Columns, loans: &mut Loans) {
                 $($element::exchange_writes(&mut columns.$n, loans);)*
             }

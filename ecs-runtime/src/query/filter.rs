@@ -55,17 +55,17 @@ unsafe impl<A: ?Sized, T: Component> Select<A> for With<T> {
     type Demands = Demand<A, T>;
     type Columns = Presence;
 
-    #[inline(always)]
+    #[inline]
     fn open(opening: Opening<'_>) -> Presence {
         opening.presence(opening.table.column::<T>())
     }
 
-    #[inline(always)]
+    #[inline]
     fn coverage(presence: &Presence) -> Coverage {
         presence.coverage
     }
 
-    #[inline(always)]
+    #[inline]
     unsafe fn present(presence: &Presence, word: usize) -> u64 {
         // SAFETY: the caller's promise is the same.
         unsafe { presence.word(word) }
@@ -78,12 +78,12 @@ unsafe impl<A: ?Sized, T: Component> Select<A> for Without<T> {
     type Demands = ();
     type Columns = Presence;
 
-    #[inline(always)]
+    #[inline]
     fn open(opening: Opening<'_>) -> Presence {
         <With<T> as Select<A>>::open(opening)
     }
 
-    #[inline(always)]
+    #[inline]
     fn coverage(presence: &Presence) -> Coverage {
         match presence.coverage {
             Coverage::None => Coverage::All,
@@ -92,7 +92,7 @@ unsafe impl<A: ?Sized, T: Component> Select<A> for Without<T> {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     unsafe fn present(presence: &Presence, word: usize) -> u64 {
         // SAFETY: the caller's promise is the same.
         !unsafe { presence.word(word) }
@@ -105,17 +105,17 @@ unsafe impl<A: Archetype + Row + ?Sized> Select<A> for Exact {
     type Demands = ();
     type Columns = bool;
 
-    #[inline(always)]
+    #[inline]
     fn open(opening: Opening<'_>) -> bool {
         opening.table.is_exactly::<A>()
     }
 
-    #[inline(always)]
+    #[inline]
     fn coverage(&exact: &bool) -> Coverage {
         if exact { Coverage::All } else { Coverage::None }
     }
 
-    #[inline(always)]
+    #[inline]
     unsafe fn present(&exact: &bool, _: usize) -> u64 {
         if exact { !0 } else { 0 }
     }
@@ -164,7 +164,7 @@ macro_rules! change_filter {
             type Demands = Demand<A, T>;
             type Columns = Stamps;
 
-            #[inline(always)]
+            #[inline]
             fn open(opening: Opening<'_>) -> Stamps {
                 let column = opening.table.column::<T>();
                 Stamps {
@@ -175,13 +175,13 @@ macro_rules! change_filter {
                 }
             }
 
-            #[inline(always)]
+            #[inline]
             fn coverage(stamps: &Stamps) -> Coverage {
                 let new = if stamps.may_be_new { Coverage::Some } else { Coverage::None };
                 stamps.presence.coverage.min(new)
             }
 
-            #[inline(always)]
+            #[inline]
             unsafe fn present(stamps: &Stamps, word: usize) -> u64 {
                 // SAFETY: the caller's promise is the same.
                 unsafe { stamps.presence.word(word) }
@@ -234,17 +234,17 @@ macro_rules! filter_tuple {
             type Demands = ($($element::Demands,)*);
             type Columns = ($($element::Columns,)*);
 
-            #[inline(always)]
+            #[inline]
             fn open(opening: Opening<'_>) -> Self::Columns {
                 ($($element::open(opening),)*)
             }
 
-            #[inline(always)]
+            #[inline]
             fn coverage(columns: &Self::Columns) -> Coverage {
                 Coverage::None $(.max($element::coverage(&columns.$n)))*
             }
 
-            #[inline(always)]
+            #[inline]
             unsafe fn present(columns: &Self::Columns, word: usize) -> u64 {
                 // SAFETY: the caller's promise is the same.
                 unsafe { $($element::present(&columns.$n, word))|* }

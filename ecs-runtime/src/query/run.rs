@@ -21,7 +21,7 @@ pub struct Loans {
 impl Loans {
     const NONE: *mut [MaybeUninit<u8>] = ptr::slice_from_raw_parts_mut(ptr::dangling_mut(), 0);
 
-    #[inline(always)]
+    #[inline]
     fn new(bytes: [*mut [MaybeUninit<u8>]; EXCLUSIVE], rows: Range<usize>) -> Self {
         Self {
             bytes,
@@ -31,7 +31,7 @@ impl Loans {
     }
 
     /// Swaps an array that has an element for each row with the next one held.
-    #[inline(always)]
+    #[inline]
     pub(super) fn exchange<T>(&mut self, start: &mut *mut T) {
         if self.count < EXCLUSIVE {
             let Range { start: first, end } = self.rows;

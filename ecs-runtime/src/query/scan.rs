@@ -60,7 +60,7 @@ impl<A: ?Sized, D: QueryData<A>, F: QueryFilter<A>> Scan<A, D, F> {
     }
 
     /// The rows from `base`, a multiple of 64 below `len`, that have the right components.
-    #[inline(always)]
+    #[inline]
     pub unsafe fn present(&self, base: usize) -> u64 {
         // SAFETY: `base` is in the table.
         let bits = unsafe { <(D, F)>::present(&self.columns, base / 64) };

@@ -16,7 +16,7 @@ pub struct Opening<'w> {
 }
 
 impl Opening<'_> {
-    #[inline(always)]
+    #[inline]
     pub(super) fn presence(&self, column: &Column) -> Presence {
         if self.scans {
             column.presence_among(self.table.len())
@@ -42,7 +42,7 @@ pub unsafe trait Select<A: ?Sized> {
 
     fn open(opening: Opening<'_>) -> Self::Columns;
 
-    #[inline(always)]
+    #[inline]
     fn coverage(_: &Self::Columns) -> Coverage {
         Coverage::All
     }
@@ -52,7 +52,7 @@ pub unsafe trait Select<A: ?Sized> {
     /// # Safety
     ///
     /// The word's first row must be in the table.
-    #[inline(always)]
+    #[inline]
     unsafe fn present(_: &Self::Columns, _word: usize) -> u64 {
         !0
     }
@@ -94,12 +94,12 @@ macro_rules! select_tuple {
                 ($($element::open(opening),)*)
             }
 
-            #[inline(always)]
+            #[inline]
             fn coverage(columns: &Self::Columns) -> Coverage {
                 Coverage::All $(.min($element::coverage(&columns.$n)))*
             }
 
-            #[inline(always)]
+            #[inline]
             unsafe fn present(columns: &Self::Columns, word: usize) -> u64 {
                 // SAFETY: the caller's promise is the same.
                 unsafe { !0 $(& $element::present(&columns.$n, word))* }

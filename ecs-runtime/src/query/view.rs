@@ -119,12 +119,6 @@ pub(crate) fn declared_component<T: Component, R: Row + Declares<T> + ?Sized>(
     row: &R,
 ) -> Option<&T> {
     let RowRef { table, row } = row.__row();
-    let column = table.column::<T>();
     // SAFETY: the row is live, and a `Row` may read what it declares.
-    unsafe {
-        column
-            .presence()
-            .has(row)
-            .then(|| &*column.values::<T>().at(row))
-    }
+    unsafe { table.value::<T>(row).map(|value| &*value) }
 }

@@ -12,6 +12,7 @@ use std::sync::Arc;
 
 use super::{Report, Skipped, Stage, TickError, Workshop};
 use crate::descriptor::{Access, SystemDesc};
+use crate::few::Few;
 use crate::storage::{Lane, Queue, Storage, Ticks};
 use crate::system::{Context, Resettable, Runner, Setup, Surroundings};
 use crate::unwind::HeldPanic;
@@ -68,7 +69,7 @@ impl Instance {
 }
 
 pub(super) struct Step {
-    members: Vec<Instance>,
+    members: Few<Instance>,
     /// By lane of ids: the member that spawns from it.
     spawners: Vec<usize>,
 }
@@ -113,14 +114,19 @@ impl Step {
             }
         };
         Self {
-            members: systems.iter().enumerate().map(prepare).collect(),
+            members: systems
+                .iter()
+                .enumerate()
+                .map(prepare)
+                .collect::<Vec<_>>()
+                .into(),
             spawners,
         }
     }
 
     #[inline(always)]
     pub fn run(&mut self, stage: &mut Stage<'_>, report: &mut Report) -> Result<(), TickError> {
-        let left_nothing = if let [only] = &mut *self.members {
+        let left_nothing = if let Few::One(only) = &mut self.members {
             only.now = stage.storage.start_run();
             only.run(surroundings(stage));
             only.left_nothing()
@@ -136,7 +142,7 @@ impl Step {
     }
 
     fn run_group(&mut self, stage: &mut Stage<'_>) {
-        for member in &mut self.members {
+        for member in &mut *self.members {
             member.now = stage.storage.start_run();
         }
         let world = &surroundings(stage);
@@ -188,7 +194,7 @@ impl Step {
                 panic,
                 system,
                 ..
-            } in &mut self.members
+            } in &mut *self.members
             {
                 let skip =
                     |(command, error)| report.push(Skipped::new(system.name, command, error));
@@ -215,7 +221,7 @@ impl Step {
         // Printing panics if standard error is a closed pipe.
         let (file, line) = (site.file, site.span[0]);
         panic.run(|| eprintln!("note: the panic came from the system `{name}` at {file}:{line}"));
-        for member in &mut self.members {
+        for member in &mut *self.members {
             // SAFETY: `settle` has claimed the step's ids.
             unsafe { member.queue.get_mut().abandon(storage) };
             std::mem::take(&mut member.panic).discard();

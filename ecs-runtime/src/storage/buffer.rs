@@ -56,17 +56,17 @@ impl Buffer {
         self.start.get().cast()
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn capacity(&self) -> usize {
         self.capacity.get()
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn element_size(&self) -> usize {
         self.element.size()
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn at(&self, index: usize) -> *mut u8 {
         self.start.get().wrapping_add(index * self.element.size())
     }

@@ -25,8 +25,8 @@ pub unsafe trait Bundle: Parts + Send + 'static {
     /// The table declares every component of the bundle.
     unsafe fn target(table: &Table) -> Self::Target;
 
-    /// Whether the table requires every component of the bundle.
-    fn is_required(target: Self::Target) -> bool;
+    /// The same, if writing each value is all there is to do. The optimiser can see that it is.
+    fn simple_target(table: &Table) -> Option<Self::Target>;
 
     /// # Safety
     ///
@@ -55,19 +55,19 @@ unsafe impl<T: Component> Bundle for T {
     type Target = (*const Column, Values<T>, bool);
     const TERMS: Terms = Terms::One(TermKind::Write, T::__DESC);
 
-    #[inline(always)]
+    #[inline]
     unsafe fn target(table: &Table) -> Self::Target {
         // SAFETY: the caller's promise is the same.
         let column = unsafe { table.declared_column::<T>() };
         (column, column.values(), column.is_required())
     }
 
-    #[inline(always)]
-    fn is_required((_, _, required): Self::Target) -> bool {
-        required
+    #[inline]
+    fn simple_target(table: &Table) -> Option<Self::Target> {
+        Some((Column::absent(), table.simple_values()?, true))
     }
 
-    #[inline(always)]
+    #[inline]
     unsafe fn write(self, (column, values, required): Self::Target, row: usize, now: u64) {
         // SAFETY: the caller's promise. A sparse column may move its values in `occupy`.
         unsafe {
@@ -103,18 +103,18 @@ unsafe impl<T: Component> Bundle for Option<T> {
     type Target = <T as Bundle>::Target;
     const TERMS: Terms = Terms::One(TermKind::OptionalWrite, T::__DESC);
 
-    #[inline(always)]
+    #[inline]
     unsafe fn target(table: &Table) -> Self::Target {
         // SAFETY: the caller's promise is the same.
         unsafe { T::target(table) }
     }
 
-    #[inline(always)]
-    fn is_required(target: Self::Target) -> bool {
-        T::is_required(target)
+    #[inline]
+    fn simple_target(_: &Table) -> Option<Self::Target> {
+        None
     }
 
-    #[inline(always)]
+    #[inline]
     unsafe fn write(self, target: Self::Target, row: usize, now: u64) {
         if let Some(value) = self {
             // SAFETY: the caller's promise is the same.
@@ -142,18 +142,18 @@ macro_rules! bundle_tuple {
             type Target = ($($element::Target,)*);
             const TERMS: Terms = Terms::All(&[$($element::TERMS),*]);
 
-            #[inline(always)]
+            #[inline]
             unsafe fn target(table: &Table) -> Self::Target {
                 // SAFETY: the caller's promise covers each element.
                 unsafe { ($($element::target(table),)*) }
             }
 
-            #[inline(always)]
-            fn is_required(target: Self::Target) -> bool {
-                true $(&& $element::is_required(target.$n))*
+            #[inline]
+            fn simple_target(table: &Table) -> Option<Self::Target> {
+                Some(($($element::simple_target(table)?,)*))
             }
 
-            #[inline(always)]
+            #[inline]
             unsafe fn write(self, target: Self::Target, row: usize, now: u64) {
                 // SAFETY: the caller's promise covers each element.
                 unsafe { $(self.$n.write(target.$n, row, now);)* }

@@ -93,9 +93,7 @@ impl Storage {
             let rows = self.tables.get_unchecked(table);
             if rows.is_plain() {
                 let last = rows.len() - 1;
-                for column in rows.columns() {
-                    column.copy_row(last, row);
-                }
+                rows.copy_row(last, row);
                 rows.swap_remove_entity(row, last, &mut self.slots);
             } else {
                 self.lose_row(entity.raw, table, row);

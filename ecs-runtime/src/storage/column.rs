@@ -27,12 +27,17 @@ pub struct Presence {
 }
 
 impl Presence {
+    pub(crate) const ALL: Self = Self {
+        coverage: Coverage::All,
+        words: ptr::null(),
+    };
+
     /// The bits of rows `64 * word..`. Those past the table's end are arbitrary.
     ///
     /// # Safety
     ///
     /// The word's first row must be in the table.
-    #[inline(always)]
+    #[inline]
     pub(crate) unsafe fn word(self, word: usize) -> u64 {
         // Without a branch, which a loop over words would otherwise take for each term.
         static UNIFORM: [u64; 2] = [0, !0];
@@ -46,7 +51,7 @@ impl Presence {
     /// # Safety
     ///
     /// The row must be in the table.
-    #[inline(always)]
+    #[inline]
     pub(crate) unsafe fn has(self, row: usize) -> bool {
         self.coverage == Coverage::All
             || self.coverage == Coverage::Some
@@ -57,9 +62,13 @@ impl Presence {
 
 /// Where a row's bit is among the words. Single rows are reached by the byte, so that changes to
 /// neighbouring rows seldom wait for each other's stores.
-#[inline(always)]
+#[inline]
 fn byte_of(row: usize) -> usize {
-    if cfg!(target_endian = "little") { row / 8 } else { (row / 8) ^ 7 }
+    if cfg!(target_endian = "little") {
+        row / 8
+    } else {
+        (row / 8) ^ 7
+    }
 }
 
 /// A column's values, good until the table's structure changes.
@@ -78,6 +87,14 @@ impl<T> Clone for Values<T> {
 impl<T> Copy for Values<T> {}
 
 impl<T: Component> Values<T> {
+    #[inline]
+    pub(super) fn dense(start: *mut T) -> Self {
+        Self {
+            start,
+            places: ptr::null(),
+        }
+    }
+
     /// # Safety
     ///
     /// The row must have the component or, in a column that is not sparse, be within capacity.
@@ -162,7 +179,7 @@ impl Column {
     }
 
     /// Stands for every component that a table lacks, so that a lookup cannot fail.
-    #[inline(always)]
+    #[inline]
     pub(super) fn absent() -> &'static Self {
         struct Absent(Column);
         // SAFETY: nothing writes the `Cell`s of a column that is not declared.
@@ -171,17 +188,17 @@ impl Column {
         &ABSENT.0
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn is_declared(&self) -> bool {
         self.declared != Coverage::None
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn is_required(&self) -> bool {
         self.declared == Coverage::All
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn is_optional(&self) -> bool {
         self.declared == Coverage::Some
     }
@@ -190,12 +207,12 @@ impl Column {
         self.plain
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn is_tracked(&self) -> bool {
         self.tracked
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn component_index(&self) -> usize {
         self.component_index
     }
@@ -204,7 +221,7 @@ impl Column {
         self.name
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn presence(&self) -> Presence {
         Presence {
             coverage: self.declared,
@@ -213,7 +230,7 @@ impl Column {
     }
 
     /// As `presence`, but an optional that all `len` rows have, or none has, needs no bits read.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn presence_among(&self, len: usize) -> Presence {
         let mut presence = self.presence();
         if presence.coverage == Coverage::Some {
@@ -226,7 +243,7 @@ impl Column {
         presence
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn values<T: Component>(&self) -> Values<T> {
         Values {
             start: self.values.start(),
@@ -234,19 +251,28 @@ impl Column {
         }
     }
 
+    /// Where the values start, if the column is required and not sparse; else null.
+    pub(super) fn required_start(&self) -> *mut u8 {
+        if self.is_required() && !self.sparse {
+            self.values.start()
+        } else {
+            ptr::null_mut()
+        }
+    }
+
     /// By row, where a tracked component is present.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn added(&self) -> *mut u64 {
         self.added.start()
     }
 
     /// By row, where a tracked component is present.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn changed(&self) -> *mut u64 {
         self.changed.start()
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn last_change(&self) -> &ChangeMark {
         &self.last_change
     }
@@ -259,7 +285,7 @@ impl Column {
             } else {
                 &self.values
             };
-            by_row.grow(capacity);
+
             if !self.is_required() {
                 self.bits.grow_zeroed(capacity.div_ceil(64));
             }
@@ -267,11 +293,13 @@ impl Column {
                 self.added.grow_zeroed(capacity);
                 self.changed.grow_zeroed(capacity);
             }
+            // Last, so that no panic comes between this and the table noting the new start.
+            by_row.grow(capacity);
         }
     }
 
     /// The row must have a value.
-    #[inline(always)]
+    #[inline]
     unsafe fn value(&self, row: usize) -> *mut u8 {
         if self.sparse {
             // SAFETY: a row with a value has a place.
@@ -282,14 +310,14 @@ impl Column {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     unsafe fn set_bit(&self, row: usize, present: bool) {
         // SAFETY: an optional column has a bit for each row within capacity.
         let byte = unsafe { &mut *self.bits.start::<u8>().add(byte_of(row)) };
         *byte = *byte & !(1 << (row % 8)) | u8::from(present) << (row % 8);
     }
 
-    #[inline(always)]
+    #[inline]
     unsafe fn link(&self, row: usize, place: usize) {
         // SAFETY: both are within their buffers' capacity.
         unsafe {
@@ -298,7 +326,7 @@ impl Column {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) unsafe fn set_stamps(&self, row: usize, added: u64, changed: u64) {
         // SAFETY: the caller calls this on tracked columns only, which have stamps for each row.
         unsafe {
@@ -309,7 +337,7 @@ impl Column {
     }
 
     /// Gives a row that has no value a place for one, which the caller must fill.
-    #[inline(always)]
+    #[inline]
     pub(super) unsafe fn occupy(&self, row: usize, sparse: bool) {
         let place = self.count.get();
         // SAFETY: the shared contract, and `place` is within capacity after growing.
@@ -330,7 +358,7 @@ impl Column {
 
     /// Takes a row's value out of an optional or sparse column. The caller owns it, and finds it
     /// at the result until the column next changes.
-    #[inline(always)]
+    #[inline]
     pub(super) unsafe fn vacate(&self, row: usize, sparse: bool) -> *mut u8 {
         let last = self.count.get() - 1;
         self.count.set(last);

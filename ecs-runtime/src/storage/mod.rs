@@ -116,7 +116,7 @@ impl Storage {
     }
 
     /// The table and row of a live handle.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn locate<A: Archetype + ?Sized>(
         &self,
         entity: Entity<A>,
@@ -134,7 +134,7 @@ impl Storage {
     }
 
     /// The column and row of a component that the entity has.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn find<T: Component>(
         &self,
         entity: Entity<impl Archetype + ?Sized>,
@@ -148,9 +148,9 @@ impl Storage {
     /// The caller must not hand this out while a query that writes is alive.
     #[inline(always)]
     pub(crate) fn get<T: Component>(&self, entity: Entity<impl Archetype + ?Sized>) -> Option<&T> {
-        let (column, row) = self.find::<T>(entity)?;
-        // SAFETY: the row has a `T`, and only the host calls this, between systems.
-        Some(unsafe { &*column.values::<T>().at(row) })
+        let (table, row) = self.locate(entity)?;
+        // SAFETY: the row is live, and only the host calls this, between systems.
+        unsafe { table.value::<T>(row).map(|value| &*value) }
     }
 
     #[inline(always)]

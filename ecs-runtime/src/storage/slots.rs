@@ -19,7 +19,7 @@ const GENERATION: u32 = 1 << TABLE_BITS;
 pub struct RawEntity(NonZeroU64);
 
 impl RawEntity {
-    #[inline(always)]
+    #[inline]
     fn new(index: u32, generation: u32) -> Self {
         debug_assert!(generation >= GENERATION && generation & TABLE_MASK == 0);
         // SAFETY: generations start at `GENERATION` and never wrap.
@@ -63,7 +63,7 @@ impl Slot {
         row: 0,
     };
 
-    #[inline(always)]
+    #[inline]
     fn new(entity: RawEntity, table: usize, row: usize) -> Self {
         Self {
             generation_and_table: entity.generation() | (table as u32 + 1),
@@ -89,7 +89,7 @@ pub struct Slots {
 
 impl Slots {
     /// The entity's row and table. For a stale handle, the table is past any that exists.
-    #[inline(always)]
+    #[inline]
     pub(super) fn locate(&self, entity: RawEntity) -> Option<(usize, usize)> {
         let slot = self.slots.get(entity.index())?;
         let table = (slot.generation_and_table ^ entity.generation()).wrapping_sub(1);
@@ -97,7 +97,7 @@ impl Slots {
     }
 
     /// The entity's row, if it is live and in this table.
-    #[inline(always)]
+    #[inline]
     pub fn row_in(&self, entity: RawEntity, table: u32) -> Option<usize> {
         let slot = self.slots.get(entity.index())?;
         (slot.generation_and_table == entity.generation() | (table + 1))
@@ -152,18 +152,18 @@ impl Slots {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn place(&mut self, entity: RawEntity, table: usize, row: usize) {
         self.slots[entity.index()] = Slot::new(entity, table, row);
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn move_to_row(&mut self, entity: RawEntity, row: usize) {
         self.slots[entity.index()].row = row as u32;
     }
 
     /// Ends an id. A slot whose generations have run out is never used again.
-    #[inline(always)]
+    #[inline]
     pub(super) fn release(&mut self, entity: RawEntity) {
         let next = entity.generation().checked_add(GENERATION);
         self.slots[entity.index()].generation_and_table = next.unwrap_or(0);
@@ -213,13 +213,13 @@ impl Slots {
     }
 
     /// The id that a free slot gives out next.
-    #[inline(always)]
+    #[inline]
     fn next_in(&self, index: u32) -> RawEntity {
         RawEntity::new(index, self.slots[index as usize].generation_and_table)
     }
 }
 
-#[inline(always)]
+#[inline]
 fn fresh(index: usize) -> RawEntity {
     if index >= limits::ENTITIES {
         too_many_entities();

@@ -115,7 +115,10 @@ impl<A: Archetype + ?Sized> TableMut<'_, A> {
         unsafe {
             table.reserve(1);
             let entity = identify(slots, row);
-            whole.bundle.write(B::target(table), row, now);
+            match B::simple_target(table) {
+                Some(target) => whole.bundle.write(target, row, now),
+                None => whole.bundle.write(B::target(table), row, now),
+            }
             table.push(row, entity);
             entity
         }
@@ -147,8 +150,7 @@ impl<A: Archetype + ?Sized> TableMut<'_, A> {
             let limit = table
                 .capacity()
                 .min(table.len().saturating_add(slots.room()));
-            // SAFETY: `Whole` shows that the table declares the bundle.
-            let target = unsafe { B::target(table) };
+
             let mut written = Written {
                 table,
                 slots,
@@ -158,11 +160,16 @@ impl<A: Archetype + ?Sized> TableMut<'_, A> {
             // SAFETY: as in `push`; the rows below `limit` are reserved.
             let is_full = unsafe {
                 // The same loop twice, so that the usual one has no test for an optional in it.
-                #[expect(clippy::if_same_then_else)]
-                if B::is_required(target) {
-                    fill(first, &mut batch, target, &mut written.end, limit, now)
-                } else {
-                    fill(first, &mut batch, target, &mut written.end, limit, now)
+                match B::simple_target(table) {
+                    Some(target) => fill(first, &mut batch, target, &mut written.end, limit, now),
+                    None => fill(
+                        first,
+                        &mut batch,
+                        B::target(table),
+                        &mut written.end,
+                        limit,
+                        now,
+                    ),
                 }
             };
             if !is_full {

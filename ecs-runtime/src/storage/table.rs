@@ -6,7 +6,7 @@ use std::{ptr, slice};
 
 use super::buffer::Buffer;
 use super::slots::too_many_entities;
-use super::{Column, RawEntity, Slots, at_or_default};
+use super::{Column, RawEntity, Slots, Values, at_or_default};
 use crate::descriptor::ArchetypeDesc;
 use crate::type_index::ARCHETYPES;
 use crate::{Archetype, Component, limits};
@@ -20,11 +20,14 @@ pub struct Table {
     entities: Buffer,
     /// By component index. They point into `columns`, or to the absent column.
     by_component: Box<[*const Column]>,
+    /// By component index: where the values of a required, dense column start; else null. The hot
+    /// paths take this way, which is one dependent load shorter than that through the column.
+    required_starts: Box<[Cell<*mut u8>]>,
     /// By archetype index: whether this table is, or extends, it.
     is_under: Box<[bool]>,
     /// Never changed, so that pointers to them stay valid.
     columns: Vec<Column>,
-    archetype_index: usize,
+    archetype_index: u32,
     tracks_changes: bool,
     is_plain: bool,
     archetype: &'static ArchetypeDesc,
@@ -54,18 +57,21 @@ impl Table {
             .map(|column| column.component_index() + 1)
             .max();
         let mut by_component = vec![ptr::from_ref(Column::absent()); width.unwrap_or(0)];
+        let required_starts = vec![Cell::new(ptr::null_mut()); by_component.len()];
         for column in &columns {
             by_component[column.component_index()] = column;
+            required_starts[column.component_index()].set(column.required_start());
         }
         Self {
             len: Cell::new(0),
             entities: Buffer::of::<RawEntity>(),
             by_component: by_component.into(),
-is_under: is_under.into(),
+            required_starts: required_starts.into(),
+            is_under: is_under.into(),
             is_plain: columns.iter().all(Column::is_plain),
             tracks_changes: columns.iter().any(Column::is_tracked),
             columns,
-            archetype_index: (archetype.index)().get(),
+            archetype_index: (archetype.index)().get() as u32,
             archetype,
         }
     }
@@ -75,7 +81,7 @@ is_under: is_under.into(),
         self.len.get()
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn capacity(&self) -> usize {
         self.entities.capacity()
     }
@@ -84,13 +90,13 @@ is_under: is_under.into(),
         self.archetype.ty.name
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn tracks_changes(&self) -> bool {
         self.tracks_changes
     }
 
     /// Whether removing a row is only a copy in each column.
-    #[inline(always)]
+    #[inline]
     pub(super) fn is_plain(&self) -> bool {
         self.is_plain
     }
@@ -100,54 +106,80 @@ is_under: is_under.into(),
         (0..self.is_under.len()).filter(|&index| self.is_under[index])
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn is<A: Archetype + ?Sized>(&self) -> bool {
         A::__ANY || self.is_exactly::<A>() || self.is_under.get(A::__index().get()) == Some(&true)
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn is_exactly<A: Archetype + ?Sized>(&self) -> bool {
-        self.archetype_index == A::__index().get()
+        self.archetype_index as usize == A::__index().get()
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn columns(&self) -> &[Column] {
         &self.columns
     }
 
     /// The column of `T`, or the absent column, which no row has.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn column<T: Component>(&self) -> &Column {
         self.column_at(T::__index().get())
     }
 
+    /// The values of `T`, if every row has one and there is nothing else to know about them.
+    #[inline]
+    pub(crate) fn simple_values<T: Component>(&self) -> Option<Values<T>> {
+        if T::__TRACKED || T::__SPARSE {
+            return None;
+        }
+        let start = self.required_starts.get(T::__index().get())?.get();
+        (!start.is_null()).then_some(Values::dense(start.cast()))
+    }
+
+    /// The `T` of a live row, if it has one.
+    #[inline]
+    pub(crate) unsafe fn value<T: Component>(&self, row: usize) -> Option<*mut T> {
+        // SAFETY: the row is live, and has the component where it is reached.
+        unsafe {
+            if let Some(values) = self.simple_values() {
+                return Some(values.at(row));
+            }
+            let column = self.column::<T>();
+            column
+                .presence()
+                .has(row)
+                .then(|| column.values::<T>().at(row))
+        }
+    }
+
     /// The table must declare `T`.
-    #[inline(always)]
+    #[inline]
     pub(super) unsafe fn declared_column<T: Component>(&self) -> &Column {
         debug_assert!(self.column::<T>().is_declared());
         // SAFETY: the list covers each declared component, whose pointer leads into `self.columns`.
         unsafe { &**self.by_component.get_unchecked(T::__index().get()) }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn column_at(&self, component_index: usize) -> &Column {
         match self.by_component.get(component_index) {
             // SAFETY: the pointer leads into `self.columns` or to a static.
             Some(&column) => unsafe { &*column },
             None => {
-std::hint::cold_path();
-Column::absent()
-}
+                std::hint::cold_path();
+                Column::absent()
+            }
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn entities(&self) -> &[RawEntity] {
         // SAFETY: each row has its entity, and changing that needs the storage exclusively.
         unsafe { slice::from_raw_parts(self.entities.start(), self.len()) }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) unsafe fn reserve(&self, additional: usize) {
         if self.capacity() - self.len() < additional {
             // SAFETY: the caller has the storage exclusively.
@@ -167,13 +199,14 @@ Column::absent()
         unsafe {
             for column in &self.columns {
                 column.grow(capacity);
+                self.required_starts[column.component_index()].set(column.required_start());
             }
             self.entities.grow(capacity);
         }
     }
 
     /// Adds the row past the end, which must be reserved and have its values written.
-    #[inline(always)]
+    #[inline]
     pub(super) unsafe fn push(&self, row: usize, entity: RawEntity) {
         // SAFETY: the row is within capacity.
         unsafe { self.entities.start::<RawEntity>().add(row).write(entity) };
@@ -192,8 +225,17 @@ Column::absent()
         self.len.set(end);
     }
 
-    /// Ends the removal of a row whose columns have been given their `last` row in its place.
+    /// Copies a row over another in each column of a plain table.
     #[inline(always)]
+    pub(super) unsafe fn copy_row(&self, from: usize, to: usize) {
+        for column in &self.columns {
+            // SAFETY: the caller's promise is the same.
+            unsafe { column.copy_row(from, to) };
+        }
+    }
+
+    /// Ends the removal of a row whose columns have been given their `last` row in its place.
+    #[inline]
     pub(super) unsafe fn swap_remove_entity(&self, row: usize, last: usize, slots: &mut Slots) {
         self.len.set(last);
         if row != last {

@@ -2,6 +2,7 @@
 
 use super::{Context, Setup, SystemParam};
 use crate::descriptor::Access;
+use crate::few::Few;
 use crate::query::Source;
 use crate::{Archetype, Query, QueryData, QueryFilter};
 
@@ -12,15 +13,15 @@ unsafe impl<A: Archetype + ?Sized, D: QueryData<A>, F: QueryFilter<A>> SystemPar
     const ACCESS: Access = Access::Query(Self::DESC);
     type Demands = (D::Demands, F::Demands);
     /// The tables that it can match, resolved once.
-    type State = Vec<u32>;
+    type State = Few<u32>;
     type Item<'w> = Query<'w, A, D, F>;
 
-    fn prepare(setup: &mut Setup<'_>) -> Vec<u32> {
-        (setup.matches)(&Self::DESC)
+    fn prepare(setup: &mut Setup<'_>) -> Few<u32> {
+        (setup.matches)(&Self::DESC).into()
     }
 
     #[inline(always)]
-    unsafe fn fetch<'w>(tables: &'w mut Vec<u32>, context: &'w Context<'w>) -> Self::Item<'w> {
+    unsafe fn fetch<'w>(tables: &'w mut Few<u32>, context: &'w Context<'w>) -> Self::Item<'w> {
         // SAFETY: the caller promises that nothing conflicts.
         unsafe {
             Query::new(Source {
