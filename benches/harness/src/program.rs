@@ -8,6 +8,7 @@ use anyhow::{Context, Result, ensure};
 pub fn run(package: &str) -> Result<String> {
     let output = Command::new(std::env::var_os("CARGO").unwrap_or_else(|| "cargo".into()))
         .args(["run", "--release", "--package", package])
+        .args(["--target-dir", "target/programs"])
         .current_dir(crate::root().join("benches"))
         .stderr(Stdio::inherit())
         .output()

@@ -25,8 +25,8 @@ fn bar(outcome: &Outcome) -> Option<Bar> {
     Some(Bar {
         title: outcome.row.title.replace('`', ""),
         peer: peer.contender,
-        ours: peer.median / outcome.of(OURS)?,
-        limit: peer.median / outcome.of(LIMIT)?,
+        ours: peer.median() / outcome.of(OURS)?,
+        limit: peer.median() / outcome.of(LIMIT)?,
     })
 }
 

@@ -20,8 +20,17 @@ pub struct Outcome {
 pub struct Score {
     pub contender: &'static str,
     pub api: &'static str,
-    pub median: f64,
-    pub least: f64,
+    samples: Vec<f64>,
+}
+
+impl Score {
+    pub fn median(&self) -> f64 {
+        median(&self.samples)
+    }
+
+    pub fn least(&self) -> f64 {
+        self.samples.iter().copied().fold(f64::INFINITY, f64::min)
+    }
 }
 
 impl Outcome {
@@ -31,7 +40,7 @@ impl Outcome {
             .scores
             .iter()
             .filter(|score| score.contender == contender);
-        let mut medians = scores.map(|score| score.median);
+        let mut medians = scores.map(|score| score.median());
         match contender {
             OURS => medians.next(),
             _ => medians.min_by(f64::total_cmp),
@@ -43,58 +52,70 @@ impl Outcome {
             .scores
             .iter()
             .filter(|score| ![OURS, LIMIT].contains(&score.contender));
-        peers.min_by(|a, b| a.median.total_cmp(&b.median))
+        peers.min_by(|a, b| a.median().total_cmp(&b.median()))
     }
 }
 
 struct Entrant {
-    contender: &'static str,
     case: Case,
-    samples: Vec<f64>,
+    score: Score,
 }
 
-/// Fails if two cases of a workload end with different checksums.
+/// Where a world lands in memory shifts its times by a tenth or more, so all are built anew after
+/// this many rounds.
+const ROUNDS_IN_A_HEAT: usize = 10;
+
+/// Fails if two cases of a workload end a heat with different checksums.
 pub fn measure(
     rows: &[&'static Row],
     contenders: &[Contender],
     rounds: usize,
 ) -> Result<Vec<Outcome>> {
     heap::warm_up();
-    let mut heats: Vec<_> = rows
+    let mut outcomes: Vec<_> = rows
         .iter()
-        .map(|&row| (row, enter(row, contenders)))
+        .map(|&row| Outcome {
+            row,
+            scores: Vec::new(),
+        })
         .collect();
-    for round in 0..rounds {
-        for (row, entrants) in heats
-            .iter_mut()
-            .filter(|(row, _)| row.workload != Workload::Memory)
-        {
-            // Each round another goes first.
-            let count = entrants.len();
-            for place in 0..count {
-                let entrant = &mut entrants[(place + round) % count];
-                entrant.samples.push(sample(&mut entrant.case, row.repeats));
+    for (heat, first) in (0..rounds).step_by(ROUNDS_IN_A_HEAT).enumerate() {
+        for outcome in &mut outcomes {
+            let mut entrants = enter(outcome.row, contenders, heat);
+            if outcome.row.workload != Workload::Memory {
+                for round in first..rounds.min(first + ROUNDS_IN_A_HEAT) {
+                    // Each round another goes first.
+                    let count = entrants.len();
+                    for place in 0..count {
+                        let entrant = &mut entrants[(place + round) % count];
+                        entrant
+                            .score
+                            .samples
+                            .push(sample(&mut entrant.case, outcome.row.repeats));
+                    }
+                }
             }
+            conclude(outcome, entrants)?;
         }
     }
-    heats
-        .into_iter()
-        .map(|(row, entrants)| conclude(row, entrants))
-        .collect()
+    Ok(outcomes)
 }
 
-fn enter(row: &Row, contenders: &[Contender]) -> Vec<Entrant> {
+/// In each heat another contender gets its memory first.
+fn enter(row: &Row, contenders: &[Contender], heat: usize) -> Vec<Entrant> {
     let mut entrants = Vec::new();
-    for contender in contenders {
+    for contender in contenders.iter().cycle().skip(heat).take(contenders.len()) {
         let (cases, weight) = heap::weigh(|| (contender.cases)(row.workload));
         let payload = 2 * size_of::<Vec3>();
         let overhead = weight.left / f64::from(MILLION) - payload as f64;
-        let samples = Vec::from_iter((row.workload == Workload::Memory).then_some(overhead));
-        entrants.extend(cases.into_iter().map(|case| Entrant {
-            contender: contender.name,
-            case,
-            samples: samples.clone(),
-        }));
+        for case in cases {
+            let score = Score {
+                contender: contender.name,
+                api: case.api,
+                samples: Vec::from_iter((row.workload == Workload::Memory).then_some(overhead)),
+            };
+            entrants.push(Entrant { case, score });
+        }
     }
     entrants
 }
@@ -111,31 +132,23 @@ fn sample(case: &mut Case, repeats: u32) -> f64 {
     time()
 }
 
-fn conclude(row: &'static Row, entrants: Vec<Entrant>) -> Result<Outcome> {
+fn conclude(outcome: &mut Outcome, entrants: Vec<Entrant>) -> Result<()> {
     let mut first = None;
-    let mut scores = Vec::new();
-    for Entrant {
-        contender,
-        mut case,
-        samples,
-    } in entrants
-    {
-        let (api, checksum) = (case.api, case.checksum());
+    for Entrant { mut case, score } in entrants {
+        let (contender, api, checksum) = (score.contender, score.api, case.checksum());
         let (other, expected) = *first.get_or_insert((contender, checksum));
         ensure!(
             checksum == expected,
             "{}: {contender} ({api}) ended with checksum {checksum:x}, and {other} with {expected:x}",
-            row.name,
+            outcome.row.name,
         );
-        let least = samples.iter().copied().fold(f64::INFINITY, f64::min);
-        scores.push(Score {
-            contender,
-            api,
-            median: median(&samples),
-            least,
-        });
+        let mut scores = outcome.scores.iter_mut();
+        match scores.find(|earlier| (earlier.contender, earlier.api) == (contender, api)) {
+            Some(earlier) => earlier.samples.extend(score.samples),
+            None => outcome.scores.push(score),
+        }
     }
-    Ok(Outcome { row, scores })
+    Ok(())
 }
 
 #[cfg(test)]

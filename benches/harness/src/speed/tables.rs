@@ -17,7 +17,7 @@ pub fn cases(outcomes: &[Outcome]) -> Table {
             table.row(
                 names
                     .into_iter()
-                    .chain([score.median, score.least].map(figure)),
+                    .chain([score.median(), score.least()].map(figure)),
             );
         }
     }
@@ -45,7 +45,7 @@ pub fn our_apis(outcomes: &[Outcome]) -> Table {
             .iter()
             .filter(|score| score.contender == OURS);
         let ours: Vec<_> = ours
-            .map(|score| format!("`{}` {}", score.api, figure(score.median)))
+            .map(|score| format!("`{}` {}", score.api, figure(score.median())))
             .collect();
         if ours.len() > 1 {
             table.row([outcome.row.title.to_owned(), ours.join(", ")]);
@@ -113,7 +113,7 @@ fn time_of(rival: Rival, outcome: &Outcome, all: &[Outcome]) -> Option<(String, 
         Rival::Named(name) => Some((name.to_owned(), outcome.of(name)?)),
         Rival::BestPeer => {
             let best = outcome.best_peer()?;
-            Some((format!("best peer ({})", best.contender), best.median))
+            Some((format!("best peer ({})", best.contender), best.median()))
         }
         Rival::OneThread => {
             let alone = all
