@@ -25,8 +25,15 @@ pub unsafe trait Bundle: Parts + Send + 'static {
     /// The table declares every component of the bundle.
     unsafe fn target(table: &Table) -> Self::Target;
 
-    /// The same, if writing each value is all there is to do. The optimiser can see that it is.
-    fn simple_target(table: &Table) -> Option<Self::Target>;
+    /// Whether writing each value is all there is to do.
+    fn is_simple(table: &Table) -> bool;
+
+    /// As `target`, in a form that shows the optimiser that the bundle is simple.
+    ///
+    /// # Safety
+    ///
+    /// It must be.
+    unsafe fn simple_target(table: &Table) -> Self::Target;
 
     /// # Safety
     ///
@@ -63,8 +70,15 @@ unsafe impl<T: Component> Bundle for T {
     }
 
     #[inline]
-    fn simple_target(table: &Table) -> Option<Self::Target> {
-        Some((Column::absent(), table.simple_values()?, true))
+    fn is_simple(table: &Table) -> bool {
+        table.simple_values::<T>().is_some()
+    }
+
+    #[inline]
+    unsafe fn simple_target(table: &Table) -> Self::Target {
+        // SAFETY: `is_simple` found them.
+        let values = unsafe { table.simple_values().unwrap_unchecked() };
+        (Column::absent(), values, true)
     }
 
     #[inline]
@@ -110,8 +124,12 @@ unsafe impl<T: Component> Bundle for Option<T> {
     }
 
     #[inline]
-    fn simple_target(_: &Table) -> Option<Self::Target> {
-        None
+    fn is_simple(_: &Table) -> bool {
+        false
+    }
+
+    unsafe fn simple_target(_: &Table) -> Self::Target {
+        unreachable!("an `Option` is never simple")
     }
 
     #[inline]
@@ -149,8 +167,14 @@ macro_rules! bundle_tuple {
             }
 
             #[inline]
-            fn simple_target(table: &Table) -> Option<Self::Target> {
-                Some(($($element::simple_target(table)?,)*))
+            fn is_simple(table: &Table) -> bool {
+                true $(&& $element::is_simple(table))*
+            }
+
+            #[inline]
+            unsafe fn simple_target(table: &Table) -> Self::Target {
+                // SAFETY: the caller's promise covers each element.
+                unsafe { ($($element::simple_target(table),)*) }
             }
 
             #[inline]

@@ -115,9 +115,10 @@ impl<A: Archetype + ?Sized> TableMut<'_, A> {
         unsafe {
             table.reserve(1);
             let entity = identify(slots, row);
-            match B::simple_target(table) {
-                Some(target) => whole.bundle.write(target, row, now),
-                None => whole.bundle.write(B::target(table), row, now),
+            if B::is_simple(table) {
+                whole.bundle.write(B::simple_target(table), row, now);
+            } else {
+                write_in_full(whole.bundle, table, row, now);
             }
             table.push(row, entity);
             entity
@@ -160,16 +161,11 @@ impl<A: Archetype + ?Sized> TableMut<'_, A> {
             // SAFETY: as in `push`; the rows below `limit` are reserved.
             let is_full = unsafe {
                 // The same loop twice, so that the usual one has no test for an optional in it.
-                match B::simple_target(table) {
-                    Some(target) => fill(first, &mut batch, target, &mut written.end, limit, now),
-                    None => fill(
-                        first,
-                        &mut batch,
-                        B::target(table),
-                        &mut written.end,
-                        limit,
-                        now,
-                    ),
+                let end = &mut written.end;
+                if B::is_simple(table) {
+                    fill(first, &mut batch, B::simple_target(table), end, limit, now)
+                } else {
+                    fill(first, &mut batch, B::target(table), end, limit, now)
                 }
             };
             if !is_full {
@@ -177,6 +173,13 @@ impl<A: Archetype + ?Sized> TableMut<'_, A> {
             }
         }
     }
+}
+
+/// Not inlined, or the optimiser would merge it with the simple way and slow that down.
+#[inline(never)]
+unsafe fn write_in_full<B: Bundle>(bundle: B, table: &Table, row: usize, now: u64) {
+    // SAFETY: the caller's promise is that of `Bundle::write`.
+    unsafe { bundle.write(B::target(table), row, now) }
 }
 
 /// Writes rows from `end` on, and says whether it stopped because they reached `limit`. Each of
