@@ -144,11 +144,14 @@ impl Slots {
         }
         let (first_index, first_row) = (self.slots.len(), first_row + reused.len());
         assert!(new.len() <= limits::ENTITIES - first_index);
-        let nth = |n: usize| RawEntity::new((first_index + n) as u32, GENERATION);
-        let slots = (0..new.len()).map(|n| Slot::new(nth(n), table, first_row + n));
-        self.slots.extend(slots);
-        for (n, entity) in new.iter_mut().enumerate() {
-            entity.write(nth(n));
+        // Counting in the width of what is stored lets both loops vectorise without shuffles.
+        let first = RawEntity::new(first_index as u32, GENERATION);
+        let (slot, count) = (Slot::new(first, table, first_row), new.len() as u32);
+        let rows = slot.row..slot.row + count;
+        self.slots.extend(rows.map(|row| Slot { row, ..slot }));
+        for (bits, entity) in (first.0.get()..).zip(new) {
+            // SAFETY: the index stays within its half, so the generation is that of `first`.
+            entity.write(RawEntity(unsafe { NonZeroU64::new_unchecked(bits) }));
         }
     }
 
