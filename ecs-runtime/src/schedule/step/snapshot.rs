@@ -14,7 +14,7 @@ pub(crate) struct Memory<'a> {
 impl Plan {
     /// In the order that the systems were prepared.
     pub fn memories(&self) -> impl Iterator<Item = Memory<'_>> {
-        let instances = self.steps.iter().flat_map(|step| &step.members);
+        let instances = self.steps.iter().flat_map(|step| &*step.members);
         instances.map(|instance| Memory {
             seen: instance.seen,
             kept: &instance.kept,
@@ -22,7 +22,7 @@ impl Plan {
     }
 
     pub fn seen_mut(&mut self) -> impl Iterator<Item = &mut u64> {
-        let instances = self.steps.iter_mut().flat_map(|step| &mut step.members);
+        let instances = self.steps.iter_mut().flat_map(|step| &mut *step.members);
         instances.map(|instance| &mut instance.seen)
     }
 }
