@@ -164,11 +164,7 @@ impl<'w, A: ?Sized, D: QueryData<A>, F: QueryFilter<A>> Cursor<'w, A, D, F> {
             ..
         } = self.stretch;
         let at_hand = run_end - row + bits.count_ones() as usize;
-        let mut lengths = self
-            .source
-            .tables
-            .iter()
-            .map(|&position| self.source.table(position).len());
+        let mut lengths = self.source.each_table().map(|table| table.len());
         let in_first = lengths.next().unwrap_or(0).saturating_sub(resume);
         (at_hand, Some(at_hand + in_first + lengths.sum::<usize>()))
     }

@@ -41,8 +41,8 @@ impl<A: Archetype + ?Sized, D: QueryData<A>, F: QueryFilter<A>> Query<'_, A, D, 
         mut body: impl for<'a> FnMut(D::Item<'a>) -> Result<(), E>,
     ) -> Result<(), E> {
         let source = self.source;
-        for &position in source.tables {
-            if let Some(scan) = Scan::<A, D, F>::open(source.table(position), source.ticks) {
+        for table in source.each_table() {
+            if let Some(scan) = Scan::<A, D, F>::open(table, source.ticks) {
                 // SAFETY: the query is borrowed exclusively.
                 unsafe { scan.try_items(source.executor.cpu, 0..scan.len, &mut body) }?;
             }
@@ -79,9 +79,8 @@ impl<A: Archetype + ?Sized, D: BlockData<A>, F: QueryFilter<A>> Query<'_, A, D, 
         source.executor.cpu.run(
             #[inline(always)]
             move || {
-                for &position in source.tables {
-                    let Some(scan) = Scan::<A, D, F>::open(source.table(position), source.ticks)
-                    else {
+                for table in source.each_table() {
+                    let Some(scan) = Scan::<A, D, F>::open(table, source.ticks) else {
                         continue;
                     };
                     let mut start = 0;

@@ -53,9 +53,16 @@ pub(crate) struct Source<'w> {
 impl<'w> Source<'w> {
     #[inline(always)]
     fn table(&self, position: u32) -> &'w Table {
-        debug_assert!((position as usize) < self.storage.tables().len());
-        // SAFETY: every caller takes the position from `self.tables`.
-        unsafe { self.storage.tables().get_unchecked(position as usize) }
+        &self.storage.tables()[position as usize]
+    }
+
+    #[inline(always)]
+    fn each_table(self) -> impl Iterator<Item = &'w Table> {
+        let all = self.storage.tables();
+        // SAFETY: `Query::new` was promised positions of this storage's tables.
+        self.tables
+            .iter()
+            .map(|&position| unsafe { all.get_unchecked(position as usize) })
     }
 }
 
@@ -103,7 +110,8 @@ impl<'w, A: Archetype + ?Sized, D: QueryData<A>, F: QueryFilter<A>> Query<'w, A,
 
     /// # Safety
     ///
-    /// For `'w`, no other access may conflict with the query, nor the query with itself.
+    /// The source's tables must be its storage's. For `'w`, no other access may conflict with the
+    /// query, nor the query with itself.
     #[inline(always)]
     pub(crate) unsafe fn new(source: Source<'w>) -> Self {
         Self {
@@ -264,8 +272,7 @@ impl<'w, A: Archetype + ?Sized, D: QueryData<A>, F: QueryFilter<A>> Query<'w, A,
 
     /// How many entities match. It reads presence bits and stamps, never the entities.
     pub fn count(&self) -> usize {
-        let Source { tables, ticks, .. } = self.source;
-        let tables = tables.iter().map(|&position| self.source.table(position));
+        let (tables, ticks) = (self.source.each_table(), self.source.ticks);
         let scans = tables.filter_map(|table| Scan::<A, D, F>::open(table, ticks));
         // SAFETY: the query may read its stamps.
         scans.map(|scan| unsafe { scan.count() }).sum()

@@ -87,8 +87,9 @@ impl<A: ?Sized, D: QueryData<A>, F: QueryFilter<A>> Scan<A, D, F> {
         (0..self.len).step_by(64).map(count).sum()
     }
 
-    /// Calls `body` with the item of each matching row of `rows`, which starts at a multiple of 64
-    /// and ends at one or at `len`. Full words run as one counted loop, which can vectorise.
+    /// Calls `body` with the item of each matching row of `rows`, which is not empty, starts at a
+    /// multiple of 64 and ends at one or at `len`.
+    /// Long runs go to a counted loop, which can vectorise.
     #[inline(always)]
     pub unsafe fn try_items<E>(
         &self,
@@ -105,34 +106,50 @@ impl<A: ?Sized, D: QueryData<A>, F: QueryFilter<A>> Scan<A, D, F> {
             if self.is_dense && rows.end - rows.start < WIDE_RUN {
                 return counted::<A, D, E>(&columns, rows, body);
             }
+            // The rows of the word at `base` that are still to visit.
+            let mut bits = if self.is_dense {
+                0
+            } else {
+                self.matching(base)
+            };
             loop {
-                let mut end = rows.end;
+                let mut run = rows.start..rows.end;
                 if !self.is_dense {
-                    loop {
-                        if base >= rows.end {
-                            return Ok(());
-                        }
-                        let mut bits = self.matching(base);
-                        if bits == u64::MAX {
-                            break;
-                        }
+                    while !starts_run(bits) {
                         while bits != 0 {
                             body(D::fetch(&columns, base + bits.trailing_zeros() as usize))?;
                             bits &= bits - 1;
                         }
                         base += 64;
+                        if base >= rows.end {
+                            return Ok(());
+                        }
+                        bits = self.matching(base);
                     }
-                    end = base + 64;
-                    while end < rows.end && self.matching(end) == u64::MAX {
-                        end += 64;
+                    run.start = base + bits.trailing_zeros() as usize;
+                    bits = u64::MAX;
+                    while bits == u64::MAX {
+                        base += 64;
+                        bits = if base < rows.end {
+                            self.matching(base)
+                        } else {
+                            0
+                        };
                     }
+                    run.end = base + bits.trailing_ones() as usize;
+                    bits &= bits + 1;
                 }
-                try_run::<A, D, E>(cpu, columns, base..end, body)?;
-                if end == rows.end {
+                try_run::<A, D, E>(cpu, columns, run, body)?;
+                if self.is_dense {
                     return Ok(());
                 }
-                base = end;
             }
         }
     }
+}
+
+/// Whether the word's rows are one run of some length, which may go on in the next word.
+#[inline]
+fn starts_run(bits: u64) -> bool {
+    bits >= !0 << 56 && bits | (bits - 1) == u64::MAX
 }

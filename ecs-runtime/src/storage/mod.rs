@@ -12,6 +12,7 @@
 
 #![allow(unsafe_code)]
 
+mod access;
 mod buffer;
 mod bundle;
 mod change;
@@ -24,9 +25,10 @@ mod spawn;
 mod table;
 mod ticks;
 
+pub use access::{Coverage, Presence, Values};
 pub use buffer::ValueType;
 pub use bundle::Bundle;
-pub use column::{Column, Coverage, Presence, Values};
+pub use column::Column;
 pub(crate) use queue::{Command, Queue};
 pub(crate) use slots::{Lane, RawEntity, Slots};
 #[cfg(feature = "history")]

@@ -160,9 +160,11 @@ impl Slots {
         self.slots[entity.index()] = Slot::new(entity, table, row);
     }
 
+    /// The entity must be from a row of this storage.
     #[inline]
-    pub(super) fn move_to_row(&mut self, entity: RawEntity, row: usize) {
-        self.slots[entity.index()].row = row as u32;
+    pub(super) unsafe fn move_to_row(&mut self, entity: RawEntity, row: usize) {
+        // SAFETY: slots and rows agree.
+        unsafe { self.slots.get_unchecked_mut(entity.index()) }.row = row as u32;
     }
 
     /// Ends an id. A slot whose generations have run out is never used again.

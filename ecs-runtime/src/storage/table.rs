@@ -241,11 +241,11 @@ impl Table {
         if row != last {
             let entities = self.entities.start::<RawEntity>();
             // SAFETY: both rows were in the table.
-            let moved = unsafe {
-                *entities.add(row) = *entities.add(last);
-                *entities.add(last)
-            };
-            slots.move_to_row(moved, row);
+            unsafe {
+                let moved = *entities.add(last);
+                *entities.add(row) = moved;
+                slots.move_to_row(moved, row);
+            }
         }
     }
 }
