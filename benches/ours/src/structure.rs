@@ -67,9 +67,14 @@ pub fn spawn() -> Vec<Case> {
             world.spawner::<dyn Body>().spawn(body(entity));
         }
     };
+    let reserved = move |world: &mut World<Things>| {
+        world.spawner::<dyn Body>().reserve(ROWS as usize);
+        kept(world);
+    };
     vec![
         Case::fresh("spawner.spawn", empty, kept, digest!(Position)),
         Case::fresh("world.spawner().spawn", empty, anew, digest!(Position)),
+        Case::fresh("reserve, spawner.spawn", empty, reserved, digest!(Position)),
     ]
 }
 

@@ -10,14 +10,12 @@ use ecs_runtime::prelude::*;
 struct State {
     x: f32,
     y: f32,
-    energy: i32,
 }
 
 #[derive(Component, Clone, Copy)]
 struct Push {
     x: f32,
     y: f32,
-    cost: i32,
 }
 
 #[archetype(abstract)]
@@ -35,18 +33,20 @@ trait Drifting: Stateful {
     fn push(&self) -> Option<&Push>;
 }
 
-/// A multiply and add that fusing would change, branches, a division, a root and a cast.
+/// A multiply and add that fusing would change, branches, a division and a root. It is kept simple
+/// enough for the compiler to vectorise in every instruction set.
 #[inline(always)]
 fn step(state: &mut State, push: &Push) {
+    let (shrunk, length) = (push.y / 3.0, (state.y * state.y + push.y * push.y).sqrt());
     state.x += push.x * 0.1;
     if state.x > 1.0 {
-        state.x -= push.y / 3.0;
-    } else if state.x < -1.0 {
-        state.y = (state.y * state.y + push.y * push.y).sqrt();
+        state.x -= shrunk;
     }
-    if state.energy > push.cost {
-        state.energy = state.energy.wrapping_sub(push.cost ^ state.y as i32);
-    }
+    state.y = if state.x < -1.0 {
+        length
+    } else {
+        state.y + shrunk
+    };
 }
 
 #[each(AnyArchetype)]
@@ -112,14 +112,13 @@ fn float(seed: &mut u64) -> f32 {
 fn rows(count: usize, seed: &mut u64) -> Vec<(State, Push, bool)> {
     let row = |row: usize| {
         let [x, y, push_x, push_y] = [(); 4].map(|()| float(seed));
-        let [energy, cost] = [(); 2].map(|()| random(seed) as i32);
+
         let present = random(seed) % 100 < [100, 0, 50, 97][row / 300 % 4];
         (
-            State { x, y, energy },
+            State { x, y },
             Push {
                 x: push_x,
                 y: push_y,
-                cost,
             },
             present,
         )
@@ -128,7 +127,7 @@ fn rows(count: usize, seed: &mut u64) -> Vec<(State, Push, bool)> {
 }
 
 /// Which NaN an operation gives is not promised.
-fn bits(state: &State) -> [u32; 3] {
+fn bits(state: &State) -> [u32; 2] {
     let bits = |value: f32| {
         if value.is_nan() {
             u32::MAX
@@ -136,11 +135,11 @@ fn bits(state: &State) -> [u32; 3] {
             value.to_bits()
         }
     };
-    [bits(state.x), bits(state.y), state.energy as u32]
+    [bits(state.x), bits(state.y)]
 }
 
 /// One row at a time, hidden from the vectoriser.
-fn plainly(mut state: State, push: Option<Push>) -> [u32; 3] {
+fn plainly(mut state: State, push: Option<Push>) -> [u32; 2] {
     for push in [push; STEPS_IN_A_TICK].iter().flatten() {
         step(black_box(&mut state), push);
     }
