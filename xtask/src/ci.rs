@@ -8,6 +8,8 @@ const CHECKS: &[&str] = &[
     "fmt --all --check",
     "check --locked --workspace --all-features",
     "clippy --locked --workspace --all-features --all-targets -- -D warnings",
+    "fmt --all --check --manifest-path benches/Cargo.toml",
+    "clippy --locked --workspace --all-targets --manifest-path benches/Cargo.toml --target-dir target -- -D warnings",
     "doc --locked --workspace --all-features --no-deps",
     // The workspace's tests build the runtime with one set of features, which is neither of these.
     "test --locked --package ecs-runtime --no-default-features --tests",

@@ -1,7 +1,8 @@
-//! Whether a `convert` meets its target's contract.
+//! Whether what is given to a `convert` or a `spawn` meets the contract.
 //!
-//! A requirement may be met by the handle, by the bundle or by both, and trait bounds cannot say
-//! "or both". So this runs when the call is instantiated: in `cargo build`, not `cargo check`.
+//! In a `convert`, a requirement may be met by the handle, by the bundle or by both, and trait
+//! bounds cannot say "or both". So this runs when the call is instantiated: in `cargo build`, not
+//! `cargo check`.
 
 use super::each;
 use super::flatten::declaration;
@@ -36,6 +37,29 @@ pub(crate) const fn verify_conversion(
         }
     });
     text.fail_unless_empty();
+}
+
+/// Trait bounds have shown this already, unless a member's type has the name of one of the macro's
+/// own type parameters, which stable Rust cannot hide. The row would then be left uninitialised.
+///
+/// ```compile_fail,E0080
+/// # use ecs_runtime::prelude::*;
+/// # #[derive(Component)] struct __B(String);
+/// # #[derive(Component)] struct Frozen;
+/// #[archetype]
+/// trait Ship {
+///     fn name(&self) -> &__B;
+///     fn frozen(&self) -> Option<&Frozen>;
+/// }
+/// # #[manifest(archetypes(Ship))] struct Port;
+/// World::new(Port).spawner::<dyn Ship>().spawn(Frozen);
+/// ```
+pub(crate) const fn verify_spawn(archetype: Option<&ArchetypeDesc>, given: &Terms) {
+    let Some(archetype) = archetype else { return };
+    each!(member in archetype.shape.members => assert!(
+        !member.required || gives(given, member.component),
+        "a required component is not given: names that start with `__` are the macros' own"
+    ));
 }
 
 const fn gives(given: &Terms, key: u64) -> bool {

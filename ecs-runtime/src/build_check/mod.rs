@@ -7,7 +7,7 @@ mod lower;
 mod text;
 mod wording;
 
-pub(crate) use conversion::verify_conversion;
+pub(crate) use conversion::{verify_conversion, verify_spawn};
 pub use flatten::Flattened;
 
 use self::lower::Lowered;

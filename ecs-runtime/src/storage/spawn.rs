@@ -4,6 +4,7 @@ use std::marker::PhantomData;
 
 use super::bundle::assert_distinct;
 use super::{Bundle, RawEntity, Slots, Storage, Table};
+use crate::build_check::verify_spawn;
 use crate::contract::{Complete, Fits};
 use crate::{Archetype, EntityError, evidence};
 
@@ -27,6 +28,7 @@ impl<A: Archetype + ?Sized, B: Bundle> Whole<A, B> {
             evidence::spawned::<A>();
             B::leave_evidence::<A>();
         }
+        const { verify_spawn(A::__DESC, &B::TERMS) };
         assert_distinct::<B>();
         Self {
             bundle,
