@@ -94,6 +94,8 @@ pub struct ArchetypeDesc {
     pub parents: &'static [&'static ArchetypeDesc],
     /// Without the inherited ones.
     pub members: &'static [MemberDesc],
+    /// Its own provided methods, each with what it calls, as in [`SystemDesc::calls`].
+    pub provided: &'static [(&'static str, &'static str)],
     pub waivers: &'static [WaiverDesc],
     /// With the inherited members, by key.
     pub shape: Shape<'static>,

@@ -11,8 +11,8 @@ pub static LINT: Lint = Lint {
     summary: "No system looks at an optional component.",
     explanation: "\
 An optional is dead if no scheduled, satisfiable query that can match its archetype names it in any
-term. `Has` and `Without` count, and so does a view where the system's body calls the accessor.
-Attaching it does not: nothing would act on it.
+term. `Has` and `Without` count, and so does a view where the system's body calls the accessor,
+or a provided method that does. Attaching it does not: nothing would act on it.
 
 It is reported once, at its declaration, and only if it is dead in every manifest that has it.
 Write the system that was meant to use it, or remove it. If only the host or a helper function

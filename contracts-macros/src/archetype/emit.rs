@@ -1,5 +1,7 @@
 //! Writes an archetype's trait, markers and descriptor.
 
+use std::collections::BTreeSet;
+
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 use syn::TypeParamBound;
@@ -7,6 +9,7 @@ use syn::TypeParamBound;
 use super::Archetype;
 use crate::derive::index_function;
 use crate::runtime::Runtime;
+use crate::system::collect_calls;
 use crate::tokens::{Extent, mentions, name_of, with_generics};
 
 pub(super) fn archetype(runtime: &Runtime, archetype: Archetype) -> TokenStream {
@@ -87,6 +90,24 @@ fn with_markers(
     (item, member_types)
 }
 
+/// The name of each method that was written with a body, and what that body calls.
+fn provided_methods(archetype: &Archetype) -> impl Iterator<Item = TokenStream> {
+    let is_accessor = |name: &Ident| archetype.members.iter().any(|each| each.accessor == *name);
+    archetype
+        .item
+        .items
+        .iter()
+        .filter_map(move |item| match item {
+            syn::TraitItem::Fn(method) if !is_accessor(&method.sig.ident) => {
+                let mut calls = BTreeSet::new();
+                collect_calls(method.default.to_token_stream(), &mut calls);
+                let (name, calls) = (name_of(&method.sig.ident), Vec::from_iter(calls).join(" "));
+                Some(quote!((#name, #calls)))
+            }
+            _ => None,
+        })
+}
+
 fn descriptor(runtime: &Runtime, archetype: &Archetype, tag: &Ident) -> TokenStream {
     let Runtime { public, private } = runtime;
     let (name, is_abstract) = (&archetype.item.ident, archetype.is_abstract);
@@ -112,6 +133,7 @@ fn descriptor(runtime: &Runtime, archetype: &Archetype, tag: &Ident) -> TokenStr
         quote!(#ty, const { &[#(#parents),*] }, &[#(#members),*]),
     );
     let waivers = archetype.waivers.descriptors(runtime);
+    let provided = provided_methods(archetype);
     let index = index_function(runtime, false);
     quote! {
         const __FLAT: &#private::Flattened = &#flattened;
@@ -124,6 +146,7 @@ fn descriptor(runtime: &Runtime, archetype: &Archetype, tag: &Ident) -> TokenStr
                     is_abstract: #is_abstract,
                     parents: __FLAT.parents,
                     members: __FLAT.own,
+                    provided: &[#(#provided),*],
                     waivers: #waivers,
                     shape: #private::rules::Shape {
                         id: __FLAT.ty.key,

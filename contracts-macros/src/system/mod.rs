@@ -9,6 +9,7 @@ mod stateful;
 
 use proc_macro2::{TokenStream, TokenTree};
 
+pub use self::signature::collect_calls;
 use crate::attribute::Attribute;
 use crate::errors::Errors;
 use crate::runtime::Runtime;

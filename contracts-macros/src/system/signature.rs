@@ -136,7 +136,7 @@ fn elide(tokens: TokenStream, lifetimes: &[&Ident]) -> TokenStream {
 }
 
 /// Adds the words that follow a `.` or a `::`: whatever could be a call of a view's accessor.
-pub(super) fn collect_calls(body: TokenStream, calls: &mut BTreeSet<String>) {
+pub fn collect_calls(body: TokenStream, calls: &mut BTreeSet<String>) {
     let mut before = [' '; 2];
     for token in body {
         let mut punctuation = ' ';

@@ -123,7 +123,7 @@ impl Builder {
                     access: builder.access(&param.access),
                 }),
             }),
-            calls: system.calls.split_whitespace().map(str::to_owned).collect(),
+            calls: calls::of(system),
             waivers: waivers(system.waivers),
         };
         self.intern((Kind::System, system.id), |p| &mut p.systems, describe)

@@ -5,6 +5,7 @@
 
 mod analysis;
 mod builder;
+mod calls;
 mod json;
 mod probe;
 mod violation;

@@ -116,6 +116,7 @@ fn archetype(
     let flat = Flattened::new(TypeDesc { key, ..model.ty }, parents, leak(members));
     let (lineage, members) = (flat.lineage::<8>(), flat.members::<COMPONENTS>());
     Box::leak(Box::new(ArchetypeDesc {
+        provided: &[],
         ty: flat.ty,
         is_abstract: own.is_abstract,
         parents,
