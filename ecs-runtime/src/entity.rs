@@ -68,6 +68,33 @@ impl<A: ?Sized> Entity<A> {
     }
 }
 
+impl Entity {
+    /// The erased handle with this [`id`](Self::id), such as an `entity_id` from a history's table.
+    ///
+    /// It is `None` for a number that no entity can have. Otherwise the handle may still be stale.
+    ///
+    /// ```
+    /// # use ecs_runtime::prelude::*;
+    /// # #[derive(Component)] struct Hull(u32);
+    /// # #[archetype] trait Ship { fn hull(&self) -> &Hull; }
+    /// # #[manifest(archetypes(Ship), systems())] struct Port;
+    /// # let mut world = World::new(Port);
+    /// let ship = world.spawner::<dyn Ship>().spawn(Hull(10));
+    /// let found = Entity::from_id(ship.id()).unwrap();
+    /// assert_eq!(world.downcast::<dyn Ship>(found), Some(ship));
+    ///
+    /// world.despawn(ship)?;
+    /// for id in [ship.id(), ship.id() + 1, ship.id() + (1 << 32), 0, u64::MAX] {
+    ///     assert!(Entity::from_id(id).is_none_or(|entity| !world.contains(entity)));
+    /// }
+    /// # Ok::<(), ecs_runtime::EntityError>(())
+    /// ```
+    #[inline]
+    pub fn from_id(id: u64) -> Option<Self> {
+        RawEntity::from_id(id).map(Self::new)
+    }
+}
+
 impl<A: ?Sized> Clone for Entity<A> {
     #[inline]
     fn clone(&self) -> Self {

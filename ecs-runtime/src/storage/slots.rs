@@ -41,7 +41,6 @@ impl RawEntity {
         u64::from((self.generation() >> TABLE_BITS) - 1) << 32 | self.index() as u64
     }
 
-    #[cfg(feature = "serde")]
     pub fn from_id(id: u64) -> Option<Self> {
         let generation = ((id >> 32) as u32)
             .checked_add(1)?
