@@ -6,6 +6,7 @@ mod evolution;
 mod exact;
 mod mutations;
 mod names;
+mod nulls;
 mod sample;
 mod space;
 mod support;

@@ -4,6 +4,7 @@
 //! as quick to write as a copy, and the code that turns them into Arrow is not generic.
 
 mod input;
+mod nulls;
 mod observe;
 mod pack;
 mod pack_parts;
@@ -81,6 +82,7 @@ fn pack_fixed<T: Serialize>(
 }
 
 fn pack_cbor<T: Serialize + DeserializeOwned>(value: &T, out: &mut Vec<u8>) -> Result<()> {
+    nulls::check(value)?;
     let mut bytes = Vec::new();
     ciborium::into_writer(value, &mut bytes).map_err(|error| match error {
         ciborium::ser::Error::Value(message) => Error::new(ErrorKind::Value, message),
