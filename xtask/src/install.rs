@@ -134,20 +134,21 @@ impl User {
     /// The README's program runs and is clean. With the README's mistake, both checks refuse it.
     fn follow_the_readme(&self) -> Result<()> {
         let readme = fs::read_to_string(root().join("README.md"))?.replace("\r\n", "\n");
-        let block = |language: &str| {
-            let block = readme
-                .split("```")
-                .find_map(|block| block.strip_prefix(language));
-            block.with_context(|| format!("the README has no {language} block"))
+        let blocks = |language: &'static str| {
+            let parts = readme.split("```");
+            parts.filter_map(move |block| block.strip_prefix(language))
         };
-        let (program, main) = (block("rust\n")?, self.game.join("src/main.rs"));
-        fs::write(&main, program)?;
+        let (program, main) = (
+            String::from_iter(blocks("rust\n")),
+            self.game.join("src/main.rs"),
+        );
+        fs::write(&main, &program)?;
         shell::run(&mut self.cargo("run"))?;
         shell::run(&mut self.cargo("contract-check -D warnings"))?;
 
-        let (old, new) = block("diff\n-")?
-            .split_once("\n+")
-            .context("the README's diff adds nothing")?;
+        let (old, new) = blocks("diff\n-")
+            .find_map(|diff| diff.split_once("\n+"))
+            .context("the README has no diff")?;
         fs::write(&main, program.replace(old, new.trim_end()))?;
         for (command, status) in [("check", 101), ("contract-check", 1)] {
             let output = self.cargo(command).output()?;
