@@ -107,6 +107,7 @@ fn objection(lint: &str, on_system: bool) -> Option<String> {
     Some(match lint {
         "conflicting_access" => "`conflicting_access` cannot be waived: the system would alias a mutable reference".into(),
         "missing_resource" => "`missing_resource` cannot be waived: take `Option<Res<T>>` for a resource that may be absent".into(),
+        "invalid_contract" => "`invalid_contract` cannot be waived: `World::new` would refuse the manifest".into(),
         "undeclared_component" if !on_system => "`undeclared_component` can be waived only on the system that has the query".into(),
         _ if LINTS.contains(&lint) => return None,
         _ => {
@@ -156,4 +157,18 @@ pub fn move_below_owner(arguments: TokenStream, item: TokenStream) -> TokenStrea
     let below = 2 * (owner + 1);
     tokens.splice(below..below, quote!(#[contract(#arguments)]));
     tokens.into_iter().collect()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_lint_that_cannot_be_waived_is_not_called_unknown() {
+        for lint in ["conflicting_access", "missing_resource", "invalid_contract"] {
+            let objection = super::objection(lint, true).unwrap();
+            assert!(
+                objection.starts_with(&format!("`{lint}` cannot be waived")),
+                "{objection}"
+            );
+        }
+    }
 }
