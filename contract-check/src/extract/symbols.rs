@@ -43,6 +43,12 @@ fn from_names(names: impl Iterator<Item = String>, program: &Program) -> Option<
     let mut evidence = Evidence::default();
     let names: Vec<_> = names.collect();
     for call in names.iter().filter_map(|name| name.strip_prefix(MODULE)) {
+        if ["viewed", "inspected", "received", "sent", "ran"]
+            .iter()
+            .any(|name| call.starts_with(name))
+        {
+            continue;
+        }
         // Crates outside the workspace are compiled with symbols that leave out the types.
         let (function, types) = call.split_once("::<")?;
         let reach = &mut evidence.reach;

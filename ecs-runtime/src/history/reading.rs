@@ -13,7 +13,7 @@ use super::error::{Error, Result};
 use super::frame::{Frame, Rows};
 use super::{History, table};
 use crate::contract::Declares;
-use crate::{Archetype, Component, Entity};
+use crate::{Archetype, Component, Entity, evidence};
 
 /// One recorded row of an entity, with its component `T`.
 #[derive(Clone, Debug, PartialEq)]
@@ -92,6 +92,7 @@ impl<M> History<M> {
         entity: Entity<impl Archetype + Declares<T> + ?Sized>,
         ticks: impl RangeBounds<u64>,
     ) -> Result<Vec<Moment<T>>, Error> {
+        evidence::leave_inspected::<M, _, T>(entity);
         let mut life = Vec::new();
         self.timeline
             .scan(inclusive(ticks), &|_| true, &mut |frame| {

@@ -14,9 +14,7 @@ use crate::{World, evidence};
 const MAX_COUNTER: u64 = 1 << 62;
 
 pub(super) fn restore<M: Saved>(plan: &Plan, frame: &Frame) -> Result<World<M>> {
-    if cfg!(debug_assertions) {
-        evidence::restored::<M>();
-    }
+    evidence::leave!(restored::<M>);
     let state = &frame.state;
     check_counter(state.tick.max(state.clock))?;
     let manifest = M::assemble(&mut Fields(resources(plan, state)?.into_iter()));

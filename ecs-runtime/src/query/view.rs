@@ -8,7 +8,7 @@ use super::select::{Opening, Select};
 use crate::contract::{Declares, Is, Optional, Requires, Row};
 use crate::descriptor::Terms;
 use crate::storage::Table;
-use crate::{AnyArchetype, Component, Entity};
+use crate::{AnyArchetype, Component, Entity, evidence};
 
 /// A live row.
 #[derive(Clone, Copy)]
@@ -118,6 +118,7 @@ inherit_markers!(Is<T>, Declares<T>, Requires<T>, Optional<T>);
 pub(crate) fn declared_component<T: Component, R: Row + Declares<T> + ?Sized>(
     row: &R,
 ) -> Option<&T> {
+    evidence::leave!(viewed::<R, T>);
     let RowRef { table, row } = row.__row();
     // SAFETY: the row is live, and a `Row` may read what it declares.
     unsafe { table.value::<T>(row).map(|value| &*value) }

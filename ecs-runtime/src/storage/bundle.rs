@@ -107,7 +107,7 @@ unsafe impl<T: Component> Bundle for T {
     }
 
     fn leave_evidence<A: ?Sized>() {
-        evidence::attached::<A, T>();
+        evidence::leave!(attached::<A, T>);
     }
 }
 

@@ -34,9 +34,7 @@ impl Storage {
         entity: Entity<A>,
         value: T,
     ) -> Result<Option<T>, EntityError> {
-        if cfg!(debug_assertions) {
-            evidence::attached::<A, T>();
-        }
+        evidence::leave!(attached::<A, T>);
         let (table, row) = self.locate(entity).ok_or_else(|| stale(entity.raw))?;
         let column = table.column::<T>();
         if !column.is_declared() {
@@ -167,7 +165,7 @@ impl<A: Archetype + ?Sized> TableMut<'_, A> {
         bundle: B,
     ) -> Result<(), EntityError> {
         if cfg!(debug_assertions) {
-            evidence::converted::<From, A>();
+            evidence::leave!(converted::<From, A>);
             B::leave_evidence::<A>();
         }
         assert_distinct::<B>();

@@ -25,7 +25,7 @@ impl<A: Archetype + ?Sized, B: Bundle> Whole<A, B> {
         B: Fits<A>,
     {
         if cfg!(debug_assertions) {
-            evidence::spawned::<A>();
+            evidence::leave!(spawned::<A>);
             B::leave_evidence::<A>();
         }
         const { verify_spawn(A::__DESC, &B::TERMS) };

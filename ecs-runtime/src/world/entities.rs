@@ -2,7 +2,7 @@
 
 use super::World;
 use crate::contract::{Declares, Optional};
-use crate::{Archetype, Component, Entity, EntityError, Manifest};
+use crate::{Archetype, Component, Entity, EntityError, Manifest, evidence};
 
 impl<M: Manifest> World<M> {
     /// Whether the handle is live: its entity exists, and is an `A`.
@@ -26,6 +26,7 @@ impl<M: Manifest> World<M> {
         &self,
         entity: Entity<impl Archetype + Declares<T> + ?Sized>,
     ) -> Option<&T> {
+        evidence::leave_inspected::<M, _, T>(entity);
         self.core.storage.get(entity)
     }
 
@@ -35,12 +36,14 @@ impl<M: Manifest> World<M> {
         &mut self,
         entity: Entity<impl Archetype + Declares<T> + ?Sized>,
     ) -> Option<&mut T> {
+        evidence::leave_inspected::<M, _, T>(entity);
         self.core.storage.get_mut(entity)
     }
 
     /// Whether the handle is live and the entity has the component.
     #[inline]
     pub fn has<T: Component>(&self, entity: Entity<impl Archetype + Declares<T> + ?Sized>) -> bool {
+        evidence::leave_inspected::<M, _, T>(entity);
         self.core.storage.find::<T>(entity).is_some()
     }
 
@@ -68,6 +71,7 @@ impl<M: Manifest> World<M> {
         &mut self,
         entity: Entity<impl Archetype + Optional<T> + ?Sized>,
     ) -> Result<Option<T>, EntityError> {
+        evidence::leave_inspected::<M, _, T>(entity);
         self.core.storage.remove(entity)
     }
 

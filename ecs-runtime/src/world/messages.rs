@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::World;
 use crate::channel::Cursor;
-use crate::{Manifest, Message};
+use crate::{Manifest, Message, evidence};
 
 /// The host's place among the messages of type `T`. Dropping it unsubscribes.
 pub struct Subscription<T> {
@@ -32,6 +32,7 @@ impl<T> fmt::Debug for Subscription<T> {
 impl<M: Manifest> World<M> {
     /// Sends a message to every reader.
     pub fn write_message<T: Message>(&mut self, message: T) {
+        evidence::leave!(sent::<M, T>);
         self.core.messages.channel_mut().write(message);
     }
 
@@ -54,6 +55,7 @@ impl<M: Manifest> World<M> {
         &'w self,
         subscription: &'s mut Subscription<T>,
     ) -> impl ExactSizeIterator<Item = &'w T> + use<'w, 's, T, M> {
+        evidence::leave!(received::<M, T>);
         let channel = self.core.messages.channel::<T>();
         let channel = channel.filter(|channel| channel.has_reader(&subscription.cursor));
         let channel = channel.expect("this subscription was made by another world");

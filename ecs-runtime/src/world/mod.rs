@@ -153,9 +153,7 @@ impl<M: Manifest> World<M> {
     /// If the manifest has a mistake that the build cannot see, because it cannot tell two
     /// instantiations of a generic type apart.
     pub fn try_new(resources: M) -> Result<Self, ManifestError> {
-        if cfg!(debug_assertions) {
-            crate::evidence::created::<M>();
-        }
+        crate::evidence::leave!(created::<M>);
         Ok(Self {
             core: Core::new(M::__DESC)?,
             resources,
@@ -180,6 +178,7 @@ impl<M: Manifest> World<M> {
     where
         M: Runs<S>,
     {
+        crate::evidence::leave!(ran::<M, S>);
         let mut schedules = M::__DESC.schedules.iter();
         let position = schedules.position(|(schedule, _)| schedule.id == TypeId::of::<S>());
         let plan = 1 + position.expect("the manifest lists the schedule");

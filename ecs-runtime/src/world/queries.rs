@@ -5,7 +5,7 @@
 use super::World;
 use crate::query::{Met, ReadOnly, Source};
 use crate::storage::Ticks;
-use crate::{Archetype, Entity, Manifest, Query, QueryData, QueryFilter, View, aliasing};
+use crate::{Archetype, Entity, Manifest, Query, QueryData, QueryFilter, View, aliasing, evidence};
 
 impl<M: Manifest> World<M> {
     #[inline(always)]
@@ -45,6 +45,7 @@ impl<M: Manifest> World<M> {
         D: QueryData<A, Demands: Met> + ReadOnly,
         F: QueryFilter<A, Demands: Met>,
     {
+        evidence::leave!(inspected::<M, A, (D, F)>);
         // SAFETY: it only reads, and writing needs the world exclusively.
         unsafe { Query::new(self.source::<A>()) }
     }
@@ -73,6 +74,7 @@ impl<M: Manifest> World<M> {
         D: QueryData<A, Demands: Met>,
         F: QueryFilter<A, Demands: Met>,
     {
+        evidence::leave!(inspected::<M, A, (D, F)>);
         if const { aliasing::is_possible(&D::TERMS, A::__DESC) }
             && let Some(component) = aliasing::find(&D::TERMS, A::__DESC)
         {
