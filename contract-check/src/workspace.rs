@@ -109,12 +109,12 @@ impl Workspace {
             .map(|index| &self.package_levels[index]);
         [&self.levels].into_iter().chain(of_package).collect()
     }
+}
 
-    /// The root of the checkout that holds the workspace, or else the workspace's own.
-    pub fn repository(&self) -> &Path {
-        let mut folders = self.root.ancestors();
-        folders
-            .find(|folder| folder.join(".git").exists())
-            .unwrap_or(&self.root)
-    }
+/// The root of the checkout that holds the folder, or else the folder itself.
+pub fn repository_of(folder: &Path) -> &Path {
+    let mut above = folder.ancestors();
+    above
+        .find(|above| above.join(".git").exists())
+        .unwrap_or(folder)
 }

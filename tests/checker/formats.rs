@@ -153,6 +153,8 @@ fn sarif_meets_its_schema() {
     let related = log(&sample, "--from space.json", 0);
     assert!(related["runs"][0]["results"][0]["relatedLocations"][0].is_object());
     let failed = log(&sample, "--from nowhere.json", 2);
+    // GitHub refuses a log that lacks either.
+    assert!(failed["$schema"].is_string() && failed["runs"][0]["results"].is_array());
     assert_eq!(
         failed["runs"][0]["invocations"][0]["executionSuccessful"],
         false

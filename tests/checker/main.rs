@@ -1,5 +1,6 @@
 //! The real `cargo contract-check` on copies of the workspaces in `fixtures/`.
 
+mod failures;
 mod files;
 mod fixture;
 mod formats;

@@ -1,9 +1,9 @@
 //! Runs `cargo build` with the wrapper in place, and gathers what it made.
 
 use std::collections::BTreeSet;
-use std::io::{BufRead, BufReader};
+use std::io::{BufRead, BufReader, IsTerminal, Write};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{ChildStderr, Command, Stdio};
 use std::time::UNIX_EPOCH;
 
 use anyhow::{Context, Result, ensure};
@@ -45,10 +45,16 @@ pub fn build(
     reporter: &mut Reporter,
 ) -> Result<Build> {
     let mut command = command(cli, metadata, folder, reporter.wants_color())?;
+    // Cargo keeps a terminal to itself, for its progress bar.
+    if reporter.is_for_program() && !std::io::stderr().is_terminal() {
+        command.stderr(Stdio::piped());
+    }
     let mut child = command
         .stdout(Stdio::piped())
         .spawn()
         .context("could not start cargo")?;
+    let stderr = child.stderr.take();
+    let relay = stderr.map(|stderr| std::thread::spawn(|| relay(stderr)));
     let lines = BufReader::new(child.stdout.take().context("cargo has no output")?).split(b'\n');
     let mut build = Build::default();
     let read = lines
@@ -56,6 +62,10 @@ pub fn build(
         .try_for_each(|line| build.read(&String::from_utf8_lossy(&line?), reporter));
     let status = child.wait()?;
     read?;
+    let reason = relay.and_then(|relay| relay.join().ok());
+    if !status.success() {
+        reporter.cargo_failed(reason.unwrap_or_default());
+    }
     ensure!(
         status.success(),
         "could not check the contracts, because the build failed"
@@ -64,6 +74,22 @@ pub fn build(
         (&a.target.src_path, &a.unit.rlib).cmp(&(&b.target.src_path, &b.unit.rlib))
     });
     Ok(build)
+}
+
+/// Passes cargo's standard error on, and gives what it said from its first error onwards.
+fn relay(stderr: ChildStderr) -> String {
+    /// A build script that fails can print without end.
+    const KEPT_BYTES: usize = 16 << 10;
+    let mut reason = String::new();
+    for line in BufReader::new(stderr).split(b'\n').map_while(Result::ok) {
+        let line = String::from_utf8_lossy(&line) + "\n";
+        drop(std::io::stderr().write_all(line.as_bytes()));
+        let line = anstream::adapter::strip_str(&line).to_string();
+        if (line.starts_with("error") || !reason.is_empty()) && reason.len() < KEPT_BYTES {
+            reason += &line;
+        }
+    }
+    reason
 }
 
 fn command(cli: &Cli, metadata: &Metadata, folder: &Path, colored: bool) -> Result<Command> {

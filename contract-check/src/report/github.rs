@@ -13,15 +13,10 @@ pub fn annotation(brief: &Brief, paths: &Paths) -> String {
     if let Some(code) = &brief.code {
         properties += &format!(",title={}", property(code));
     }
-    let lines: Vec<_> = [&brief.message]
-        .into_iter()
-        .chain(&brief.details)
-        .map(String::as_str)
-        .collect();
     format!(
         "::{} {properties}::{}\n",
         brief.level.severity(),
-        data(&lines.join("\n"))
+        data(&brief.text())
     )
 }
 
@@ -67,6 +62,7 @@ mod tests {
         let paths = Paths {
             root: "/repo/game".into(),
             repository: "/repo".into(),
+            ..Paths::default()
         };
         assert_eq!(
             annotation(&brief, &paths),

@@ -66,12 +66,16 @@ pub fn position(place: &Place) -> String {
 }
 
 pub fn short(brief: &Brief, paint: Paint) -> String {
-    let severity = paint.severity(brief.level, brief.code.as_deref());
-    format!(
-        "{}: {severity}: {}\n",
-        position(&brief.place),
-        printable(&brief.message)
-    )
+    let headline = headline(brief.level, brief.code.as_deref(), &brief.message, paint);
+    format!("{}: {headline}", position(&brief.place))
+}
+
+pub fn headline(level: Level, code: Option<&str>, message: &str, paint: Paint) -> String {
+    format!("{}: {}\n", paint.severity(level, code), printable(message))
+}
+
+pub fn lines(lines: &[String]) -> String {
+    lines.iter().map(|line| printable(line) + "\n").collect()
 }
 
 pub fn render(level: Level, finding: &Finding, sources: &Sources, paint: Paint) -> String {

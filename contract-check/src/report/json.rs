@@ -1,7 +1,10 @@
 //! Findings as the `compiler-message` lines of `cargo build --message-format json`.
 
+use std::path::Path;
+
 use serde_json::{Value, json};
 
+use super::Brief;
 use super::sources::Sources;
 use crate::levels::Level;
 use crate::lints::{Finding, Label};
@@ -34,6 +37,26 @@ pub fn message(
     format!("{line}\n")
 }
 
+/// A failure to check. `origin` is that of its place.
+pub fn failure(failure: &Brief, origin: &Value) -> String {
+    let label = Label {
+        place: failure.place.clone(),
+        text: "the contracts were not checked".into(),
+    };
+    let mut line = origin.clone();
+    line["reason"] = "compiler-message".into();
+    line["message"] = json!({
+        "$message_type": "diagnostic",
+        "message": failure.text(),
+        "code": { "code": failure.code, "explanation": null },
+        "level": "error",
+        "spans": [span(&label, true, &Sources::default())],
+        "children": [],
+        "rendered": format!("error: {}\n", failure.text()),
+    });
+    format!("{line}\n")
+}
+
 pub fn finished(success: bool) -> String {
     format!(
         "{}\n",
@@ -42,7 +65,7 @@ pub fn finished(success: bool) -> String {
 }
 
 /// The package and target that a file belongs to. Readers refuse a message without them.
-fn origin(file: &str, workspace: &Workspace) -> Value {
+pub fn origin(file: &str, workspace: &Workspace) -> Value {
     let path = workspace.root.join(file);
     let package = workspace
         .packages()
@@ -57,15 +80,20 @@ fn origin(file: &str, workspace: &Workspace) -> Value {
         Some((package, target)) => {
             json!({ "package_id": package.id, "manifest_path": package.manifest_path, "target": target })
         }
-        None => json!({
-            "package_id": "",
-            "manifest_path": "",
-            "target": {
-                "name": "", "kind": ["lib"], "crate_types": ["lib"], "src_path": path.to_string_lossy(),
-                "edition": "2024", "doc": false, "doctest": false, "test": false,
-            },
-        }),
+        None => unknown_origin(&path),
     }
+}
+
+/// For a file of no known package.
+pub fn unknown_origin(path: &Path) -> Value {
+    json!({
+        "package_id": "",
+        "manifest_path": "",
+        "target": {
+            "name": "", "kind": ["lib"], "crate_types": ["lib"], "src_path": path.to_string_lossy(),
+            "edition": "2024", "doc": false, "doctest": false, "test": false,
+        },
+    })
 }
 
 fn span(label: &Label, is_primary: bool, sources: &Sources) -> Value {

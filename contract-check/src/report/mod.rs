@@ -1,26 +1,32 @@
 //! Prints findings, and what the compiler says, in the format that was asked for.
 
+mod compiler;
 mod github;
 mod human;
 mod json;
+mod paths;
 mod sarif;
 mod sources;
 
 use std::io::{ErrorKind, IsTerminal, Write};
-use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel};
+use cargo_metadata::diagnostic::Diagnostic;
 use serde::Deserialize;
 use serde_json::Value;
 
+use self::compiler::CompilerMessages;
 use self::human::Paint;
+use self::paths::Paths;
 use self::sources::Sources;
 use crate::cli::{Cli, Format};
 use crate::levels::Level;
 use crate::lints::{Finding, Place};
 use crate::model::Span;
 use crate::workspace::Workspace;
+
+/// The code of the error that says that there is no verdict. It is no lint.
+const FAILURE_CODE: &str = "contract::could_not_check";
 
 pub struct Reporter {
     format: Format,
@@ -29,6 +35,11 @@ pub struct Reporter {
     paths: Paths,
     /// The compiler's messages so far. It repeats them for a file that is in several targets.
     seen: Vec<String>,
+    compiler: CompilerMessages,
+    /// What cargo itself gave as the reason for a failed build.
+    cargo_error: String,
+    /// The package and target of `paths.anchor`, as cargo's JSON names them.
+    anchor_origin: Value,
 }
 
 /// Writes to standard output. A reader that has seen enough, such as `head`, is no error.
@@ -59,20 +70,32 @@ impl Reporter {
         } else {
             cli.colored()
         };
+        let paths = Paths::guess(cli);
         Self {
             format,
             paint: Paint(colored),
             quiet: cli.quiet,
-            paths: Paths::default(),
+            anchor_origin: json::unknown_origin(paths.anchor.as_ref()),
+            paths,
             seen: Vec::new(),
+            compiler: CompilerMessages::default(),
+            cargo_error: String::new(),
         }
     }
 
     pub fn enter(&mut self, workspace: &Workspace) {
-        self.paths = Paths {
-            root: workspace.root.clone(),
-            repository: workspace.repository().into(),
-        };
+        self.paths.enter(workspace);
+        self.anchor_origin = json::origin(&self.paths.anchor, workspace);
+    }
+
+    /// Whether the reader of this format may never see standard error.
+    pub fn is_for_program(&self) -> bool {
+        !matches!(self.format, Format::Human | Format::Short)
+    }
+
+    /// Keeps cargo's reason for a failed build, which is on standard error already.
+    pub fn cargo_failed(&mut self, reason: String) {
+        self.cargo_error = reason;
     }
 
     pub fn wants_color(&self) -> bool {
@@ -88,14 +111,9 @@ impl Reporter {
 
     /// Passes on one line of `cargo build --message-format json`.
     pub fn cargo_message(&mut self, line: &str, message: &Value) -> Result<()> {
-        if self.format == Format::Json {
-            // The build is not finished until the findings are out.
-            let is_last = message["reason"] == "build-finished";
-            return if is_last {
-                Ok(())
-            } else {
-                print(&format!("{line}\n"))
-            };
+        // The build is not finished until the findings are out.
+        if self.format == Format::Json && message["reason"] != "build-finished" {
+            print(&format!("{line}\n"))?;
         }
         let Ok(diagnostic) = Diagnostic::deserialize(&message["message"]) else {
             return Ok(());
@@ -104,8 +122,20 @@ impl Reporter {
         if self.seen.contains(&rendered) {
             return Ok(());
         }
-        match (self.format, Brief::of_compiler(&diagnostic)) {
+        match (self.format, self.compiler.add(&diagnostic, &self.paths)) {
+            (Format::Json, _) => {}
             (Format::Short, Some(brief)) => tell(&human::short(&brief, self.paint)),
+            (Format::Short, None) if !diagnostic.spans.is_empty() => {
+                tell(&match compiler::in_dependency(&diagnostic, &self.paths) {
+                    Some(brief) => human::short(&brief, self.paint),
+                    None => human::headline(
+                        compiler::level(&diagnostic),
+                        compiler::code(&diagnostic),
+                        &diagnostic.message,
+                        self.paint,
+                    ),
+                });
+            }
             (Format::Github, Some(brief)) if brief.level == Level::Deny => {
                 tell(&rendered);
                 print(&github::annotation(&brief, &self.paths))?;
@@ -145,18 +175,46 @@ impl Reporter {
         }
         match self.format {
             Format::Json => print(&json::finished(success)),
-            Format::Sarif => print(&sarif::log(Ok(findings), &self.paths)),
+            Format::Sarif => print(&sarif::log(findings, &self.paths)),
             _ => Ok(()),
         }
     }
 
-    /// Says that nothing could be checked, and still leaves whole output for a program to read.
+    /// Says that nothing could be checked. Editors ignore the exit status, so it is an error with
+    /// a place, in output that is still whole.
     pub fn fail(&self, error: &anyhow::Error) {
         let text = format!("{error:#}");
+        let errors = &self.compiler.placed_errors;
+        let unplaced = &self.compiler.unplaced_errors;
+        // Errors in the user's code are on show already, and at better places.
+        let is_shown = !errors.is_empty() && unplaced.is_empty();
+        if self.format == Format::Short && !is_shown {
+            let failure = Brief::of_failure(&text, &self.paths);
+            tell(&human::short(&failure, self.paint));
+            tell(&human::lines(&failure.details));
+            return;
+        }
         tell(&human::failure(&text, self.paint));
+
+        let causes = unplaced.iter().filter_map(|each| each.rendered.as_deref());
+        let parts = [&*text]
+            .into_iter()
+            .chain(causes)
+            .chain([&*self.cargo_error]);
+        let parts: Vec<_> = parts.map(str::trim_end).collect();
+        let text = anstream::adapter::strip_str(parts.join("\n").trim_end()).to_string();
+        let failure = Brief::of_failure(&text, &self.paths);
         drop(match self.format {
-            Format::Json => print(&json::finished(false)),
-            Format::Sarif => print(&sarif::log(Err(&text), &self.paths)),
+            Format::Json if is_shown => print(&json::finished(false)),
+            Format::Json => {
+                let message = json::failure(&failure, &self.anchor_origin);
+                print(&(message + &json::finished(false)))
+            }
+            Format::Sarif if is_shown => print(&sarif::failure(&text, errors, &self.paths)),
+            Format::Sarif => {
+                let errors = [errors, &[failure][..]].concat();
+                print(&sarif::failure(&text, &errors, &self.paths))
+            }
             Format::Github => print(&github::failure(&text)),
             Format::Human | Format::Short => Ok(()),
         });
@@ -164,6 +222,7 @@ impl Reporter {
 }
 
 /// A finding or a compiler message, for the formats that show one place only.
+#[derive(Clone)]
 struct Brief {
     level: Level,
     code: Option<String>,
@@ -191,49 +250,29 @@ impl Brief {
         }
     }
 
-    fn of_compiler(diagnostic: &Diagnostic) -> Option<Self> {
-        let primary = diagnostic.spans.iter().find(|span| span.is_primary)?;
+    fn of_failure(text: &str, paths: &Paths) -> Self {
+        let mut lines = text.lines().map(String::from);
         let span = Span {
-            line: primary.line_start.try_into().ok()?,
-            column: primary.column_start.try_into().ok()?,
-            end_line: primary.line_end.try_into().ok()?,
-            end_column: primary.column_end.try_into().ok()?,
+            line: 1,
+            column: 1,
+            end_line: 1,
+            end_column: 1,
         };
-        Some(Self {
-            level: if diagnostic.level == DiagnosticLevel::Error {
-                Level::Deny
-            } else {
-                Level::Warn
-            },
-            code: diagnostic.code.as_ref().map(|code| code.code.clone()),
+        Self {
+            level: Level::Deny,
+            code: Some(FAILURE_CODE.into()),
             place: Place {
-                file: primary.file_name.clone(),
+                file: paths.anchor.clone(),
                 span,
             },
-            message: diagnostic.message.clone(),
-            details: primary.label.iter().cloned().collect(),
-        })
-    }
-}
-
-#[derive(Default)]
-struct Paths {
-    root: PathBuf,
-    repository: PathBuf,
-}
-
-impl Paths {
-    /// With `/` between its parts, and from the repository's root if it is inside.
-    fn in_repository(&self, file: &str) -> String {
-        // `#[path = "../x.rs"]` leaves a `..` that GitHub would not follow.
-        let mut whole = PathBuf::new();
-        for part in &self.root.join(file) {
-            if part != ".." || !whole.pop() {
-                whole.push(part);
-            }
+            message: lines.next().unwrap_or_default(),
+            details: lines.collect(),
         }
-        let path: &Path = whole.strip_prefix(&self.repository).unwrap_or(&whole);
-        path.to_string_lossy()
-            .replace(std::path::MAIN_SEPARATOR, "/")
+    }
+
+    /// The message and its further lines.
+    fn text(&self) -> String {
+        let lines = [&self.message].into_iter().chain(&self.details);
+        lines.map(String::as_str).collect::<Vec<_>>().join("\n")
     }
 }

@@ -4,35 +4,70 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use super::Paths;
+use super::{Brief, FAILURE_CODE, Paths};
 use crate::levels::Level;
 use crate::lints::{self, Finding, Label, Lint};
 
-/// The log of a run that gave these findings, or that failed for this reason.
-pub fn log(outcome: Result<&[(Level, Finding)], &str>, paths: &Paths) -> String {
-    let mut run = json!({
+const SCHEMA: &str = "https://json.schemastore.org/sarif-2.1.0.json";
+
+/// The log of a run that gave these findings.
+pub fn log(findings: &[(Level, Finding)], paths: &Paths) -> String {
+    let results = findings
+        .iter()
+        .map(|(level, each)| result(*level, each, paths));
+    document(json!({ "executionSuccessful": true }), results.collect())
+}
+
+/// The log of a run that failed for this reason. Each error is a result, since a log without any
+/// would pass for a clean run.
+pub fn failure(reason: &str, errors: &[Brief], paths: &Paths) -> String {
+    let results = errors.iter().map(|error| {
+        let label = Label {
+            place: error.place.clone(),
+            text: error.message.clone(),
+        };
+        json!({
+            "ruleId": FAILURE_CODE,
+            "ruleIndex": lints::ALL.len(),
+            "level": "error",
+            "message": message(&error.text()),
+            "locations": [location(&label, paths)],
+        })
+    });
+    let invocation = json!({
+        "executionSuccessful": false,
+        "toolExecutionNotifications": [{ "level": "error", "message": message(reason) }],
+    });
+    document(invocation, results.collect())
+}
+
+fn document(invocation: Value, results: Vec<Value>) -> String {
+    let has_failed = invocation["executionSuccessful"] == false;
+    let rules = lints::ALL.iter().map(|lint| rule(lint));
+    let run = json!({
         "tool": { "driver": {
             "name": env!("CARGO_PKG_NAME"),
             "semanticVersion": env!("CARGO_PKG_VERSION"),
-            "rules": lints::ALL.iter().map(|lint| rule(lint)).collect::<Value>(),
+            "rules": rules.chain(has_failed.then(failure_rule)).collect::<Value>(),
         }},
         "columnKind": "unicodeCodePoints",
-        "invocations": [{ "executionSuccessful": outcome.is_ok() }],
+        "invocations": [invocation],
+        "results": results,
     });
-    match outcome {
-        Ok(findings) => {
-            run["results"] = findings
-                .iter()
-                .map(|(level, each)| result(*level, each, paths))
-                .collect();
-        }
-        // An empty list of results would say that every earlier alert is fixed.
-        Err(reason) => {
-            let notification = json!([{ "level": "error", "message": message(reason) }]);
-            run["invocations"][0]["toolExecutionNotifications"] = notification;
-        }
-    }
-    format!("{:#}\n", json!({ "version": "2.1.0", "runs": [run] }))
+    let log = json!({ "$schema": SCHEMA, "version": "2.1.0", "runs": [run] });
+    format!("{log:#}\n")
+}
+
+fn failure_rule() -> Value {
+    let summary = json!({ "text": "The contracts could not be checked." });
+    json!({
+        "id": FAILURE_CODE,
+        "name": "could_not_check",
+        "shortDescription": summary,
+        "fullDescription": summary,
+        "help": { "text": "No lint has run. Fix this error, and check again." },
+        "defaultConfiguration": { "level": "error" },
+    })
 }
 
 fn rule(lint: &Lint) -> Value {

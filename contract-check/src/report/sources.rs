@@ -13,6 +13,7 @@ use crate::model::Span;
 const SIZE_LIMIT: u64 = 16 * MIB;
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
+#[derive(Default)]
 pub struct Sources(BTreeMap<String, Option<Source>>);
 
 pub struct Source {
