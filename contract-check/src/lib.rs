@@ -17,6 +17,9 @@ mod survey;
 mod wording;
 mod workspace;
 
+#[cfg(any(test, fuzzing))]
+#[doc(hidden)]
+pub mod fuzzing;
 #[cfg(test)]
 mod mutation;
 #[cfg(test)]

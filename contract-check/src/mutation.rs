@@ -10,11 +10,11 @@ use std::time::Duration;
 use fastrand::Rng;
 use serde_json::{Value, json};
 
-use crate::cli::GraphFormat;
+use crate::fuzzing::{LOCK, MANIFEST, use_lock, use_manifest};
 use crate::lock::Lock;
-use crate::subject::{Subject, items};
+use crate::sketch;
+use crate::subject::Subject;
 use crate::survey::Survey;
-use crate::{explore, input, lints, sketch};
 
 /// Past this, allocation fails and the tests abort.
 #[global_allocator]
@@ -43,7 +43,7 @@ fn for_each_seed(accepts: impl Fn(&mut Rng) -> bool + Send + 'static) {
     );
 }
 
-fn damage_bytes(text: &str, rng: &mut Rng) -> Option<String> {
+fn damage_bytes(text: &str, rng: &mut Rng) -> Vec<u8> {
     let mut bytes = text.as_bytes().to_vec();
     for _ in 0..rng.usize(1..4) {
         let start = rng.usize(..=bytes.len());
@@ -64,7 +64,7 @@ fn damage_bytes(text: &str, rng: &mut Rng) -> Option<String> {
         };
         bytes.splice(range, patch);
     }
-    input::decode(bytes).ok()
+    bytes
 }
 
 /// Changes one value and keeps the JSON well formed, which reaches past the parser.
@@ -99,36 +99,8 @@ fn damage_value(value: &mut Value, rng: &mut Rng) {
 }
 
 fn sample() -> Subject {
-    Subject::from_json(include_str!("../samples/manifest-v1.json")).unwrap()
+    Subject::from_json(MANIFEST).unwrap()
 }
-
-fn use_manifest(json: &str) -> bool {
-    let Ok(subject) = Subject::from_json(json) else {
-        return false;
-    };
-    let (survey, program) = (Survey::new(&subject), &subject.program);
-    lints::run(&survey, Some(&Lock::parse(LOCK).unwrap()));
-    let lock = Lock::of(&survey);
-    assert_eq!(Lock::parse(&lock.to_text()).unwrap(), lock);
-    explore::graph(&survey, GraphFormat::Dot, None);
-    for item in items(program) {
-        drop(explore::show(&survey, &item.name));
-    }
-    for (system, archetype) in program
-        .systems
-        .iter()
-        .zip(program.archetypes.iter().cycle())
-    {
-        drop(explore::why(
-            &survey,
-            &system.item.name,
-            &archetype.item.name,
-        ));
-    }
-    true
-}
-
-const LOCK: &str = include_str!("../samples/contracts-v1.lock");
 
 #[test]
 fn the_samples_of_version_1_open_and_agree() {
@@ -142,7 +114,7 @@ fn the_samples_of_version_1_open_and_agree() {
 #[test]
 fn manifests_with_damaged_bytes() {
     let json = sample().to_json();
-    for_each_seed(move |rng| damage_bytes(&json, rng).is_some_and(|json| use_manifest(&json)));
+    for_each_seed(move |rng| use_manifest(&damage_bytes(&json, rng)));
 }
 
 #[test]
@@ -151,16 +123,11 @@ fn manifests_with_damaged_values() {
     for_each_seed(move |rng| {
         let mut value = sample.clone();
         (0..rng.u8(1..6)).for_each(|_| damage_value(&mut value, rng));
-        use_manifest(&value.to_string())
+        use_manifest(value.to_string().as_bytes())
     });
 }
 
 #[test]
 fn damaged_lock_files() {
-    let subject = sample();
-    for_each_seed(move |rng| {
-        let lock = damage_bytes(LOCK, rng).and_then(|text| Lock::parse(&text).ok());
-        lock.map(|lock| lints::run(&Survey::new(&subject), Some(&lock)))
-            .is_some()
-    });
+    for_each_seed(|rng| use_lock(&damage_bytes(LOCK, rng)));
 }
