@@ -96,21 +96,28 @@ unsafe impl<T> ReadOnly for &T {}
 /// store back is unconditional.
 pub struct Staged<T> {
     home: *mut T,
-    copy: MaybeUninit<T>,
+    /// Bytes and not a `T`: a debug build would give a large `T` its room on the stack, unused.
+    copy: MaybeUninit<StagedBytes>,
+}
+
+/// Above this size, copying a whole component costs more than vectors win.
+#[repr(C, align(32))]
+struct StagedBytes([u8; 32]);
+
+impl<T> Staged<T> {
+    const FITS: bool =
+        size_of::<T>() <= size_of::<StagedBytes>() && align_of::<T>() <= align_of::<StagedBytes>();
 }
 
 impl<T> Drop for Staged<T> {
     #[inline(always)]
     fn drop(&mut self) {
-        if !self.home.is_null() {
+        if const { Self::FITS } && !self.home.is_null() {
             // SAFETY: `fetch_staged` moved the value out of a row that is still this loop's alone.
-            unsafe { self.home.write(self.copy.assume_init_read()) };
+            unsafe { self.home.write(self.copy.as_ptr().cast::<T>().read()) };
         }
     }
 }
-
-/// Above this size, copying a whole component costs more than vectors win.
-const STAGED_BYTES: usize = 32;
 
 // SAFETY: it writes the one component, and its stamp.
 unsafe impl<A: ?Sized, T: Component> QueryData<A> for &mut T {
@@ -165,12 +172,16 @@ unsafe impl<A: ?Sized, T: Component> QueryData<A> for &mut T {
     ) -> &'s mut T {
         // SAFETY: the caller's promise is the same.
         let value = unsafe { <Self as QueryData<A>>::fetch(opened, row) };
-        if const { size_of::<T>() > STAGED_BYTES || needs_drop::<T>() || T::__SPARSE } {
+        if const { !Staged::<T>::FITS || needs_drop::<T>() || T::__SPARSE } {
             return value;
         }
         stage.home = value;
-        // SAFETY: nothing looks at the row until the stage has written the value back.
-        stage.copy.write(unsafe { stage.home.read() })
+        let copy = stage.copy.as_mut_ptr().cast::<T>();
+        // SAFETY: a `T` fits there. Nothing looks at the row until the stage has written it back.
+        unsafe {
+            copy.write(stage.home.read());
+            &mut *copy
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! Writing a component, an `Option` of one, or nested tuples of those, into a new row.
 
-use super::{Column, Table, Values};
+use super::{Column, Moving, Table, Values};
 use crate::contract::Parts;
 use crate::descriptor::Terms;
 use crate::rules::TermKind;
@@ -35,15 +35,29 @@ pub unsafe trait Bundle: Parts + Send + 'static {
     /// It must be.
     unsafe fn simple_target(table: &Table) -> Self::Target;
 
+    /// Copies the components into a row, which then owns them.
+    ///
     /// # Safety
     ///
-    /// The caller has the storage exclusively, the table declares every component of the bundle,
-    /// none is in it twice, and the row is reserved and past the end.
-    unsafe fn write(self, target: Self::Target, row: usize, now: u64);
+    /// The caller owns the bundle and will not drop it. It has the storage exclusively, the table
+    /// declares every component of the bundle, none is in it twice, and the row is reserved and
+    /// past the end.
+    unsafe fn write(&self, target: Self::Target, row: usize, now: u64);
 
     fn gives(&self, component_index: usize) -> bool;
 
     fn leave_evidence<A: ?Sized>();
+}
+
+impl<B: Bundle> Moving<'_, B> {
+    /// # Safety
+    ///
+    /// The target and the row must be as [`Bundle::write`] needs them.
+    #[inline(always)]
+    pub(super) unsafe fn into_row(self, target: B::Target, row: usize, now: u64) {
+        // SAFETY: the caller's promise, and a released value is not dropped.
+        unsafe { (*self.release()).write(target, row, now) }
+    }
 }
 
 /// `Distinct` already fails the build, unless its index is spelled out. Memory safety needs more.
@@ -82,18 +96,21 @@ unsafe impl<T: Component> Bundle for T {
     }
 
     #[inline]
-    unsafe fn write(self, (column, values, required): Self::Target, row: usize, now: u64) {
+    unsafe fn write(&self, (column, values, required): Self::Target, row: usize, now: u64) {
         // SAFETY: the caller's promise. A sparse column may move its values in `occupy`.
         unsafe {
             let column = &*column;
             if T::__SPARSE {
                 column.occupy(row, true);
-                column.values::<T>().at(row).write(self);
+                column
+                    .values::<T>()
+                    .at(row)
+                    .copy_from_nonoverlapping(self, 1);
             } else {
                 if !required {
                     column.occupy(row, false);
                 }
-                values.at(row).write(self);
+                values.at(row).copy_from_nonoverlapping(self, 1);
             }
             if T::__TRACKED {
                 column.set_stamps(row, now, now);
@@ -133,7 +150,7 @@ unsafe impl<T: Component> Bundle for Option<T> {
     }
 
     #[inline]
-    unsafe fn write(self, target: Self::Target, row: usize, now: u64) {
+    unsafe fn write(&self, target: Self::Target, row: usize, now: u64) {
         if let Some(value) = self {
             // SAFETY: the caller's promise is the same.
             unsafe { value.write(target, row, now) };
@@ -178,7 +195,7 @@ macro_rules! bundle_tuple {
             }
 
             #[inline]
-            unsafe fn write(self, target: Self::Target, row: usize, now: u64) {
+            unsafe fn write(&self, target: Self::Target, row: usize, now: u64) {
                 // SAFETY: the caller's promise covers each element.
                 unsafe { $(self.$n.write(target.$n, row, now);)* }
             }

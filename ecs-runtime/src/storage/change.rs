@@ -4,7 +4,7 @@
 
 use super::bundle::assert_distinct;
 use super::spawn::TableMut;
-use super::{Bundle, Column, RawEntity, Storage, Table, stale};
+use super::{Bundle, Column, Moving, RawEntity, Storage, Table, stale};
 use crate::channel::Channel;
 use crate::contract::Fits;
 use crate::unwind::HeldPanic;
@@ -28,12 +28,13 @@ impl Storage {
         position.ok_or_else(|| stale(entity.raw))
     }
 
+    /// Gives the old value, if there was one.
     #[inline(always)]
-    pub(crate) fn insert<A: Archetype + ?Sized, T: Component>(
+    pub(crate) fn insert<'v, A: Archetype + ?Sized, T: Component>(
         &mut self,
         entity: Entity<A>,
-        value: T,
-    ) -> Result<Option<T>, EntityError> {
+        value: Moving<'v, T>,
+    ) -> Result<Option<Moving<'v, T>>, EntityError> {
         evidence::leave!(attached::<A, T>);
         let (table, row) = self.locate(entity).ok_or_else(|| stale(entity.raw))?;
         let column = table.column::<T>();
@@ -47,10 +48,10 @@ impl Storage {
             }
             if !column.is_optional() || column.presence().has(row) {
                 std::hint::cold_path();
-                return Ok(Some(column.values::<T>().at(row).replace(value)));
+                return Ok(Some(value.replace(&mut *column.values::<T>().at(row))));
             }
             column.occupy(row, T::__SPARSE);
-            column.values::<T>().at(row).write(value);
+            value.move_to(column.values::<T>().at(row));
         }
         Ok(None)
     }
@@ -59,19 +60,19 @@ impl Storage {
     pub(crate) fn remove<A: Archetype + ?Sized, T: Component>(
         &mut self,
         entity: Entity<A>,
-    ) -> Result<Option<T>, EntityError> {
+    ) -> Result<Option<Moving<'_, T>>, EntityError> {
         let (table, row) = self.locate(entity).ok_or_else(|| stale(entity.raw))?;
         let column = table.column::<T>();
         if !column.is_optional() {
             return Err(not_optional::<T>(table));
         }
         // SAFETY: the storage is borrowed exclusively, the column is `T`'s and optional, and the
-        // row is live. Once vacated, the value is ours.
+        // row is live. Once vacated, the value is ours, and the borrow keeps the column as it is.
         let value = unsafe {
             if !column.presence().has(row) {
                 return Ok(None);
             }
-            column.vacate(row, T::__SPARSE).cast::<T>().read()
+            Moving::new(column.vacate(row, T::__SPARSE).cast::<T>())
         };
         if T::__TRACKED {
             log_removal(&mut self.removals, T::__index().get(), entity.raw);
@@ -162,7 +163,7 @@ impl<A: Archetype + ?Sized> TableMut<'_, A> {
     pub fn convert<From: Archetype + ?Sized, B: Bundle + Fits<A>>(
         &mut self,
         entity: Entity<From>,
-        bundle: B,
+        bundle: Moving<'_, B>,
     ) -> Result<(), EntityError> {
         if cfg!(debug_assertions) {
             evidence::leave!(converted::<From, A>);
@@ -205,7 +206,7 @@ impl<A: Archetype + ?Sized> TableMut<'_, A> {
                     column.adopt(row, old, old_row);
                 }
             }
-            bundle.write(B::target(target), row, storage.now);
+            bundle.into_row(B::target(target), row, storage.now);
             target.push(row, entity.raw);
             storage.slots.place(entity.raw, self.position, row);
             storage.remove_row(entity.raw, from, old_row, |fates, column| fates[column]);

@@ -17,6 +17,7 @@ mod buffer;
 mod bundle;
 mod change;
 mod column;
+mod moving;
 mod queue;
 mod slots;
 #[cfg(feature = "history")]
@@ -29,11 +30,13 @@ pub use access::{Coverage, Presence, Values};
 pub use buffer::ValueType;
 pub use bundle::Bundle;
 pub use column::Column;
+pub use moving::Moving;
+pub(crate) use moving::moving;
 pub(crate) use queue::{Command, Queue};
 pub(crate) use slots::{Lane, RawEntity, Slots};
 #[cfg(feature = "history")]
 pub(crate) use snapshot::{ColumnStamps, Staged};
-pub(crate) use spawn::{TableMut, Whole};
+pub(crate) use spawn::{Proof, TableMut};
 pub use table::Table;
 pub use ticks::{ChangeMark, Ticks};
 

@@ -2,15 +2,21 @@
 
 use std::mem::MaybeUninit;
 
-use super::{Bundle, Lane, RawEntity, Slots, Storage, Whole};
+use super::{Bundle, Lane, Moving, Proof, RawEntity, Slots, Storage};
 use crate::unwind::HeldPanic;
 use crate::{Archetype, EntityError};
 
 pub trait Command: Send + 'static {
     /// The method that records it.
     const NAME: &'static str;
+    /// The components that it carries, which may be large.
+    type Payload: Send + 'static;
 
-    fn apply(self, storage: &mut Storage) -> Result<(), EntityError>;
+    fn apply(
+        self,
+        payload: Moving<'_, Self::Payload>,
+        storage: &mut Storage,
+    ) -> Result<(), EntityError>;
 }
 
 /// The name of a command that was refused, and why.
@@ -21,9 +27,10 @@ type Consume = unsafe fn(*const u8, &mut usize, Option<&mut Storage>) -> Result<
 
 /// Commands are stored unaligned, and are moved out before anything refers to them.
 #[repr(C, packed)]
-struct Record<C> {
+struct Record<C, Payload> {
     consume: Consume,
     command: C,
+    payload: Payload,
 }
 
 pub struct Queue {
@@ -56,21 +63,17 @@ impl Queue {
     }
 
     #[inline]
-    pub fn push<C: Command>(&mut self, command: C) {
-        let record = Record {
-            consume: consume::<C>,
-            command,
-        };
-        self.records.reserve(size_of::<Record<C>>());
+    pub fn push<C: Command>(&mut self, command: C, payload: Moving<'_, C::Payload>) {
+        let size = size_of::<Record<C, C::Payload>>();
+        self.records.reserve(size);
         let end = self.records.len();
-        // SAFETY: the bytes are reserved, and a packed record needs no alignment.
+        // SAFETY: the bytes are reserved, and none of these writes needs alignment.
         unsafe {
-            self.records
-                .as_mut_ptr()
-                .add(end)
-                .cast::<Record<C>>()
-                .write(record);
-            self.records.set_len(end + size_of::<Record<C>>());
+            let record: *mut Record<C, C::Payload> = self.records.as_mut_ptr().add(end).cast();
+            (&raw mut (*record).consume).write_unaligned(consume::<C>);
+            (&raw mut (*record).command).write_unaligned(command);
+            copy_unaligned(payload.release(), &raw mut (*record).payload);
+            self.records.set_len(end + size);
         }
     }
 
@@ -80,15 +83,19 @@ impl Queue {
         &mut self,
         slots: &Slots,
         position: usize,
-        whole: Whole<A, B>,
+        proof: Proof<A, B>,
+        bundle: Moving<'_, B>,
     ) -> RawEntity {
         let entity = slots.upcoming(self.lane, self.promised.len());
         self.promised.push(entity);
-        self.push(Spawn {
-            entity,
-            position,
-            whole,
-        });
+        self.push(
+            Spawn {
+                entity,
+                position,
+                proof,
+            },
+            bundle,
+        );
         entity
     }
 
@@ -148,12 +155,34 @@ unsafe fn consume<C: Command>(
     cursor: &mut usize,
     storage: Option<&mut Storage>,
 ) -> Result<(), Refusal> {
-    *cursor += size_of::<Record<C>>();
+    let record = record.cast::<Record<C, C::Payload>>();
+    *cursor += size_of::<Record<C, C::Payload>>();
+    let mut place = MaybeUninit::<C::Payload>::uninit();
     // SAFETY: `push` wrote this record, and with the cursor past it nothing reads it again.
-    let Record { command, .. } = unsafe { record.cast::<Record<C>>().read() };
+    let (command, payload) = unsafe {
+        copy_unaligned(&raw const (*record).payload, place.as_mut_ptr());
+        let command = (&raw const (*record).command).read_unaligned();
+        (command, Moving::new(place.as_mut_ptr()))
+    };
     match storage {
-        Some(storage) => command.apply(storage).map_err(|error| (C::NAME, error)),
+        Some(storage) => command
+            .apply(payload, storage)
+            .map_err(|error| (C::NAME, error)),
         None => Ok(()),
+    }
+}
+
+/// Unlike `write_unaligned`, this takes no copy on the stack.
+///
+/// # Safety
+///
+/// Each must be valid for the bytes of a `T`, and they must not overlap.
+#[inline(always)]
+unsafe fn copy_unaligned<T>(from: *const T, to: *mut T) {
+    // SAFETY: the caller's promise.
+    unsafe {
+        to.cast::<u8>()
+            .copy_from_nonoverlapping(from.cast(), size_of::<T>())
     }
 }
 
@@ -167,16 +196,17 @@ impl Storage {
 struct Spawn<A: ?Sized, B> {
     entity: RawEntity,
     position: usize,
-    whole: Whole<A, B>,
+    proof: Proof<A, B>,
 }
 
 impl<A: Archetype + ?Sized, B: Bundle> Command for Spawn<A, B> {
     const NAME: &'static str = "spawn";
+    type Payload = B;
 
     #[inline]
-    fn apply(self, storage: &mut Storage) -> Result<(), EntityError> {
+    fn apply(self, bundle: Moving<'_, B>, storage: &mut Storage) -> Result<(), EntityError> {
         let mut table = storage.table_mut::<A>(self.position)?;
-        table.spawn_as(self.entity, self.whole);
+        table.spawn_as(self.entity, self.proof, bundle);
         Ok(())
     }
 }

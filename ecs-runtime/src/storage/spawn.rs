@@ -1,9 +1,10 @@
 //! Adding rows.
 
 use std::marker::PhantomData;
+use std::mem::MaybeUninit;
 
 use super::bundle::assert_distinct;
-use super::{Bundle, RawEntity, Slots, Storage, Table};
+use super::{Bundle, Moving, RawEntity, Slots, Storage, Table, moving};
 use crate::build_check::verify_spawn;
 use crate::contract::{Complete, Fits};
 use crate::{Archetype, EntityError, evidence};
@@ -11,15 +12,15 @@ use crate::{Archetype, EntityError, evidence};
 /// A batch reserves at most this many rows on the word of its iterator, which may lie.
 const TRUSTED_ROWS: usize = 1 << 24;
 
-/// A bundle that has been shown to meet the contract of the archetype `A`.
-pub struct Whole<A: ?Sized, B> {
-    bundle: B,
-    archetype: PhantomData<fn(&A) -> &A>,
-}
+/// A bundle of up to this size may live in registers.
+const SMALL_BYTES: usize = 256;
 
-impl<A: Archetype + ?Sized, B: Bundle> Whole<A, B> {
+/// Shows that bundles of the type `B` meet the contract of the archetype `A`.
+pub struct Proof<A: ?Sized, B>(PhantomData<fn(&A, B) -> (&A, B)>);
+
+impl<A: Archetype + ?Sized, B: Bundle> Proof<A, B> {
     #[inline(always)]
-    pub fn new<I>(bundle: B) -> Self
+    pub fn new<I>() -> Self
     where
         A: Complete<B, A, I>,
         B: Fits<A>,
@@ -30,10 +31,7 @@ impl<A: Archetype + ?Sized, B: Bundle> Whole<A, B> {
         }
         const { verify_spawn(A::__DESC, &B::TERMS) };
         assert_distinct::<B>();
-        Self {
-            bundle,
-            archetype: PhantomData,
-        }
+        Self(PhantomData)
     }
 }
 
@@ -89,16 +87,21 @@ impl<A: Archetype + ?Sized> TableMut<'_, A> {
     }
 
     #[inline(always)]
-    pub fn spawn<B: Bundle>(&mut self, whole: Whole<A, B>) -> RawEntity {
+    pub fn spawn<B: Bundle>(&mut self, proof: Proof<A, B>, bundle: Moving<'_, B>) -> RawEntity {
         let position = self.position;
-        self.push(whole, |slots, row| slots.allocate(position, row))
+        self.push(proof, bundle, |slots, row| slots.allocate(position, row))
     }
 
     /// Spawns with an id that a queue has claimed, and that no entity has had.
     #[inline(always)]
-    pub(super) fn spawn_as<B: Bundle>(&mut self, entity: RawEntity, whole: Whole<A, B>) {
+    pub(super) fn spawn_as<B: Bundle>(
+        &mut self,
+        entity: RawEntity,
+        proof: Proof<A, B>,
+        bundle: Moving<'_, B>,
+    ) {
         let position = self.position;
-        self.push(whole, |slots, row| {
+        self.push(proof, bundle, |slots, row| {
             slots.place(entity, position, row);
             entity
         });
@@ -107,20 +110,26 @@ impl<A: Archetype + ?Sized> TableMut<'_, A> {
     #[inline(always)]
     fn push<B: Bundle>(
         &mut self,
-        whole: Whole<A, B>,
+        _: Proof<A, B>,
+        bundle: Moving<'_, B>,
         identify: impl FnOnce(&mut Slots, usize) -> RawEntity,
     ) -> RawEntity {
         let (table, slots, now) = self.parts();
         let row = table.len();
-        // SAFETY: the storage is borrowed exclusively, and `Whole` shows that the bundle fills
+        // SAFETY: the storage is borrowed exclusively, and the proof shows that the bundle fills
         // this table's row.
         unsafe {
             table.reserve(1);
             let entity = identify(slots, row);
             if B::is_simple(table) {
-                whole.bundle.write(B::simple_target(table), row, now);
+                bundle.into_row(B::simple_target(table), row, now);
+            } else if const { size_of::<B>() <= SMALL_BYTES } {
+                // The call needs the bundle in memory. With a copy, the simple way does not.
+                let copy = bundle.into_inner();
+                moving!(copy);
+                write_in_full(copy, table, row, now);
             } else {
-                write_in_full(whole.bundle, table, row, now);
+                write_in_full(bundle, table, row, now);
             }
             table.push(row, entity);
             entity
@@ -129,7 +138,7 @@ impl<A: Archetype + ?Sized> TableMut<'_, A> {
 
     /// If the iterator panics, the entities that it has yielded are spawned.
     #[inline]
-    pub fn spawn_batch<B: Bundle>(&mut self, mut batch: impl Iterator<Item = Whole<A, B>>) {
+    pub fn spawn_batch<B: Bundle>(&mut self, _: Proof<A, B>, mut batch: impl Iterator<Item = B>) {
         /// Gives ids to the rows that have been written, all at once.
         struct Written<'a> {
             table: &'a Table,
@@ -147,7 +156,11 @@ impl<A: Archetype + ?Sized> TableMut<'_, A> {
         }
 
         let position = self.position;
-        while let Some(first) = batch.next() {
+        let place = &mut MaybeUninit::uninit();
+        loop {
+            let Some(first) = Moving::next_of(&mut batch, place) else {
+                return;
+            };
             self.reserve(1 + batch.size_hint().0.min(TRUSTED_ROWS));
             let (table, slots, now) = self.parts();
             let limit = table
@@ -162,12 +175,14 @@ impl<A: Archetype + ?Sized> TableMut<'_, A> {
             };
             // SAFETY: as in `push`; the rows below `limit` are reserved.
             let is_full = unsafe {
-                // The same loop twice, so that the usual one has no test for an optional in it.
                 let end = &mut written.end;
+                first.into_row(B::target(table), *end, now);
+                *end += 1;
+                // The same loop twice, so that the usual one has no test for an optional in it.
                 if B::is_simple(table) {
-                    fill(first, &mut batch, B::simple_target(table), end, limit, now)
+                    fill(&mut batch, place, B::simple_target(table), end, limit, now)
                 } else {
-                    fill(first, &mut batch, B::target(table), end, limit, now)
+                    fill(&mut batch, place, B::target(table), end, limit, now)
                 }
             };
             if !is_full {
@@ -179,32 +194,29 @@ impl<A: Archetype + ?Sized> TableMut<'_, A> {
 
 /// Not inlined, or the optimiser would merge it with the simple way and slow that down.
 #[inline(never)]
-unsafe fn write_in_full<B: Bundle>(bundle: B, table: &Table, row: usize, now: u64) {
+unsafe fn write_in_full<B: Bundle>(bundle: Moving<'_, B>, table: &Table, row: usize, now: u64) {
     // SAFETY: the caller's promise is that of `Bundle::write`.
-    unsafe { bundle.write(B::target(table), row, now) }
+    unsafe { bundle.into_row(B::target(table), row, now) }
 }
 
 /// Writes rows from `end` on, and says whether it stopped because they reached `limit`. Each of
 /// those rows must be one that `Bundle::write` may be called on.
 #[inline(always)]
-unsafe fn fill<A: ?Sized, B: Bundle>(
-    mut whole: Whole<A, B>,
-    batch: &mut impl Iterator<Item = Whole<A, B>>,
+unsafe fn fill<B: Bundle>(
+    batch: &mut impl Iterator<Item = B>,
+    place: &mut MaybeUninit<Option<B>>,
     target: B::Target,
     end: &mut usize,
     limit: usize,
     now: u64,
 ) -> bool {
-    loop {
-        // SAFETY: the row is below `limit`.
-        unsafe { whole.bundle.write(target, *end, now) };
-        *end += 1;
-        if *end == limit {
-            return true;
-        }
-        let Some(next) = batch.next() else {
+    while *end < limit {
+        let Some(bundle) = Moving::next_of(batch, place) else {
             return false;
         };
-        whole = next;
+        // SAFETY: the row is below `limit`.
+        unsafe { bundle.into_row(target, *end, now) };
+        *end += 1;
     }
+    true
 }

@@ -6,7 +6,7 @@ use std::marker::PhantomData;
 use super::{Context, Setup, SystemParam};
 use crate::contract::{Declares, Optional};
 use crate::descriptor::Access;
-use crate::storage::{Command, Queue, Storage};
+use crate::storage::{Command, Moving, Queue, Storage, moving};
 use crate::{Archetype, Component, Entity, EntityError};
 
 /// System parameter: inserts, removes and despawns when the step ends, in the order recorded.
@@ -23,29 +23,35 @@ impl Commands<'_> {
         entity: Entity<impl Archetype + Declares<T> + ?Sized>,
         component: T,
     ) {
-        self.0.borrow_mut().push(Insert(entity, component));
+        moving!(component);
+        self.0
+            .borrow_mut()
+            .push(Insert(entity, PhantomData), component);
     }
 
     /// Takes away an optional component, if the entity has it.
     #[inline]
     pub fn remove<T: Component>(&mut self, entity: Entity<impl Archetype + Optional<T> + ?Sized>) {
-        self.0.borrow_mut().push(Remove(entity, PhantomData::<T>));
+        self.0
+            .borrow_mut()
+            .push(Remove(entity, PhantomData::<T>), Moving::nothing());
     }
 
     /// Ends the entity, and drops its components.
     #[inline]
     pub fn despawn(&mut self, entity: Entity<impl Archetype + ?Sized>) {
-        self.0.borrow_mut().push(Despawn(entity));
+        self.0.borrow_mut().push(Despawn(entity), Moving::nothing());
     }
 }
 
-struct Insert<A: ?Sized, T>(Entity<A>, T);
+struct Insert<A: ?Sized, T>(Entity<A>, PhantomData<T>);
 
 impl<A: Archetype + ?Sized, T: Component> Command for Insert<A, T> {
     const NAME: &'static str = "insert";
+    type Payload = T;
 
-    fn apply(self, storage: &mut Storage) -> Result<(), EntityError> {
-        storage.insert(self.0, self.1).map(drop)
+    fn apply(self, component: Moving<'_, T>, storage: &mut Storage) -> Result<(), EntityError> {
+        storage.insert(self.0, component).map(drop)
     }
 }
 
@@ -53,8 +59,9 @@ struct Remove<A: ?Sized, T>(Entity<A>, PhantomData<T>);
 
 impl<A: Archetype + ?Sized, T: Component> Command for Remove<A, T> {
     const NAME: &'static str = "remove";
+    type Payload = ();
 
-    fn apply(self, storage: &mut Storage) -> Result<(), EntityError> {
+    fn apply(self, _: Moving<'_, ()>, storage: &mut Storage) -> Result<(), EntityError> {
         storage.remove::<A, T>(self.0).map(drop)
     }
 }
@@ -63,8 +70,9 @@ struct Despawn<A: ?Sized>(Entity<A>);
 
 impl<A: Archetype + ?Sized> Command for Despawn<A> {
     const NAME: &'static str = "despawn";
+    type Payload = ();
 
-    fn apply(self, storage: &mut Storage) -> Result<(), EntityError> {
+    fn apply(self, _: Moving<'_, ()>, storage: &mut Storage) -> Result<(), EntityError> {
         storage.despawn(self.0)
     }
 }

@@ -2,12 +2,13 @@
 
 use std::cell::RefCell;
 use std::marker::PhantomData;
+use std::mem::MaybeUninit;
 
 use super::{Context, Setup, SystemParam};
 use crate::build_check::verify_conversion;
 use crate::contract::{Complete, Concrete, Distinct, Fits, declared};
 use crate::descriptor::Access;
-use crate::storage::{Bundle, Command, Queue, RawEntity, Slots, Storage, Whole};
+use crate::storage::{Bundle, Command, Moving, Proof, Queue, RawEntity, Slots, Storage, moving};
 use crate::{Archetype, Entity, EntityError, Spawned};
 
 /// System parameter: makes entities of the concrete archetype `A` when the step ends.
@@ -51,12 +52,14 @@ impl<A: Archetype + ?Sized> Spawner<'_, A> {
         B: Bundle + Fits<A>,
         A: Complete<B, A, EachComponentGivenOnlyOnce>,
     {
-        let whole = Whole::<A, B>::new(components);
-        Entity::new(
-            self.queue
-                .borrow_mut()
-                .spawn(self.slots, self.state.table, whole),
-        )
+        moving!(components);
+        Entity::new(self.record_spawn(Proof::new(), components))
+    }
+
+    #[inline]
+    fn record_spawn<B: Bundle>(&self, proof: Proof<A, B>, bundle: Moving<'_, B>) -> RawEntity {
+        let mut queue = self.queue.borrow_mut();
+        queue.spawn(self.slots, self.state.table, proof, bundle)
     }
 
     /// Spawns an entity for each item, whether or not the returned handles are used.
@@ -69,9 +72,10 @@ impl<A: Archetype + ?Sized> Spawner<'_, A> {
         A: Complete<B, A, EachComponentGivenOnlyOnce>,
     {
         self.state.batch.clear();
-        for components in batch {
-            let entity = self.spawn(components);
-            self.state.batch.push(entity.raw);
+        let (mut batch, place) = (batch.into_iter(), &mut MaybeUninit::uninit());
+        while let Some(components) = Moving::next_of(&mut batch, place) {
+            let entity = self.record_spawn(Proof::new(), components);
+            self.state.batch.push(entity);
         }
         Spawned::new(&self.state.batch)
     }
@@ -89,21 +93,21 @@ impl<A: Archetype + ?Sized> Spawner<'_, A> {
         B: Bundle + Fits<A> + Distinct<B, EachComponentGivenOnlyOnce>,
     {
         const { verify_conversion(From::__DESC, A::__DESC, &B::TERMS) };
-        self.queue.borrow_mut().push(Convert {
+        let convert = Convert::<A, From, B> {
             entity,
-            components,
             table: self.state.table,
-            archetype: self.archetype,
-        });
+            types: PhantomData,
+        };
+        moving!(components);
+        self.queue.borrow_mut().push(convert, components);
         Entity::new(entity.raw)
     }
 }
 
 struct Convert<A: ?Sized, From: ?Sized, B> {
     entity: Entity<From>,
-    components: B,
     table: usize,
-    archetype: PhantomData<fn() -> *const A>,
+    types: PhantomData<fn(&A, B)>,
 }
 
 impl<A, From, B> Command for Convert<A, From, B>
@@ -113,11 +117,12 @@ where
     B: Bundle + Fits<A>,
 {
     const NAME: &'static str = "convert";
+    type Payload = B;
 
-    fn apply(self, storage: &mut Storage) -> Result<(), EntityError> {
+    fn apply(self, components: Moving<'_, B>, storage: &mut Storage) -> Result<(), EntityError> {
         storage
             .table_mut::<A>(self.table)?
-            .convert(self.entity, self.components)
+            .convert(self.entity, components)
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::World;
 use crate::contract::{Declares, Optional};
+use crate::storage::{Moving, moving};
 use crate::{Archetype, Component, Entity, EntityError, Manifest, evidence};
 
 impl<M: Manifest> World<M> {
@@ -52,13 +53,18 @@ impl<M: Manifest> World<M> {
     /// # Errors
     ///
     /// If the handle is stale, or is erased and the entity's archetype does not declare `T`.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn insert<T: Component>(
         &mut self,
         entity: Entity<impl Archetype + Declares<T> + ?Sized>,
         component: T,
     ) -> Result<Option<T>, EntityError> {
-        self.core.storage.insert(entity, component)
+        moving!(component);
+        Ok(self
+            .core
+            .storage
+            .insert(entity, component)?
+            .map(Moving::into_inner))
     }
 
     /// Takes away an optional component, and returns it if the entity had it.
@@ -66,13 +72,13 @@ impl<M: Manifest> World<M> {
     /// # Errors
     ///
     /// If the handle is stale, or is erased and `T` is no optional of the entity's archetype.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn remove<T: Component>(
         &mut self,
         entity: Entity<impl Archetype + Optional<T> + ?Sized>,
     ) -> Result<Option<T>, EntityError> {
         evidence::leave_inspected::<M, _, T>(entity);
-        self.core.storage.remove(entity)
+        Ok(self.core.storage.remove(entity)?.map(Moving::into_inner))
     }
 
     /// Ends the entity, and drops its components. Its archetype's last entity takes its row.

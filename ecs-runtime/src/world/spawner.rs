@@ -3,7 +3,7 @@
 use super::World;
 use crate::build_check::verify_conversion;
 use crate::contract::{Complete, Distinct, Fits, Registers};
-use crate::storage::{Bundle, TableMut, Whole};
+use crate::storage::{Bundle, Proof, TableMut, moving};
 use crate::{Archetype, Entity, EntityError, Manifest, Spawned};
 
 /// Makes entities of the concrete archetype `A` at once. [`World::spawner`] gives it.
@@ -30,13 +30,14 @@ impl<A: Archetype + ?Sized> WorldSpawner<'_, A> {
 
     /// Spawns an entity from a component or nested tuples, in any order: every required component,
     /// and any optional ones, as `T` or `Option<T>`.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn spawn<B, EachComponentGivenOnlyOnce>(&mut self, components: B) -> Entity<A>
     where
         B: Bundle + Fits<A>,
         A: Complete<B, A, EachComponentGivenOnlyOnce>,
     {
-        Entity::new(self.0.spawn(Whole::new(components)))
+        moving!(components);
+        Entity::new(self.0.spawn(Proof::new(), components))
     }
 
     /// Spawns an entity for each item, whether or not the returned handles are used.
@@ -50,7 +51,7 @@ impl<A: Archetype + ?Sized> WorldSpawner<'_, A> {
         A: Complete<B, A, EachComponentGivenOnlyOnce>,
     {
         let first = self.0.entities().len();
-        self.0.spawn_batch(batch.into_iter().map(Whole::new));
+        self.0.spawn_batch(Proof::new(), batch.into_iter());
         Spawned::new(&self.0.entities()[first..])
     }
 
@@ -71,6 +72,7 @@ impl<A: Archetype + ?Sized> WorldSpawner<'_, A> {
         B: Bundle + Fits<A> + Distinct<B, EachComponentGivenOnlyOnce>,
     {
         const { verify_conversion(From::__DESC, A::__DESC, &B::TERMS) };
+        moving!(components);
         self.0.convert(entity, components)?;
         Ok(Entity::new(entity.raw))
     }

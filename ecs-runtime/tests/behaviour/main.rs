@@ -11,5 +11,6 @@ mod inspection;
 mod messages;
 mod parallel;
 mod queries;
+mod stack;
 mod storage;
 mod systems;
