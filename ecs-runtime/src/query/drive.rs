@@ -6,7 +6,9 @@ use std::sync::{Mutex, PoisonError};
 use super::scan::Scan;
 use super::{BlockData, Query, QueryData, QueryFilter, Source};
 use crate::Archetype;
+use crate::executor::Executor;
 use crate::storage::Table;
+use crate::unwind::HeldPanic;
 
 /// Tables are split at multiples of this many rows, on any number of threads. A multiple of 64.
 const PARTITION: usize = 1024;
@@ -139,8 +141,7 @@ fn by_reference<A: ?Sized, D: QueryData<A>, E>(
     move |item| (*body)(item)
 }
 
-/// A table of one partition stays on this thread. After an error, the table's other partitions
-/// still run, and the first error in row order is returned: so timing cannot change the result.
+/// A table of one partition stays on this thread.
 fn partitioned<E: Send>(
     source: Source<'_>,
     may_match: &dyn Fn(&Table) -> bool,
@@ -152,24 +153,48 @@ fn partitioned<E: Send>(
         if len <= PARTITION {
             visit(position, 0..len)?;
         } else if may_match(table) {
-            let first_error = Mutex::new(None);
-            source
-                .executor
-                .for_each_index(len.div_ceil(PARTITION), &|number| {
-                    if let Err(error) = visit(position, partition(number, len)) {
-                        let mut first = first_error.lock().unwrap_or_else(PoisonError::into_inner);
-                        if first.as_ref().is_none_or(|&(earlier, _)| number < earlier) {
-                            *first = Some((number, error));
-                        }
-                    }
-                });
-            if let Some((_, error)) = first_error
-                .into_inner()
-                .unwrap_or_else(PoisonError::into_inner)
-            {
-                return Err(error);
-            }
+            every_partition(source.executor, len, &|rows| visit(position, rows))?;
         }
     }
     Ok(())
+}
+
+/// Runs each partition of a table, whichever others fail, so that timing cannot change the state.
+/// It then resumes the first panic in row order, or without one returns the first error.
+fn every_partition<E: Send>(
+    executor: &Executor,
+    len: usize,
+    visit: &(dyn Fn(Range<usize>) -> Result<(), E> + Sync),
+) -> Result<(), E> {
+    let failures = Mutex::new(Vec::new());
+    executor.for_each_index(len.div_ceil(PARTITION), &|number| {
+        let mut panic = HeldPanic::default();
+        let error = panic
+            .run(|| visit(partition(number, len)))
+            .and_then(Result::err);
+        if error.is_some() || panic.is_held() {
+            let mut failures = failures.lock().unwrap_or_else(PoisonError::into_inner);
+            failures.push((number, panic, error));
+        }
+    });
+    let mut failures = failures
+        .into_inner()
+        .unwrap_or_else(PoisonError::into_inner);
+    failures.sort_by_key(|&(number, ..)| number);
+    let (mut first_panic, mut errors) = (HeldPanic::default(), Vec::new());
+    for (_, panic, error) in failures {
+        first_panic.run(|| panic.resume());
+        errors.extend(error);
+    }
+    // An error is the user's own type, so dropping it can panic too.
+    let first_error = errors.into_iter().reduce(|first, later| {
+        first_panic.run(|| drop(later));
+        first
+    });
+    if first_panic.is_held() {
+        first_panic.run(|| drop(first_error));
+        first_panic.resume();
+        unreachable!("a held panic unwinds");
+    }
+    first_error.map_or(Ok(()), Err)
 }

@@ -50,11 +50,11 @@ impl Instance {
             let _span = tracing::info_span!("system", name = self.system.name).entered();
             (self.runner)(&context)
         };
-        if let Some(result) = self.panic.run(run) {
-            self.seen = context.ticks.latest();
-            if let Err(error) = result {
-                self.error = Some(error);
-            }
+        // A run that fails may have skipped rows, so its changes are still new to the next one.
+        match self.panic.run(run) {
+            Some(Ok(())) => self.seen = context.ticks.latest(),
+            Some(Err(error)) => self.error = Some(error),
+            None => {}
         }
         for value in &self.shared {
             // SAFETY: the run is over.

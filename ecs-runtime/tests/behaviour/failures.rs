@@ -1,6 +1,7 @@
-//! Systems that return an error.
+//! Systems that return an error or panic.
 
 use std::num::ParseIntError;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 use crate::fleet::*;
 
@@ -124,4 +125,72 @@ fn a_partitioned_error_is_the_first_in_row_order_on_any_number_of_threads() {
     });
     assert_eq!(outcomes[0].0, "system `advance` failed: -699");
     assert!(outcomes[0] == outcomes[1] && outcomes[0] == outcomes[2]);
+}
+
+#[test]
+fn the_first_panic_in_row_order_comes_before_any_error_on_any_number_of_threads() {
+    #[each(dyn Ship, partitioned)]
+    fn advance(position: &mut Position) -> SystemResult {
+        position.0 = -position.0;
+        match -position.0 {
+            5 => Err("an earlier error".into()),
+            row @ (2100 | 4100) => resume_unwind(Box::new(row)),
+            _ => Ok(()),
+        }
+    }
+    let is_skipped = |row| matches!(row, 6..1024 | 2101..3072 | 4101..5120);
+    let expected = (0..9000).map(|row| if is_skipped(row) { row } else { -row });
+    for threads in [1, 2, 7] {
+        let mut world = world!(systems(advance));
+        world.set_threads(threads);
+        ships!(world, 9000);
+        let payload = catch_unwind(AssertUnwindSafe(|| world.tick())).unwrap_err();
+        assert_eq!(payload.downcast_ref(), Some(&2100));
+        assert!(expected.clone().eq(all_positions(&world)));
+    }
+}
+
+#[test]
+fn a_run_that_fails_sees_the_same_changes_again() {
+    #[each(dyn Ship, filter = Added<Hull>)]
+    fn enrol(position: &Position, mut log: ResMut<Log>, mut visits: Local<u32>) -> SystemResult {
+        *visits += 1;
+        match *visits {
+            2 => return Err("once".into()),
+            4 => resume_unwind(Box::new(())),
+            _ => log.note(position.0),
+        }
+        Ok(())
+    }
+    let mut world = world!(systems(enrol));
+    ships!(world, 3);
+    assert!(world.tick().is_err());
+    assert!(catch_unwind(AssertUnwindSafe(|| world.tick())).is_err());
+    assert_eq!(logged(&mut world), ["0", "0"]);
+    assert_eq!(tick(&mut world), ["0", "1", "2"]);
+    assert!(tick(&mut world).is_empty());
+}
+
+#[test]
+fn a_phase_that_was_skipped_loses_no_change() {
+    #[derive(Default)]
+    struct Registry(bool);
+    #[system]
+    impl Registry {
+        #[before]
+        fn open(&mut self) -> SystemResult {
+            match std::mem::replace(&mut self.0, true) {
+                true => Ok(()),
+                false => Err("closed".into()),
+            }
+        }
+        #[phase]
+        fn count(&mut self, new: Query<dyn Ship, (), Changed<Hull>>, mut log: ResMut<Log>) {
+            log.note(new.count());
+        }
+    }
+    let mut world = world!(systems(Registry));
+    ships!(world, 3);
+    assert!(world.tick().is_err());
+    assert_eq!([tick(&mut world), tick(&mut world)], [["3"], ["0"]]);
 }

@@ -60,7 +60,8 @@ fn a_batchs_iterator_panics_and_what_it_yielded_is_spawned() {
     }
 }
 
-const FATAL: usize = MANY - 50;
+/// A row of the first partition.
+const FATAL: usize = 1000;
 
 #[each(dyn Husk, partitioned)]
 fn mark_rows(number: &mut Number) {
@@ -82,7 +83,7 @@ pub struct Rows;
 pub struct Blocks;
 
 #[test]
-fn a_partition_panics_and_keeps_the_writes_that_it_made() {
+fn a_partition_panics_and_keeps_its_writes_and_the_others_still_run() {
     let loops: [fn(&mut World<Minefield>); 4] = [
         |world| drop(world.run::<Rows>()),
         |world| drop(world.run::<Blocks>()),
@@ -97,7 +98,8 @@ fn a_partition_panics_and_keeps_the_writes_that_it_made() {
                 .for_each(mark_rows)
         },
     ];
-    for (run, threads) in loops.into_iter().flat_map(|run| [(run, 1), (run, 3)]) {
+    let cases = loops.into_iter().zip([true, true, true, false]);
+    for ((run, is_partitioned), threads) in cases.flat_map(|case| [(case, 1), (case, 3)]) {
         let mut field = Field::new(0);
         field.world.set_threads(threads);
         field
@@ -106,11 +108,8 @@ fn a_partition_panics_and_keeps_the_writes_that_it_made() {
             .spawn_batch((0..MANY).map(Number));
         assert_explodes(|| run(&mut field.world));
         for (n, number) in field.world.query::<dyn Husk, &Number>().iter().enumerate() {
-            match n.cmp(&FATAL) {
-                std::cmp::Ordering::Less => assert!([n, n + MANY].contains(&number.0)),
-                std::cmp::Ordering::Equal => assert_eq!(number.0, n + MANY),
-                std::cmp::Ordering::Greater => assert_eq!(number.0, n),
-            }
+            let is_visited = n <= FATAL || is_partitioned && n >= 1024;
+            assert_eq!(number.0, if is_visited { n + MANY } else { n });
         }
         field.assert_holds(&[0, 1, 2, 3]);
     }
