@@ -16,6 +16,7 @@ const GENERATORS: &[&str] = &[
     // The `.stderr` files, and then docs/mistakes.md, which shows them.
     "--package ui-tests --test mistakes cases::output_is_exact",
     "--package ui-tests --test mistakes manual::",
+    "--package ui-tests --test refused",
 ];
 
 pub fn run(check: bool) -> Result<()> {

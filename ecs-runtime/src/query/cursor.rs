@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 use std::mem::MaybeUninit;
 
 use super::scan::Scan;
-use super::{QueryData, QueryFilter, Source};
+use super::{Invariant, QueryData, QueryFilter, Source};
 
 /// The rows at hand, all of one table: a run, or the scattered rows of one word.
 struct Stretch<C> {
@@ -102,7 +102,7 @@ pub(super) struct Cursor<'w, A: ?Sized, D: QueryData<A>, F: QueryFilter<A>> {
     /// The whole query is one run. This never changes, so the optimiser can make a second copy of
     /// a `for` loop for it: a counted one, which can vectorise.
     is_one_run: bool,
-    filter: PhantomData<fn() -> F>,
+    types: Invariant<A, (D, F)>,
 }
 
 impl<'w, A: ?Sized, D: QueryData<A>, F: QueryFilter<A>> Cursor<'w, A, D, F> {
@@ -113,7 +113,7 @@ impl<'w, A: ?Sized, D: QueryData<A>, F: QueryFilter<A>> Cursor<'w, A, D, F> {
             source,
             stretch: Stretch::EMPTY,
             is_one_run: false,
-            filter: PhantomData,
+            types: PhantomData,
         };
         if let &[position] = source.tables
             && let Some(scan) = Scan::<A, D, F>::open(source.table(position), source.ticks)

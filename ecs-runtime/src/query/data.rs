@@ -30,7 +30,7 @@ use crate::{AnyArchetype, Archetype, Component, Entity};
     note = "ask for `&T`, `&mut T`, `Mut<T>`, an `Option` of those, `Has<T>`, `Entity`, `View`, or a tuple",
     note = "filters such as `With<T>` go in the third place: `Query<dyn Archetype, Data, Filter>`"
 )]
-pub unsafe trait QueryData<A: ?Sized>: Select<A> {
+pub unsafe trait QueryData<A: ?Sized>: Select<A> + super::sealed::Data {
     /// What the methods that take `&mut self` yield.
     type Item<'w>;
     /// What the methods that take `&self` yield. What the query only reads lives for `'w`, as the

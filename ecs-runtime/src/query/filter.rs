@@ -17,7 +17,7 @@ use crate::{Archetype, Component};
     note = "a filter is `With<T>`, `Without<T>`, `Added<T>`, `Changed<T>`, `Or<(..)>`, `Exact`, or a tuple of those",
     note = "to ask for several components, put them in one tuple: `Query<dyn Archetype, (&A, &B)>`"
 )]
-pub trait QueryFilter<A: ?Sized>: Select<A> {}
+pub trait QueryFilter<A: ?Sized>: Select<A> + super::sealed::Filter {}
 
 /// Filter: the entity has the component.
 #[derive(Debug)]

@@ -16,6 +16,7 @@ mod iter;
 mod mutable;
 mod run;
 mod scan;
+mod sealed;
 mod select;
 #[cfg(test)]
 mod tests;
@@ -98,7 +99,8 @@ pub struct Query<'w, A: ?Sized, D = View<'static>, F = ()> {
     types: Invariant<A, (D, F)>,
 }
 
-/// A subtype of a component is another component, for which nothing was checked.
+/// Rules out subtyping. `Hook<for<'a> fn(&'a u8)>` is a subtype of `Hook<fn(&'static u8)>`, and yet
+/// another component: a query that was coerced from one to the other would escape its checks.
 type Invariant<A, T> = PhantomData<fn(&A, T) -> (&A, T)>;
 
 impl<'w, A: Archetype + ?Sized, D: QueryData<A>, F: QueryFilter<A>> Query<'w, A, D, F> {

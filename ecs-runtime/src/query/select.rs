@@ -26,7 +26,7 @@ impl Opening<'_> {
     }
 }
 
-/// A term, or a tuple of terms, of a query bound to `A`. It also seals the public traits.
+/// A term, or a tuple of terms, of a query bound to `A`.
 ///
 /// # Safety
 ///

@@ -4,6 +4,7 @@
 mod aliasing;
 mod layouts;
 mod ledger;
+mod marker_traits;
 mod misuse;
 mod model;
 mod panics;

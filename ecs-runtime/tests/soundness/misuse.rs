@@ -207,35 +207,3 @@ mod generics {
         );
     }
 }
-
-/// Fails to build if the type has the trait: then two impls apply, and `_` cannot be inferred.
-macro_rules! assert_not {
-    ($bound:path: $($ty:ty),*) => {
-        const _: () = {
-            trait Lacks<Which> {
-                const PROOF: () = ();
-            }
-            impl<T> Lacks<()> for T {}
-            impl<T: $bound> Lacks<u8> for T {}
-            $(let () = <$ty as Lacks<_>>::PROOF;)*
-        };
-    };
-}
-
-// They share one unlocked queue.
-assert_not!(Send: Commands<'static>, Spawner<'static, dyn Holder>);
-assert_not!(Sync: Commands<'static>, Spawner<'static, dyn Holder>, Local<'static, std::cell::Cell<u8>>);
-// A second copy would be a second right to write.
-assert_not!(Clone: Query<'static, dyn Holder, &'static mut Score>, Mut<'static, Score>);
-assert_not!(Clone: ecs_runtime::IterMut<'static, dyn Holder, &'static mut Score, ()>);
-
-/// A generic type is a component only where it can cross threads.
-#[derive(Component, Resource, Message)]
-struct Wrapper<T>(T);
-
-type NotSend = Wrapper<std::sync::MutexGuard<'static, u8>>;
-type NotSync = Wrapper<std::cell::Cell<u8>>;
-
-assert_not!(Component: NotSend, NotSync);
-assert_not!(Resource: NotSend, NotSync);
-assert_not!(Message: NotSend, NotSync);
