@@ -96,7 +96,7 @@ fn implement(kind: Kind, mut input: DeriveInput, errors: &mut Errors) -> TokenSt
                     const __SPARSE: ::core::primitive::bool = true;
                 )
             });
-            let stored = stored.data(&runtime, &input, quote!(StoredComponent));
+            let stored = stored.data(&runtime, &input, quote!(AsComponent));
             quote! {
                 #[automatically_derived]
                 unsafe impl #parameters #public::Component #target {
@@ -110,7 +110,7 @@ fn implement(kind: Kind, mut input: DeriveInput, errors: &mut Errors) -> TokenSt
             }
         }
         Kind::Resource => {
-            let stored = stored.data(&runtime, &input, quote!(StoredResource));
+            let stored = stored.data(&runtime, &input, quote!(AsResource));
             quote! {
                 #[automatically_derived]
                 unsafe impl #parameters #public::Resource #target {

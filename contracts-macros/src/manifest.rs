@@ -82,8 +82,11 @@ pub fn expand(
     let stored = Stored::take(&mut item.attrs, Subject::Manifest, errors);
     let stored = stored.manifest(runtime, &item, &lists.archetypes);
     let ident = &item.ident;
+    // This is for the message. What safety rests on is the borrow of each field.
+    let mut is_packed = false;
     for attribute in &item.attrs {
         if attribute.path().is_ident("repr") && mentions(attribute, &["packed"]) {
+            is_packed = true;
             errors.at(
                 attribute,
                 format!("the manifest `{ident}` cannot be packed: systems borrow its fields"),
@@ -100,7 +103,12 @@ pub fn expand(
         let keyword = span.start(quote!(dyn));
         quote!((#private::concrete::<#keyword #archetype>(), #span))
     });
-    let (name, site, fields) = (name_of(ident), runtime.site(ident), fields(runtime, &item));
+    let (name, site) = (name_of(ident), runtime.site(ident));
+    let fields = if is_packed {
+        quote!(&[])
+    } else {
+        fields(runtime, &item)
+    };
     let (entries, schedule_spans) = (
         systems.descriptors(runtime),
         schedules.iter().map(Extent::of),
@@ -159,13 +167,13 @@ fn fields(runtime: &Runtime, item: &ItemStruct) -> TokenStream {
             .clone()
             .map_or_else(|| syn::Member::from(position), syn::Member::from);
         let (name, ty, span) = (spelling(&member), &field.ty, Extent::of(&field.ty));
-        quote!(#private::FieldDesc {
-            name: #name,
-            span: #span,
-            offset: ::core::mem::offset_of!(#manifest, #member),
-            resource: <#ty as #private::ResourceField>::RESOURCE,
-            optional: <#ty as #private::ResourceField>::OPTIONAL,
-        })
+        quote!(<#ty as #private::ResourceField>::TYPE.at::<#manifest>(
+            #name,
+            #span,
+            #private::offset_of!(#manifest, #member),
+            // Through a variable, so that the borrow is not coerced.
+            |__manifest| { let __field = (&mut __manifest.#member,); __field },
+        ))
     });
     quote!(&[#(#fields),*])
 }

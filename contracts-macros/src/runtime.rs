@@ -59,7 +59,7 @@ impl Runtime {
 
 /// The checker reports what the build-time assertions would, and needs a build that succeeds.
 pub fn is_checker_build() -> bool {
-    env::var_os("CONTRACT_CHECK").is_some()
+    env::var_os("CONTRACT_CHECK").is_some_and(|value| value == "1")
 }
 
 /// The name that the crate being compiled gives the dependency, if that is not its own.

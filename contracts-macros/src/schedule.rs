@@ -62,7 +62,7 @@ pub fn expand(
             const __DESC: &'static #private::ScheduleDesc = &#private::ScheduleDesc {
                 name: #name,
                 site: #site,
-                id: ::core::any::TypeId::of::<Self>(),
+                id: #private::TypeId::of::<Self>(),
                 entries: #entries,
             };
         }

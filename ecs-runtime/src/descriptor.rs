@@ -1,6 +1,7 @@
 //! The const data that the macros emit. Everything else is derived from it.
 
 use std::any::{TypeId, type_name};
+use std::mem::discriminant;
 
 use crate::rules::{Shape, TermKind};
 use crate::storage::ValueType;
@@ -122,6 +123,28 @@ pub enum Terms {
 
 impl Terms {
     pub const NONE: Self = Self::All(&[]);
+
+    /// Whether both have the same terms in the same order, however their tuples nest.
+    fn is_same_as(&self, other: &Self) -> bool {
+        all_same(&self.untupled(), &other.untupled(), |a, b| match *a {
+            Self::One(kind, component) => {
+                matches!(*b, Self::One(k, c) if *k == *kind && c.ty.id == component.ty.id)
+            }
+            Self::Or(list) => matches!(*b, Self::Or(l) if all_same(l, list, Self::is_same_as)),
+            Self::All(_) | Self::View | Self::Exact => discriminant(*a) == discriminant(*b),
+        })
+    }
+
+    fn untupled(&self) -> Vec<&Self> {
+        match self {
+            Self::All(list) => list.iter().flat_map(Self::untupled).collect(),
+            term => vec![term],
+        }
+    }
+}
+
+fn all_same<T>(a: &[T], b: &[T], is_same: fn(&T, &T) -> bool) -> bool {
+    a.len() == b.len() && a.iter().zip(b).all(|(a, b)| is_same(a, b))
 }
 
 #[derive(Clone, Copy)]
@@ -152,6 +175,36 @@ pub enum Access {
     Row(&'static ComponentDesc),
     Commands,
     Nothing,
+}
+
+impl Access {
+    /// Whether both reach the same things in the same way, by exact type.
+    pub(crate) fn is_same_as(&self, other: &Self) -> bool {
+        match *self {
+            Self::Query(a) => matches!(*other, Self::Query(b)
+                if a.binding.map(|binding| binding.ty.id) == b.binding.map(|binding| binding.ty.id)
+                    && a.data.is_same_as(&b.data)
+                    && a.filter.is_same_as(&b.filter)),
+            Self::Resource {
+                ty,
+                writes,
+                optional,
+            } => {
+                matches!(*other, Self::Resource { ty: t, writes: w, optional: o }
+                    if (t.id, w, o) == (ty.id, writes, optional))
+            }
+            Self::Message { message, writes } => {
+                matches!(*other, Self::Message { message: m, writes: w }
+                    if (m.ty.id, w) == (message.ty.id, writes))
+            }
+            Self::Removed(a) => matches!(*other, Self::Removed(b) if a.ty.id == b.ty.id),
+            Self::Spawner(a) => matches!(*other, Self::Spawner(b) if a.ty.id == b.ty.id),
+            Self::Shared(a, _) => matches!(*other, Self::Shared(b, _) if a() == b()),
+            Self::Commands => matches!(*other, Self::Commands),
+            // A row's component is reached through the query for the rows, which has it as a term.
+            Self::Row(_) | Self::Nothing => matches!(*other, Self::Row(_) | Self::Nothing),
+        }
+    }
 }
 
 pub struct ParamDesc {

@@ -1,12 +1,16 @@
 //! What the macros' output and the checker use. None of it is public API: it can change in any
 //! release, which is why the macro crate is pinned exactly.
 
+// Safety rests on these two, and a crate can give the name `core` to something else.
+pub use std::any::TypeId;
+pub use std::mem::offset_of;
+
 pub use inventory;
 
 pub use crate::build_check::{ClosedWorld, Flattened, links, shapes};
 pub use crate::contract::{
-    Concrete, Declares, FilledBy, Is, Listed, Member, MemberType, Optional, Provides, Requires,
-    ResourceField, Row, Runs, Step, System, Tracked, declared,
+    Concrete, Declares, FilledBy, Is, Listed, Member, Optional, Provides, Requires, ResourceField,
+    Row, Runs, Step, System, Tracked, declared,
 };
 pub use crate::descriptor::*;
 pub use crate::model::{Declared, print_program};

@@ -10,31 +10,31 @@ use super::Archetype;
 use crate::derive::index_function;
 use crate::runtime::Runtime;
 use crate::system::collect_calls;
-use crate::tokens::{Extent, mentions, name_of, with_generics};
+use crate::tokens::{Extent, name_of, spanning, with_generics};
 
-pub(super) fn archetype(runtime: &Runtime, archetype: Archetype) -> TokenStream {
+pub(super) fn archetype(runtime: &Runtime, mut archetype: Archetype) -> TokenStream {
     let Runtime { public, private } = runtime;
     let (name, visibility) = (archetype.item.ident.clone(), archetype.item.vis.clone());
     let tag = format_ident!("__{}", name, span = Span::call_site());
-    let descriptor = descriptor(runtime, &archetype, &tag);
-    let complete = complete(runtime, &archetype);
+    let (naming, components) = name_components(&archetype);
+    let descriptor = descriptor(runtime, &archetype, &components, &tag);
+    let complete = complete(runtime, &archetype, &components);
     let concrete =
         (!archetype.is_abstract).then(|| quote!(unsafe impl #private::Concrete for dyn #name {}));
     let submit = runtime.submit(
         "Archetype",
         quote!(#private::declared(<dyn #name as #public::Archetype>::__DESC)),
     );
-    let components: Vec<_> = archetype
-        .members
-        .iter()
-        .map(|member| &member.component)
-        .collect();
+    let parents = &archetype.parents;
     let stored = archetype
         .stored
-        .archetype(runtime, &name, &archetype.parents, &components);
-    let parents = archetype.parents.clone();
-    let (item, member_types) = with_markers(runtime, archetype, &tag);
-    let item = with_generics(item, "trait");
+        .archetype(runtime, &name, parents, &components);
+    let supertraits = supertraits(runtime, &archetype, &components, &tag);
+    archetype.item.supertraits = supertraits
+        .into_iter()
+        .map(TypeParamBound::Verbatim)
+        .collect();
+    let item = with_generics(&archetype.item, "trait");
     quote! {
         #[allow(dead_code, private_bounds, private_interfaces)]
         #item
@@ -42,11 +42,12 @@ pub(super) fn archetype(runtime: &Runtime, archetype: Archetype) -> TokenStream 
         #[doc(hidden)]
         #visibility enum #tag {}
 
+        #naming
+
         const _: () = {
             #descriptor
             #complete
             #concrete
-            #member_types
             #submit
             #stored
             impl<__A: #name + ?::core::marker::Sized> #name for #public::View<'_, __A>
@@ -55,39 +56,48 @@ pub(super) fn archetype(runtime: &Runtime, archetype: Archetype) -> TokenStream 
     }
 }
 
-/// The trait with its markers as supertraits, and the impls that those need.
-fn with_markers(
-    runtime: &Runtime,
-    archetype: Archetype,
-    tag: &Ident,
-) -> (syn::ItemTrait, TokenStream) {
-    let Archetype {
-        mut item,
-        parents,
-        members,
-        ..
-    } = archetype;
-    let private = &runtime.private;
-    let mut bounds: Vec<TokenStream> = parents.iter().map(ToTokens::to_token_stream).collect();
-    bounds.extend([quote!(#private::Row), quote!(#private::Is<#tag>)]);
-    let mut member_types = TokenStream::new();
-    for (position, member) in members.iter().enumerate() {
-        let mut component = member.component.to_token_stream();
-        // Naming an archetype in a supertrait can be a cycle. Only those members go through the
-        // tag, since a private component cannot be an associated type of a public one.
-        if mentions(&component, &["dyn"]) {
-            member_types.extend(
-                quote!(impl #private::MemberType<#position> for #tag { type Type = #component; }),
-            );
-            component = quote!(<#tag as #private::MemberType<#position>>::Type);
-        }
-        bounds.push(match member.required {
-            true => quote!(#private::Requires<#component>),
-            false => quote!(#private::Optional<#component>),
-        });
+/// Makes each member's component an associated type of a private trait, and returns those types.
+///
+/// The markers, the descriptor and the proof of completeness must agree on a component, so its type
+/// is written only here: elsewhere a type macro could expand differently, or one of our own type
+/// parameters hide it. And rustc resolves an associated type late, so a component may mention an
+/// archetype, even through an alias, without making a cycle of supertraits.
+fn name_components(archetype: &Archetype) -> (TokenStream, Vec<TokenStream>) {
+    if archetype.members.is_empty() {
+        return Default::default();
     }
-    item.supertraits = bounds.into_iter().map(TypeParamBound::Verbatim).collect();
-    (item, member_types)
+    let members = format_ident!(
+        "__members_of_{}",
+        archetype.item.ident,
+        span = Span::call_site()
+    );
+    let written = archetype.members.iter().map(|member| &member.component);
+    let names = (0..written.len()).map(|position| format_ident!("M{position}"));
+    let names: Vec<_> = names.collect();
+    let components = names.iter().map(|name| quote!(<() as #members>::#name));
+    let items = quote! {
+        trait #members { #(type #names;)* }
+        impl #members for () { #(type #names = #written;)* }
+    };
+    (items, components.collect())
+}
+
+/// The parents and the markers.
+fn supertraits(
+    runtime: &Runtime,
+    archetype: &Archetype,
+    components: &[TokenStream],
+    tag: &Ident,
+) -> Vec<TokenStream> {
+    let private = &runtime.private;
+    let parents = archetype.parents.iter().map(ToTokens::to_token_stream);
+    let identity = [quote!(#private::Row), quote!(#private::Is<#tag>)];
+    let members = archetype.members.iter().zip(components);
+    let members = members.map(|(member, component)| match member.required {
+        true => quote!(#private::Requires<#component>),
+        false => quote!(#private::Optional<#component>),
+    });
+    parents.chain(identity).chain(members).collect()
 }
 
 /// The name of each method that was written with a body, and what that body calls.
@@ -108,7 +118,12 @@ fn provided_methods(archetype: &Archetype) -> impl Iterator<Item = TokenStream> 
         })
 }
 
-fn descriptor(runtime: &Runtime, archetype: &Archetype, tag: &Ident) -> TokenStream {
+fn descriptor(
+    runtime: &Runtime,
+    archetype: &Archetype,
+    components: &[TokenStream],
+    tag: &Ident,
+) -> TokenStream {
     let Runtime { public, private } = runtime;
     let (name, is_abstract) = (&archetype.item.ident, archetype.is_abstract);
     let ty = runtime.type_desc(quote!(dyn #name), name, false);
@@ -116,18 +131,25 @@ fn descriptor(runtime: &Runtime, archetype: &Archetype, tag: &Ident) -> TokenStr
         let keyword = Extent::of(parent).start(quote!(dyn));
         quote!(#private::declared(<#keyword #parent as #public::Archetype>::__DESC))
     });
-    let members = archetype.members.iter().map(|member| {
-        let (component, required) = (&member.component, member.required);
-        let (accessor, span) = (name_of(&member.accessor), Extent::of(&member.accessor));
-        let waivers = member.waivers.descriptors(runtime);
-        quote!(#private::MemberDesc {
-            component: <#component as #private::Member>::DESC,
-            required: #required,
-            accessor: #accessor,
-            span: #span,
-            waivers: #waivers,
-        })
-    });
+    let members = archetype
+        .members
+        .iter()
+        .zip(components)
+        .map(|(member, component)| {
+            let (component, required) = (
+                spanning(component.clone(), &member.component),
+                member.required,
+            );
+            let (accessor, span) = (name_of(&member.accessor), Extent::of(&member.accessor));
+            let waivers = member.waivers.descriptors(runtime);
+            quote!(#private::MemberDesc {
+                component: <#component as #private::Member>::DESC,
+                required: #required,
+                accessor: #accessor,
+                span: #span,
+                waivers: #waivers,
+            })
+        });
     let flattened = Extent::of(name).call(
         quote!(#private::Flattened::new),
         quote!(#ty, const { &[#(#parents),*] }, &[#(#members),*]),
@@ -162,26 +184,24 @@ fn descriptor(runtime: &Runtime, archetype: &Archetype, tag: &Ident) -> TokenStr
 }
 
 /// States that a bundle is complete if it provides each required member, and completes each parent.
-fn complete(runtime: &Runtime, archetype: &Archetype) -> TokenStream {
+fn complete(runtime: &Runtime, archetype: &Archetype, components: &[TokenStream]) -> TokenStream {
     let (private, name) = (&runtime.private, &archetype.item.ident);
     let required: Vec<_> = archetype
         .members
         .iter()
-        .filter(|member| member.required)
+        .zip(components)
+        .filter_map(|(member, component)| member.required.then_some(component))
         .collect();
     let count = required.len() + archetype.parents.len();
     let indexes: Vec<_> = (0..count)
         .map(|position| format_ident!("__I{position}"))
         .collect();
     let (of_members, of_parents) = indexes.split_at(required.len());
-    let (components, parents) = (
-        required.iter().map(|member| &member.component),
-        &archetype.parents,
-    );
+    let parents = &archetype.parents;
     quote! {
         unsafe impl<__B, __A: ?::core::marker::Sized, #(#indexes),*> #private::FilledBy<__B, __A, (#(#indexes,)*)> for dyn #name
         where
-            #(__B: #private::Provides<#components, __A, #of_members>,)*
+            #(__B: #private::Provides<#required, __A, #of_members>,)*
             #(dyn #parents: #private::FilledBy<__B, __A, #of_parents>,)*
         {}
     }

@@ -3,7 +3,7 @@
 
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
-use syn::{DeriveInput, ItemStruct, Member, Path, Type, parse_quote};
+use syn::{DeriveInput, ItemStruct, Member, Path, parse_quote};
 
 use super::Stored;
 use crate::cfg;
@@ -29,7 +29,7 @@ impl Stored {
         quote!(#history::Naming { rename: #rename, aliases: &[#(#aliases),*], discards: &[#(#discards),*] })
     }
 
-    /// `role` is `StoredComponent` or `StoredResource`.
+    /// `role` is `AsComponent` or `AsResource`.
     pub fn data(
         &self,
         runtime: &Runtime,
@@ -56,8 +56,7 @@ impl Stored {
             );
             quote! {
                 #[automatically_derived]
-                #[diagnostic::do_not_recommend]
-                impl #parameters #history::#role<__J> for #name #arguments #bounds {
+                impl #parameters #history::StoredData<#history::#role, __J> for #name #arguments #bounds {
                     const METHOD: #history::Method<Self> = __J::#method;
                     const NAMING: #history::Naming = #naming;
                 }
@@ -85,7 +84,7 @@ impl Stored {
         runtime: &Runtime,
         name: &Ident,
         parents: &[Path],
-        members: &[&Type],
+        members: &[TokenStream],
     ) -> Option<TokenStream> {
         if_enabled(runtime, |history| {
             let naming = self.naming(&history);
@@ -141,8 +140,8 @@ impl Stored {
                         #(<#types as #history::StoredField<__J>>::list(__catalog);)*
                     }
 
-                    fn fields(&self) -> ::std::vec::Vec<&dyn ::core::any::Any> {
-                        ::std::vec![#(&self.#members),*]
+                    fn fields(&self) -> #history::FieldRefs<'_> {
+                        #history::field_refs(&[#(&self.#members),*])
                     }
 
                     fn assemble(__fields: &mut #history::Fields) -> Self {

@@ -51,7 +51,7 @@ impl System<'_> {
                 const __DESC: &'static #private::SystemDesc = &#private::SystemDesc {
                     name: #name,
                     site: #site,
-                    id: ::core::any::TypeId::of::<Self>(),
+                    id: #private::TypeId::of::<Self>(),
                     phases: #phases,
                     calls: #calls,
                     waivers: #waivers,

@@ -39,26 +39,13 @@ pub(crate) const fn verify_conversion(
     text.fail_unless_empty();
 }
 
-/// Trait bounds have shown this already, unless a member's type has the name of one of the macro's
-/// own type parameters, which stable Rust cannot hide. The row would then be left uninitialised.
-///
-/// ```compile_fail,E0080
-/// # use ecs_runtime::prelude::*;
-/// # #[derive(Component)] struct __B(String);
-/// # #[derive(Component)] struct Frozen;
-/// #[archetype]
-/// trait Ship {
-///     fn name(&self) -> &__B;
-///     fn frozen(&self) -> Option<&Frozen>;
-/// }
-/// # #[manifest(archetypes(Ship))] struct Port;
-/// World::new(Port).spawner::<dyn Ship>().spawn(Frozen);
-/// ```
+/// Trait bounds have shown this already. It is checked again from the descriptor, which is what the
+/// table is made from, because a gap in the proof would leave a row uninitialised.
 pub(crate) const fn verify_spawn(archetype: Option<&ArchetypeDesc>, given: &Terms) {
     let Some(archetype) = archetype else { return };
     each!(member in archetype.shape.members => assert!(
         !member.required || gives(given, member.component),
-        "a required component is not given: names that start with `__` are the macros' own"
+        "a required component is not given"
     ));
 }
 

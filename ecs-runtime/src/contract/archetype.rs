@@ -49,13 +49,6 @@ pub const fn declared(archetype: Option<&'static ArchetypeDesc>) -> &'static Arc
     archetype.expect("`AnyArchetype` has no declaration")
 }
 
-/// Names the `N`th member's type from a tag. Archetypes whose members mention each other would
-/// otherwise be a cycle of supertraits.
-pub trait MemberType<const N: usize> {
-    /// The component.
-    type Type;
-}
-
 /// The binding that every entity has.
 ///
 /// A query bound to it visits every archetype and may demand any component. `Entity<AnyArchetype>`,

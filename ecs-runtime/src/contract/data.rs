@@ -1,7 +1,9 @@
 //! The three kinds of user data.
 
+use std::marker::PhantomData;
+
 use super::{Optional, Requires, Row};
-use crate::descriptor::{ComponentDesc, MessageDesc, TypeDesc};
+use crate::descriptor::{ComponentDesc, FieldDesc, MessageDesc, Span, TypeDesc};
 use crate::query::declared_component;
 use crate::storage::ValueType;
 use crate::type_index::TypeIndex;
@@ -106,31 +108,66 @@ pub unsafe trait Resource: Sized + Send + Sync + 'static {
 ///
 /// # Safety
 ///
-/// `Self` must be exactly what the constants say.
+/// `Self` must be exactly what the constant says.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a resource, so it cannot be a field of a manifest",
     label = "not a resource",
     note = "add `#[derive(Resource)]` to its definition, or wrap it in a type of your own that has it"
 )]
-pub unsafe trait ResourceField {
-    /// The resource in the field.
-    const RESOURCE: &'static TypeDesc;
-    /// Whether it is inside an `Option`.
-    const OPTIONAL: bool;
+pub unsafe trait ResourceField: Sized {
+    /// What the field holds.
+    const TYPE: FieldType<Self>;
+}
+
+/// What a field of the type `F` holds.
+pub struct FieldType<F> {
+    resource: &'static TypeDesc,
+    /// Whether the resource is inside an `Option`.
+    optional: bool,
+    field: PhantomData<fn(F) -> F>,
+}
+
+impl<F> FieldType<F> {
+    /// Describes the field of the manifest `M` that is at `offset`.
+    ///
+    /// `_borrow` must borrow that field, and is never called. That it compiles is rustc's word that
+    /// the field is aligned and is exactly an `F`, since `&mut` admits no subtype. The tuple keeps
+    /// the borrow from being coerced, as from a `Box<F>`.
+    pub const fn at<M>(
+        self,
+        name: &'static str,
+        span: Span,
+        offset: usize,
+        _borrow: fn(&mut M) -> (&mut F,),
+    ) -> FieldDesc {
+        FieldDesc {
+            name,
+            span,
+            offset,
+            resource: self.resource,
+            optional: self.optional,
+        }
+    }
 }
 
 #[diagnostic::do_not_recommend]
 // SAFETY: the field is the resource itself.
 unsafe impl<T: Resource> ResourceField for T {
-    const RESOURCE: &'static TypeDesc = T::__TYPE;
-    const OPTIONAL: bool = false;
+    const TYPE: FieldType<Self> = FieldType {
+        resource: T::__TYPE,
+        optional: false,
+        field: PhantomData,
+    };
 }
 
 #[diagnostic::do_not_recommend]
 // SAFETY: the field is an `Option` of the resource.
 unsafe impl<T: Resource> ResourceField for Option<T> {
-    const RESOURCE: &'static TypeDesc = T::__TYPE;
-    const OPTIONAL: bool = true;
+    const TYPE: FieldType<Self> = FieldType {
+        resource: T::__TYPE,
+        optional: true,
+        field: PhantomData,
+    };
 }
 
 /// Data that systems send each other. Implement it with

@@ -9,7 +9,7 @@ mod data;
 mod manifest;
 mod markers;
 
-pub use archetype::{AnyArchetype, Archetype, Concrete, MemberType, declared};
+pub use archetype::{AnyArchetype, Archetype, Concrete, declared};
 pub use bundle::{Complete, Distinct, FilledBy, Fits, Parts, Provides};
 pub use data::{Component, Member, Message, Resource, ResourceField, Tracked};
 pub use manifest::{Listed, Manifest, Registers, Runs, Schedule, Step, System};

@@ -86,11 +86,13 @@ impl Step {
         };
         let spawners: Vec<usize> = (0..systems.len()).filter(spawns).collect();
         let prepare = |(member, &system): (usize, &&'static SystemDesc)| {
+            let mut checked = system.phases.iter().flat_map(|phase| phase.params);
             let mut setup = Setup {
                 storage: workshop.storage,
                 messages: workshop.messages,
                 fields: workshop.fields,
                 matches: workshop.matches,
+                checked: &mut checked,
                 every_tick,
                 shared: Vec::new(),
                 #[cfg(feature = "history")]

@@ -83,6 +83,7 @@ impl<H: SystemParam, T: Params> Params for (H, T) {
     type Items<'w> = (H::Item<'w>, T::Items<'w>);
 
     fn prepare(setup: &mut Setup<'_>) -> Self::State {
+        setup.confirm(&H::ACCESS);
         (H::prepare(setup), T::prepare(setup))
     }
 

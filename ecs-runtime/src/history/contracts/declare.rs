@@ -37,7 +37,18 @@ impl<T: Default> Rebuilds<T> for Judge {
     const METHOD: Method<T> = Method::transient();
 }
 
-/// From `#[derive(Component)]`.
+/// From `#[derive(Component)]`, where `Role` is [`AsComponent`], and `#[derive(Resource)]`.
+///
+/// The two traits below repeat it, to word its errors. That takes a `#[diagnostic]` attribute on the
+/// impl, which a derive cannot write: `#[no_implicit_prelude]` and a `mod diagnostic` both hide it.
+pub trait StoredData<Role, J>: Sized {
+    const METHOD: Method<Self>;
+    const NAMING: Naming;
+}
+
+pub enum AsComponent {}
+pub enum AsResource {}
+
 #[diagnostic::on_unimplemented(
     message = "the component `{Self}` cannot be saved",
     label = "this world holds a `{Self}`",
@@ -49,7 +60,6 @@ pub trait StoredComponent<J>: Sized {
     const NAMING: Naming;
 }
 
-/// From `#[derive(Resource)]`.
 #[diagnostic::on_unimplemented(
     message = "the resource `{Self}` cannot be saved",
     label = "this world holds a `{Self}`",
@@ -59,6 +69,18 @@ pub trait StoredComponent<J>: Sized {
 pub trait StoredResource<J>: Sized {
     const METHOD: Method<Self>;
     const NAMING: Naming;
+}
+
+#[diagnostic::do_not_recommend]
+impl<J, T: StoredData<AsComponent, J>> StoredComponent<J> for T {
+    const METHOD: Method<T> = <T as StoredData<_, J>>::METHOD;
+    const NAMING: Naming = <T as StoredData<_, J>>::NAMING;
+}
+
+#[diagnostic::do_not_recommend]
+impl<J, T: StoredData<AsResource, J>> StoredResource<J> for T {
+    const METHOD: Method<T> = <T as StoredData<_, J>>::METHOD;
+    const NAMING: Naming = <T as StoredData<_, J>>::NAMING;
 }
 
 /// From `#[archetype]`.
@@ -75,8 +97,15 @@ pub trait StoredManifest<J>: Sized {
 
     /// Lists its archetypes, and its fields in order.
     fn list(catalog: &mut Catalog);
-    fn fields(&self) -> Vec<&dyn Any>;
+    fn fields(&self) -> FieldRefs<'_>;
     fn assemble(fields: &mut Fields) -> Self;
+}
+
+/// A manifest's fields, in order. A `no_std` crate has no path to `Vec`.
+pub type FieldRefs<'a> = Vec<&'a dyn Any>;
+
+pub fn field_refs<'a>(fields: &[&'a dyn Any]) -> FieldRefs<'a> {
+    fields.to_vec()
 }
 
 /// An archetype's member.
