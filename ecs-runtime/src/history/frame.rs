@@ -145,7 +145,21 @@ impl State {
     }
 
     pub fn validate(&self) -> Result<()> {
-        self.values().try_for_each(|values| values.shape.validate())
+        self.values()
+            .try_for_each(|values| values.shape.validate())?;
+        let kept = self.systems.iter().flat_map(|system| &system.kept);
+        if let Some(values) = self
+            .resources
+            .iter()
+            .chain(kept)
+            .find(|values| values.count > 1)
+        {
+            let name = &values.name;
+            return Err(Error::damaged(format_args!(
+                "`{name}` has more than one value"
+            )));
+        }
+        Ok(())
     }
 }
 

@@ -96,11 +96,7 @@ impl<M> History<M> {
         let mut life = Vec::new();
         self.timeline
             .scan(inclusive(ticks), &|_| true, &mut |frame| {
-                let start = life.len();
-                self.moments(&frame, entity.id(), self.plan.codec::<T>(), &mut life)?;
-                // In the tick of a conversion, the old archetype's last row comes first.
-                life[start..].sort_by_key(|moment| moment.is_active);
-                Ok(())
+                self.moments(&frame, entity.id(), self.plan.codec::<T>(), &mut life)
             })?;
         Ok(life)
     }
@@ -112,11 +108,17 @@ impl<M> History<M> {
         codec: Option<&Codec<T>>,
         life: &mut Vec<Moment<T>>,
     ) -> Result<()> {
-        for (stored, rows) in frame.layout.iter().zip(&frame.tables) {
-            let Some(row) = rows.ids.iter().position(|&other| other == id) else {
-                continue;
-            };
-            let mut value = None;
+        let tables = frame.layout.iter().zip(&frame.tables);
+        let mut found: Vec<_> = tables
+            .filter_map(|(stored, rows)| {
+                let row = rows.ids.iter().position(|&other| other == id)?;
+                Some((stored, rows, row))
+            })
+            .collect();
+        // In the tick of a conversion, the old archetype's last row comes first.
+        found.sort_by_key(|&(_, rows, row)| row < rows.active);
+        for (stored, rows, row) in found {
+            let mut value = Vec::new();
             if let Some(codec) = codec
                 && let Some(at) = stored
                     .columns
@@ -124,22 +126,24 @@ impl<M> History<M> {
                     .position(|column| codec.names.answers_to(&column.name))
             {
                 let bytes = stored.columns[at].pick(&rows.columns[at].0, &[row])?[0];
-                value = codec
-                    .unpack_rows(Some((&stored.columns[at], bytes)), 1)?
-                    .pop()
-                    .flatten();
+                let cells = codec.unpack_rows(Some((&stored.columns[at], bytes)), 1, false)?;
+                value = cells.map_or(value, |cells| cells.values);
             }
             let today = self
                 .plan
                 .position_of(&stored.name)
                 .map(|position| &self.plan.layout[position]);
             let archetype = today.unwrap_or(stored).name.clone();
-            life.push(Moment {
-                tick: frame.state.tick,
-                archetype,
-                is_active: row < rows.active,
-                value,
-            });
+            // In a closure, whose copies of the value are not on the stack while it is read.
+            let mut push = |archetype| {
+                life.push(Moment {
+                    tick: frame.state.tick,
+                    archetype,
+                    is_active: row < rows.active,
+                    value: value.pop(),
+                });
+            };
+            push(archetype);
         }
         Ok(())
     }

@@ -16,7 +16,7 @@ const MAX_COUNTER: u64 = 1 << 62;
 pub(super) fn restore<M: Saved>(plan: &Plan, frame: &Frame) -> Result<World<M>> {
     evidence::leave!(restored::<M>);
     let state = &frame.state;
-    check_counter(state.tick.max(state.clock))?;
+    check_counters(state)?;
     let manifest = M::assemble(&mut Fields(resources(plan, state)?.into_iter()));
     let mut world = World::try_new(manifest).map_err(Error::contract)?;
     let mut inside = world.inside_mut();
@@ -27,10 +27,24 @@ pub(super) fn restore<M: Saved>(plan: &Plan, frame: &Frame) -> Result<World<M>> 
     Ok(world)
 }
 
-pub(super) fn check_counter(counter: u64) -> Result<()> {
-    (counter <= MAX_COUNTER)
+fn check_counters(state: &State) -> Result<()> {
+    let readers = state.channels.iter().flat_map(|channel| &channel.readers);
+    let mut counters = readers
+        .map(|reader| reader.lost)
+        .chain([state.tick, state.clock]);
+    if counters.any(|counter| counter > MAX_COUNTER) {
+        return Err(Error::damaged("a counter is out of range"));
+    }
+    let seen = state.systems.iter().map(|system| system.seen);
+    check_stamp(seen.fold(state.host_seen, u64::max), state.clock)
+}
+
+/// A stamp from the future would make a change look new for ever, or hide changes from a system.
+/// The latest real one is the clock's odd neighbour: see `Ticks::stamp`.
+fn check_stamp(stamp: u64, clock: u64) -> Result<()> {
+    (stamp <= clock + 1)
         .then_some(())
-        .ok_or_else(|| Error::damaged("a counter is out of range"))
+        .ok_or_else(|| Error::damaged("a change stamp is later than the world's clock"))
 }
 
 fn resources(plan: &Plan, state: &State) -> Result<Vec<Box<dyn Any>>> {
@@ -93,7 +107,7 @@ fn fill(storage: &mut Storage, plan: &Plan, frame: &Frame) -> Result<()> {
                 .iter()
                 .find(|stamps| (stamps.table, Some(stamps.column)) == (stored_at, at));
             let stamps = stamps
-                .map(|stamps| unpack_stamps(stamps, rows.active))
+                .map(|stamps| unpack_stamps(stamps, rows.active, state.clock))
                 .transpose()?;
             let staged = codec.stage(
                 source(stored, rows, at),
@@ -109,10 +123,11 @@ fn fill(storage: &mut Storage, plan: &Plan, frame: &Frame) -> Result<()> {
     filled.ok_or_else(|| Error::damaged("the entity ids contradict each other"))
 }
 
-fn unpack_stamps(stamps: &Stamps, rows: usize) -> Result<ColumnStamps<Vec<u64>>> {
+fn unpack_stamps(stamps: &Stamps, rows: usize, clock: u64) -> Result<ColumnStamps<Vec<u64>>> {
     let unpack = |packed: &Packed| match packed.0.as_chunks() {
         (stamps, []) if stamps.len() == rows => {
-            Ok(stamps.iter().copied().map(u64::from_le_bytes).collect())
+            let stamps: Vec<_> = stamps.iter().copied().map(u64::from_le_bytes).collect();
+            check_stamp(stamps.iter().copied().max().unwrap_or(0), clock).map(|()| stamps)
         }
         _ => Err(Error::damaged("the change stamps do not match their rows")),
     };

@@ -5,7 +5,6 @@ use std::collections::HashMap;
 use super::contracts::Plan;
 use super::error::{Error, Result};
 use super::frame::{System, Values};
-use super::restore::check_counter;
 use crate::schedule;
 
 pub(crate) trait KeptValue: Send + Sync {
@@ -42,7 +41,6 @@ pub(super) fn restore(
     let today = || plan.systems.iter().map(|name| by_name.get(name));
     for (system, seen) in today().zip(schedules.iter_mut().flat_map(schedule::Plan::seen_mut)) {
         *seen = system.map_or(0, |system| system.seen);
-        check_counter(*seen)?;
     }
     let memories = schedules.iter().flat_map(schedule::Plan::memories);
     let places: HashMap<_, _> = plan

@@ -35,7 +35,7 @@ pub(crate) use moving::moving;
 pub(crate) use queue::{Command, Queue};
 pub(crate) use slots::{Lane, RawEntity, Slots};
 #[cfg(feature = "history")]
-pub(crate) use snapshot::{ColumnStamps, Staged};
+pub(crate) use snapshot::{Cells, ColumnStamps, Staged};
 pub(crate) use spawn::{Proof, TableMut};
 pub use table::Table;
 pub use ticks::{ChangeMark, Ticks};

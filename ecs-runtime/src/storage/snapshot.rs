@@ -2,7 +2,7 @@
 //!
 //! As with `Storage::get`, only the host reads through these, while no query that writes is alive.
 
-use std::slice;
+use std::{ptr, slice};
 
 use super::{Column, RawEntity, Slots, Storage, Table};
 use crate::channel::Channel;
@@ -44,6 +44,22 @@ impl Table {
     }
 }
 
+/// A column's values outside a table. A row without a value takes no room for one.
+pub(crate) struct Cells<T> {
+    /// For each row, whether it has a value.
+    pub present: Vec<bool>,
+    /// The values of those rows, in order.
+    pub values: Vec<T>,
+}
+
+impl<T> Cells<T> {
+    /// Each row's value, if it has one.
+    pub fn iter(&self) -> impl Iterator<Item = Option<&T>> {
+        let mut values = self.values.iter();
+        (self.present.iter()).map(move |&present| present.then(|| values.next()).flatten())
+    }
+}
+
 /// The values of one column, ready to move into a table.
 pub(crate) struct Staged {
     values: Box<dyn StagedValues>,
@@ -52,10 +68,7 @@ pub(crate) struct Staged {
 
 impl Staged {
     /// A tracked column with no stamps counts as just inserted.
-    pub fn new<T: Component>(
-        values: Vec<Option<T>>,
-        stamps: Option<ColumnStamps<Vec<u64>>>,
-    ) -> Self {
+    pub fn new<T: Component>(values: Cells<T>, stamps: Option<ColumnStamps<Vec<u64>>>) -> Self {
         Self {
             values: Box::new(values),
             stamps,
@@ -73,23 +86,29 @@ trait StagedValues {
     unsafe fn move_into(self: Box<Self>, column: &Column);
 }
 
-impl<T: Component> StagedValues for Vec<Option<T>> {
+impl<T: Component> StagedValues for Cells<T> {
     fn column<'t>(&self, table: &'t Table, rows: usize) -> &'t Column {
         let column = table.column::<T>();
-        assert!(column.is_declared() && self.len() == rows);
-        assert!(!column.is_required() || self.iter().all(Option::is_some));
+        let filled = self.present.iter().filter(|&&present| present).count();
+        assert!(column.is_declared() && self.present.len() == rows);
+        assert!(self.values.len() == filled && (filled == rows || !column.is_required()));
         column
     }
 
-    unsafe fn move_into(self: Box<Self>, column: &Column) {
-        for (row, value) in self.into_iter().enumerate() {
-            let Some(value) = value else { continue };
-            // SAFETY: the column holds `T`s, and the row is reserved and has no value yet.
+    unsafe fn move_into(mut self: Box<Self>, column: &Column) {
+        // SAFETY: a shorter length is always valid. The values now belong to this function.
+        unsafe { self.values.set_len(0) };
+        let rows = (0..self.present.len()).filter(|&row| self.present[row]);
+        for (place, row) in rows.enumerate() {
+            // SAFETY: the column holds `T`s, and the row is reserved and has no value yet. `column`
+            // checked that the buffer has a value for each of these rows, and each is moved once.
             unsafe {
                 if T::__SPARSE || !column.is_required() {
                     column.occupy(row, T::__SPARSE);
                 }
-                column.values::<T>().at(row).write(value);
+                // From heap to heap, so that a large value takes no stack.
+                let value = self.values.as_ptr().add(place);
+                ptr::copy_nonoverlapping(value, column.values::<T>().at(row), 1);
             }
         }
     }

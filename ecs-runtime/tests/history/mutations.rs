@@ -8,12 +8,11 @@ use ciborium::Value;
 use ecs_runtime::history::{Error, ErrorKind, History};
 use ecs_runtime::prelude::*;
 
+use crate::forge::{edited, sealed};
 use crate::space::{self, Placed, Ship, Space};
 use crate::support::{
     assert_fails, assert_passes, bytes_of, child, child_folder, draw, files_of, scratch,
 };
-
-const HEADER: usize = 28;
 
 fn load(bytes: &[u8]) -> Result<World<Space>, Error> {
     World::load_from(bytes)
@@ -25,18 +24,22 @@ fn effort() -> usize {
 }
 
 /// Runs the body in a process that has 1 GiB of memory and a minute of CPU.
-fn capped(test: &str, body: impl FnOnce(&Path)) {
+pub fn capped(test: &str, body: impl FnOnce(&Path)) {
     if let Some(folder) = child_folder() {
         return body(&folder);
     }
     let folder = scratch();
-    let limits = format!("ulimit -v 1048576; ulimit -t {}", 60 * effort());
+    // AddressSanitizer reserves terabytes of addresses, and is given a cap in its options.
+    let limits = match std::env::var_os("ASAN_OPTIONS") {
+        Some(_) => format!("ulimit -t {}", 300 * effort()),
+        None => format!("ulimit -v 1048576; ulimit -t {}", 60 * effort()),
+    };
     let limits = if cfg!(target_os = "linux") {
         &limits
     } else {
         ""
     };
-    assert_passes(child(&format!("mutations::{test}"), folder.path(), limits));
+    assert_passes(child(test, folder.path(), limits));
 }
 
 fn mutate_bytes(bytes: &mut Vec<u8>, seed: &mut u64) {
@@ -88,30 +91,6 @@ fn mutate_tree(value: &mut Value, seed: &mut u64) {
             *value = words[draw(seed, words.len())].into();
         }
     }
-}
-
-/// The file with another body, and a header that vouches for it.
-fn sealed(file: &[u8], body: &[u8]) -> Vec<u8> {
-    let sum = twox_hash::XxHash64::oneshot(0, body);
-    [
-        &file[..12],
-        &(body.len() as u64).to_le_bytes(),
-        &sum.to_le_bytes(),
-        body,
-    ]
-    .concat()
-}
-
-/// The file with its content changed, and a right checksum.
-pub fn edited(file: &[u8], edit: impl FnOnce(&mut Vec<u8>)) -> Vec<u8> {
-    let mut plain = snap::raw::Decoder::new()
-        .decompress_vec(&file[HEADER..])
-        .unwrap();
-    edit(&mut plain);
-    sealed(
-        file,
-        &snap::raw::Encoder::new().compress_vec(&plain).unwrap(),
-    )
 }
 
 fn forged(file: &[u8], seed: &mut u64) -> Vec<u8> {
@@ -171,7 +150,7 @@ fn other_files_newer_versions_and_oversized_files_are_refused_from_the_header() 
 #[test]
 fn a_mutated_save_with_a_right_checksum_is_an_error_or_a_usable_world() {
     capped(
-        "a_mutated_save_with_a_right_checksum_is_an_error_or_a_usable_world",
+        "mutations::a_mutated_save_with_a_right_checksum_is_an_error_or_a_usable_world",
         |_| {
             let bytes = bytes_of(&space::at(19));
             let (mut seed, mut loaded, rounds) = (2, 0, 2000 * effort());
@@ -212,7 +191,7 @@ fn read_all(folder: &Path) -> Result<(), Error> {
 
 #[test]
 fn mutated_history_files_are_errors() {
-    capped("mutated_history_files_are_errors", |folder| {
+    capped("mutations::mutated_history_files_are_errors", |folder| {
         let mut history = History::to_folder(folder).unwrap();
         space::record(&mut history, &mut space::at(12), 3);
         drop(history);

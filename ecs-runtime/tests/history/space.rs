@@ -6,8 +6,6 @@ use ecs_runtime::history::{History, Kept};
 use ecs_runtime::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::support::draw;
-
 #[derive(Component, Serialize, Deserialize, Clone, Copy, Debug, PartialEq)]
 pub struct Position {
     pub x: f32,
@@ -169,6 +167,14 @@ pub struct Space {
     pub dice: Dice,
     pub seen: Seen,
     pub radio: Option<Radio>,
+}
+
+/// A seeded number below `bound`.
+pub fn draw(seed: &mut u64, bound: usize) -> usize {
+    *seed = seed
+        .wrapping_mul(6_364_136_223_846_793_005)
+        .wrapping_add(1_442_695_040_888_963_407);
+    (*seed >> 33) as usize % bound
 }
 
 pub fn new() -> World<Space> {

@@ -8,6 +8,8 @@ use std::process::Command;
 use ecs_runtime::history::{Error, ErrorKind, Saved};
 use ecs_runtime::prelude::*;
 
+pub use crate::space::draw;
+
 /// An empty folder whose path has a space and an accent.
 pub fn scratch() -> tempfile::TempDir {
     tempfile::Builder::new()
@@ -89,12 +91,4 @@ pub fn assert_passes(mut child: Command) {
         "{}\n{out}\n{err}",
         output.status
     );
-}
-
-/// A seeded number below `bound`.
-pub fn draw(seed: &mut u64, bound: usize) -> usize {
-    *seed = seed
-        .wrapping_mul(6_364_136_223_846_793_005)
-        .wrapping_add(1_442_695_040_888_963_407);
-    (*seed >> 33) as usize % bound
 }

@@ -8,6 +8,8 @@ mod marker_traits;
 mod misuse;
 mod model;
 mod panics;
+#[cfg(feature = "history")]
+mod saves;
 mod shipped_faults;
 
 /// Miri is thousands of times slower, so it gets less to do.

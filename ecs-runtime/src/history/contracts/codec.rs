@@ -1,4 +1,7 @@
 //! The typed edge of the history: all that is compiled once for each stored type.
+//!
+//! A value may be large, and a debug build copies it on the stack each time that it is returned or
+//! passed. So values go into a `Vec` as soon as they are made, and stay there.
 
 use std::any::Any;
 use std::sync::Arc;
@@ -11,15 +14,16 @@ use crate::Component;
 use crate::history::error::{Error, Result};
 use crate::history::frame::{ColumnLayout, Packed, Values};
 use crate::history::value::{self, Input, Shape};
-use crate::storage::{ColumnStamps, Staged, Table};
+use crate::storage::{Cells, ColumnStamps, Staged, Table};
 
 /// How values of `T` are stored.
 pub struct Method<T> {
     shape: fn() -> Shape,
     pack: fn(&[T], &Shape, &mut Vec<u8>) -> Result<()>,
-    unpack: fn(&Shape, &mut Input<'_>) -> Result<T>,
-    /// For a transient type.
-    rebuild: Option<fn() -> T>,
+    /// Reads one value, and appends it.
+    unpack: fn(&Shape, &mut Input<'_>, &mut Vec<T>) -> Result<()>,
+    /// For a transient type: appends a new value.
+    rebuild: Option<fn(&mut Vec<T>)>,
 }
 
 impl<T: Serialize + DeserializeOwned> Method<T> {
@@ -49,8 +53,8 @@ impl<T: Default> Method<T> {
                 out.resize(out.len() + values.len(), 1);
                 Ok(())
             },
-            unpack: |shape, input| input.skip(shape).map(|()| T::default()),
-            rebuild: Some(T::default),
+            unpack: |shape, input, out| input.skip(shape).map(|()| out.push(T::default())),
+            rebuild: Some(|out| out.push(T::default())),
         }
     }
 }
@@ -98,48 +102,40 @@ impl<T> Codec<T> {
     }
 
     pub fn unpack_values(&self, stored: &Values) -> Result<Vec<T>> {
-        let mut input = Input(&stored.bytes.0);
-        let values = (0..stored.count).map(|_| (self.method.unpack)(&stored.shape, &mut input));
-        let values = values
-            .collect::<Result<_>>()
-            .and_then(|values| input.finish().map(|()| values));
-        values.map_err(|error| error.within(&self.names))
+        let (mut input, mut values) = (Input(&stored.bytes.0), Vec::new());
+        (0..stored.count)
+            .try_for_each(|_| (self.method.unpack)(&stored.shape, &mut input, &mut values))
+            .and_then(|()| input.finish())
+            .map_err(|error| error.within(&self.names))?;
+        Ok(values)
     }
 
-    /// Reads the first rows of a column, or makes up what a column that is not stored can have.
-    pub fn unpack_rows(&self, source: Source<'_>, rows: usize) -> Result<Vec<Option<T>>> {
-        let Some((layout, bytes)) = source else {
-            return Ok((0..rows).map(|_| None).collect());
-        };
-        let mut input = Input(bytes);
-        let row = |_| match layout.is_present(&mut input)? {
-            true => (self.method.unpack)(&layout.shape, &mut input).map(Some),
-            false => Ok(None),
-        };
-        (0..rows)
-            .map(row)
-            .collect::<Result<_>>()
-            .map_err(|error| error.within(&self.names))
-    }
-
-    /// As `unpack_rows`, held against the contract.
-    fn unpack_for(
+    /// Reads the first rows of a column. If it is not stored, no row has a value. Where one is
+    /// `required`, a transient type is rebuilt, and any other gives `None`.
+    pub fn unpack_rows(
         &self,
         source: Source<'_>,
         rows: usize,
-        optional: bool,
-    ) -> Result<Option<Vec<Option<T>>>> {
-        let mut values = self.unpack_rows(source, rows)?;
-        for value in values
-            .iter_mut()
-            .filter(|value| value.is_none() && !optional)
-        {
-            let Some(rebuild) = self.method.rebuild else {
-                return Ok(None);
-            };
-            *value = Some(rebuild());
+        required: bool,
+    ) -> Result<Option<Cells<T>>> {
+        let mut source = source.map(|(layout, bytes)| (layout, Input(bytes)));
+        let (mut present, mut values) = (Vec::with_capacity(rows), Vec::new());
+        let named = |error: Error| error.within(&self.names);
+        for _ in 0..rows {
+            let before = values.len();
+            if let Some((layout, input)) = &mut source
+                && layout.is_present(input).map_err(named)?
+            {
+                (self.method.unpack)(&layout.shape, input, &mut values).map_err(named)?;
+            } else if required {
+                let Some(rebuild) = self.method.rebuild else {
+                    return Ok(None);
+                };
+                rebuild(&mut values);
+            }
+            present.push(values.len() > before);
         }
-        Ok(Some(values))
+        Ok(Some(Cells { present, values }))
     }
 
     fn pack_rows<'a>(
@@ -219,7 +215,7 @@ impl<T: Component> ComponentCodec for Codec<T> {
         stamps: Option<ColumnStamps<Vec<u64>>>,
     ) -> Result<Option<Staged>> {
         Ok(self
-            .unpack_for(source, rows, optional)?
+            .unpack_rows(source, rows, !optional)?
             .map(|values| Staged::new(values, stamps)))
     }
 
@@ -229,11 +225,11 @@ impl<T: Component> ComponentCodec for Codec<T> {
         rows: usize,
         layout: &ColumnLayout,
     ) -> Result<Option<Packed>> {
-        let Some(values) = self.unpack_for(source, rows, layout.optional)? else {
+        let Some(values) = self.unpack_rows(source, rows, !layout.optional)? else {
             return Ok(None);
         };
         let mut out = Vec::new();
-        let packed = self.pack_rows(values.iter().map(Option::as_ref), layout, &mut out);
+        let packed = self.pack_rows(values.iter(), layout, &mut out);
         packed
             .map(|()| Some(Packed(out)))
             .map_err(|error| error.within(&self.names))
@@ -266,14 +262,17 @@ impl<T: 'static> ResourceCodec for FieldCodec<T> {
     }
 
     fn unpack(&self, stored: Option<&Values>) -> Result<Box<dyn Any>> {
-        let value = stored
-            .map(|stored| self.codec.unpack_values(stored))
-            .transpose()?;
-        let value = value.and_then(|mut values| values.pop());
+        let mut values = match stored {
+            Some(stored) => self.codec.unpack_values(stored)?,
+            None => Vec::new(),
+        };
         if self.optional {
-            return Ok(Box::new(value));
+            return Ok(Box::new(values.pop()));
         }
-        match value.or_else(|| self.codec.method.rebuild.map(|rebuild| rebuild())) {
+        if let Some(rebuild) = self.codec.method.rebuild.filter(|_| values.is_empty()) {
+            rebuild(&mut values);
+        }
+        match values.pop() {
             Some(value) => Ok(Box::new(value)),
             None => Err(Error::contract(format_args!(
                 "the manifest requires the resource {}, which is not stored; make its field an \

@@ -5,7 +5,7 @@ use std::io::Read;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::{FORMAT_VERSION, checksum};
+use super::{FORMAT_VERSION, MAX_EXPANSION, checksum};
 use crate::history::error::{Error, ErrorKind, Result};
 use crate::history::limits::{self, FILE_BYTES};
 use crate::history::value::{Input, from_cbor};
@@ -26,8 +26,6 @@ pub(super) const COMMIT: Sort = Sort {
 
 /// The magic, the version, the body's length and the body's checksum.
 const HEADER_BYTES: u64 = 8 + 4 + 8 + 8;
-/// Snappy's best case is 64 bytes from 3.
-const MAX_EXPANSION: usize = 22;
 
 pub(crate) fn encode(sort: &Sort, content: &impl Serialize) -> Result<Vec<u8>> {
     let mut plain = Vec::new();

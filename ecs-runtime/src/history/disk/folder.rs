@@ -179,8 +179,7 @@ impl Folder {
             limits::check("the file", file.length, FILE_BYTES)?;
             let bytes = container::read_up_to(opened, file.length + 1)?;
             container::verify(&bytes, file.length, file.checksum)?;
-            let rows = file.ends.last().copied().unwrap_or(0);
-            parquet::decode(bytes, table::schema(&table.columns), rows)
+            parquet::decode(bytes, table::schema(&table.columns), &file.ends)
         };
         read().map_err(|error| error.within(path.display()))
     }

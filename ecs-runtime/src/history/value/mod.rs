@@ -12,6 +12,9 @@ mod sample;
 mod shape;
 mod unpack;
 
+use std::io;
+
+use ciborium::de;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -35,7 +38,7 @@ pub(crate) fn shape_of<T: Serialize + DeserializeOwned>() -> Shape {
         shape.validate().ok()?;
         let mut bytes = Vec::new();
         pack(&samples[0], &shape, &mut bytes).ok()?;
-        unpack::<T>(&shape, &mut Input(&bytes)).ok()?;
+        unpack::<T>(&shape, &mut Input(&bytes), &mut Vec::new()).ok()?;
         Some(shape)
     });
     traced.unwrap_or(Shape::Cbor)
@@ -89,31 +92,47 @@ fn pack_cbor<T: Serialize + DeserializeOwned>(value: &T, out: &mut Vec<u8>) -> R
         ciborium::ser::Error::Io(error) => Error::new(ErrorKind::Value, error),
     })?;
     // Nothing vouches for a type that has no shape, and a save that will not load is lost work.
-    from_cbor::<T>(&bytes).map_err(|error| {
-        Error::new(
-            ErrorKind::Value,
-            format!("it would not load again: {error}"),
-        )
-    })?;
+    if let Err(error) = read_cbor::<T>(&bytes) {
+        let message = format!("it would not load again: {}", cbor_error(error));
+        return Err(Error::new(ErrorKind::Value, message));
+    }
     put_bytes(out, &bytes)
 }
 
-/// Reads one value, which may have been written by an older version of `T`.
-pub(crate) fn unpack<T: DeserializeOwned>(shape: &Shape, input: &mut Input<'_>) -> Result<T> {
-    match shape {
-        Shape::Cbor => from_cbor(input.bytes()?),
-        _ => T::deserialize(unpack::Unpacker { shape, input }),
+/// Reads one value, which may have been written by an older version of `T`, and appends it.
+pub(crate) fn unpack<T: DeserializeOwned>(
+    shape: &Shape,
+    input: &mut Input<'_>,
+    out: &mut Vec<T>,
+) -> Result<()> {
+    if let Shape::Cbor = shape {
+        let bytes = input.bytes()?;
+        return push_made(out, || read_cbor(bytes)).map_err(cbor_error);
     }
+    push_made(out, || T::deserialize(unpack::Unpacker { shape, input }))
+}
+
+/// `out.push(make()?)`, with one copy of the value on the stack while `make` runs. In a debug
+/// build, `?` would take room for several.
+fn push_made<T, E>(out: &mut Vec<T>, make: impl FnOnce() -> Result<T, E>) -> Result<(), E> {
+    make().map(|value| out.push(value))
 }
 
 pub(crate) fn from_cbor<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
-    use ciborium::de::{self, from_reader_with_recursion_limit};
-    from_reader_with_recursion_limit(bytes, MAX_CBOR_DEPTH).map_err(|error| match error {
+    read_cbor(bytes).map_err(cbor_error)
+}
+
+fn read_cbor<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, de::Error<io::Error>> {
+    de::from_reader_with_recursion_limit(bytes, MAX_CBOR_DEPTH)
+}
+
+fn cbor_error(error: de::Error<io::Error>) -> Error {
+    match error {
         de::Error::Semantic(_, message) => Error::contract(message),
         de::Error::RecursionLimitExceeded => Error::new(
             ErrorKind::Limit,
             format_args!("a value nests deeper than the limit of {MAX_CBOR_DEPTH}"),
         ),
         de::Error::Io(_) | de::Error::Syntax(_) => Error::damaged("malformed CBOR"),
-    })
+    }
 }

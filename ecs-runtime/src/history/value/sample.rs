@@ -6,6 +6,7 @@ use std::collections::{HashMap, HashSet};
 use serde::de::value::StrDeserializer;
 use serde::de::{self, DeserializeOwned, DeserializeSeed, Visitor};
 
+use super::push_made;
 use super::shape::MAX_DEPTH;
 use crate::history::error::{Error, ErrorKind, Result};
 
@@ -48,8 +49,8 @@ pub(super) fn samples<T: DeserializeOwned>() -> Option<Vec<T>> {
         let mut samples = Vec::new();
         while let Some(plan) = sampler.waiting.pop() {
             sampler.plan = plan;
-            match T::deserialize(&mut sampler) {
-                Ok(sample) if samples.len() < MAX_SAMPLES => samples.push(sample),
+            match push_made(&mut samples, || T::deserialize(&mut sampler)) {
+                Ok(()) if samples.len() <= MAX_SAMPLES => {}
                 Err(_) if sampler.plan.emptied.is_some() => {}
                 _ => return None,
             }
@@ -60,6 +61,16 @@ pub(super) fn samples<T: DeserializeOwned>() -> Option<Vec<T>> {
 
 fn shapeless() -> Error {
     Error::new(ErrorKind::Value, "the type has no fixed shape")
+}
+
+/// Undoes a step inwards when it is dropped. The function that took the step can then return its
+/// sample directly, without a copy on the stack.
+struct Leave<'a>(&'a mut Sampler, fn(&mut Sampler));
+
+impl Drop for Leave<'_> {
+    fn drop(&mut self) {
+        self.1(self.0);
+    }
 }
 
 impl Sampler {
@@ -76,16 +87,14 @@ impl Sampler {
             return Err(shapeless());
         }
         self.depth += 1;
-        let built = build(self);
-        self.depth -= 1;
-        built
+        let leave = Leave(self, |sampler| sampler.depth -= 1);
+        build(leave.0)
     }
 
     fn at<T>(&mut self, step: usize, build: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         self.path.push(step);
-        let built = self.deeper(build);
-        self.path.pop();
-        built
+        let leave = Leave(self, |sampler| _ = sampler.path.pop());
+        leave.0.deeper(build)
     }
 
     fn parts(&mut self, count: usize, are_fields: bool) -> Parts<'_> {

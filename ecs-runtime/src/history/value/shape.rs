@@ -142,9 +142,7 @@ impl Shape {
             Self::Unknown => false,
             Self::Cbor => depth == 0,
             Self::Tuple(items) => !items.is_empty(),
-            Self::Struct(fields) => {
-                !fields.is_empty() && fields.iter().all(|field| field.name.len() <= MAX_NAME)
-            }
+            Self::Struct(fields) => !fields.is_empty() && fields.iter().all(Field::is_sound),
             Self::Enum(variants) => {
                 (1..=usize::from(u16::MAX)).contains(&variants.len())
                     && variants
@@ -159,6 +157,14 @@ impl Shape {
                 .children()
                 .iter()
                 .all(|child| child.is_sound(depth + 1))
+    }
+}
+
+impl Field {
+    /// A wrapped field without its `Option` would be read from no bytes.
+    fn is_sound(&self) -> bool {
+        self.name.len() <= MAX_NAME
+            && (self.skip != Skip::Wrapped || matches!(self.shape, Shape::Option(_)))
     }
 }
 

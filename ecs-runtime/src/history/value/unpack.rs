@@ -61,19 +61,7 @@ impl<'de> de::Deserializer<'de> for Unpacker<'_, 'de> {
             Shape::Tuple(shapes) => {
                 Items::visit(shapes, 1, input, |items| visitor.visit_seq(items))
             }
-            Shape::Struct(left) => {
-                let mut fields = Fields {
-                    left,
-                    value: None,
-                    input,
-                };
-                let value = visitor.visit_map(&mut fields)?;
-                fields
-                    .left
-                    .iter()
-                    .try_for_each(|field| fields.input.skip(&field.shape))?;
-                Ok(value)
-            }
+            Shape::Struct(fields) => Fields::visit(fields, input, visitor),
             Shape::Enum(variants) => {
                 let (_, variant) = input.variant(variants)?;
                 visitor.visit_enum(Named(
@@ -161,13 +149,13 @@ impl<'a, 'de> Items<'a, 'de> {
             places: 0..rounds * shapes.len(),
             input,
         };
-        let value = visit(&mut items)?;
-        match items.places.len() {
+        // Not `?`, which in a debug build takes stack for more copies of the value.
+        visit(&mut items).and_then(|value| match items.places.len() {
             0 => Ok(value),
             extra => Err(Error::contract(format_args!(
                 "{extra} more items are stored than the type holds"
             ))),
-        }
+        })
     }
 }
 
@@ -208,6 +196,28 @@ struct Fields<'a, 'de> {
     left: &'a [Field],
     value: Option<(&'a str, &'a Shape)>,
     input: &'a mut Input<'de>,
+}
+
+impl<'a, 'de> Fields<'a, 'de> {
+    /// Steps over the fields that the visitor leaves unread.
+    fn visit<V: Visitor<'de>>(
+        left: &'a [Field],
+        input: &'a mut Input<'de>,
+        visitor: V,
+    ) -> Result<V::Value> {
+        let mut fields = Self {
+            left,
+            value: None,
+            input,
+        };
+        // Not `?`, as in `Items::visit`.
+        visitor.visit_map(&mut fields).and_then(|value| {
+            for field in fields.left {
+                fields.input.skip(&field.shape)?;
+            }
+            Ok(value)
+        })
+    }
 }
 
 impl<'de> de::MapAccess<'de> for Fields<'_, 'de> {
