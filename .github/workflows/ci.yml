@@ -31,3 +31,5 @@ jobs:
       - run: cargo +nightly miri test --locked -p ecs-runtime --test soundness
         env:
           MIRIFLAGS: -Zmiri-tree-borrows -Zmiri-permissive-provenance -Zmiri-ignore-leaks
+      # Saving and loading, in memory.
+      - run: "cargo +nightly miri test --locked -p ecs-runtime --no-default-features --features history --test soundness saves::"

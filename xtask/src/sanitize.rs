@@ -6,14 +6,17 @@ use crate::shell::{self, cargo};
 
 pub fn run() -> Result<()> {
     // With a target named, the flags stay off build scripts and macros, which could not load.
+    // The skipped tests only run rustc, which would look for the macros beside the runtime.
     let mut tests = cargo(
-        "test --locked --package ecs-runtime --features tracing --tests \
-         --target host-tuple --target-dir target/sanitize",
+        "test --locked --package ecs-runtime --features history,tracing --tests \
+         --target host-tuple --target-dir target/sanitize -- --skip compile_errors::",
     );
     // Sanitizers are unstable, and this lets the stable compiler use one.
     tests.env("RUSTC_BOOTSTRAP", "1");
     tests.env("RUSTFLAGS", "-Zsanitizer=address");
     tests.env_remove("CARGO_ENCODED_RUSTFLAGS");
+    // Stands in for `ulimit -v` in the tests of damaged files.
+    tests.env("ASAN_OPTIONS", "max_allocation_size_mb=1024");
     tests.env("CARGO_INCREMENTAL", "0");
     shell::run(&mut tests).context("the tests did not pass under AddressSanitizer")
 }

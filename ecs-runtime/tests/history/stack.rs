@@ -83,7 +83,7 @@ macro_rules! case {
                 }
             };
             let baseline = || {
-                let mut values = Vec::<$type>::new();
+                let mut values = black_box(Vec::<$type>::new());
                 values.push($baseline);
                 black_box(&values);
             };
