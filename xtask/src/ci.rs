@@ -10,6 +10,8 @@ const CHECKS: &[&str] = &[
     "clippy --locked --workspace --all-features --all-targets -- -D warnings",
     "fmt --all --check --manifest-path benches/Cargo.toml",
     "clippy --locked --workspace --all-targets --manifest-path benches/Cargo.toml --target-dir target -- -D warnings",
+    "fmt --check --manifest-path fuzz/Cargo.toml",
+    "clippy --locked --no-default-features --manifest-path fuzz/Cargo.toml --target-dir target -- -D warnings",
     "doc --locked --workspace --all-features --no-deps",
     // The workspace's tests build the runtime with one set of features, which is neither of these.
     "test --locked --package ecs-runtime --no-default-features --tests",
