@@ -119,13 +119,16 @@ macro_rules! cargo_flags {
             /// The folder for what is built
             #[arg(long, global = true, value_name = "FOLDER")]
             pub target_dir: Option<PathBuf>,
+            /// Override a setting of cargo's configuration
+            #[arg(long, global = true, value_name = "KEY=VALUE|PATH")]
+            pub config: Vec<OsString>,
             /// Show the commands that cargo runs
             #[arg(short, long, global = true, action = ArgAction::Count)]
             verbose: u8,
         }
 
         impl CargoFlags {
-            /// The arguments for `cargo build`, but for the two paths.
+            /// The arguments for `cargo build`, but for the two paths and `--config`.
             pub fn for_build(&self) -> Vec<String> {
                 let flag = |field: &str| format!("--{}", field.replace('_', "-"));
                 let mut arguments = vec![flag("verbose"); self.verbose.into()];

@@ -26,8 +26,8 @@ pub fn cargo(subcommand: &str, cli: &Cli) -> Command {
     if let Some(path) = &cli.cargo.manifest_path {
         command.arg("--manifest-path").arg(path);
     }
-    if let Some(folder) = &cli.cargo.target_dir {
-        command.env("CARGO_TARGET_DIR", folder);
+    for setting in &cli.cargo.config {
+        command.arg("--config").arg(setting);
     }
     command
 }
@@ -49,6 +49,9 @@ impl Workspace {
         // Without dependencies this resolves nothing, so it needs no network and writes no lock.
         let mut command = cargo("metadata", cli);
         command.args(["--format-version=1", "--no-deps", "--color=never"]);
+        if let Some(folder) = &cli.cargo.target_dir {
+            command.env("CARGO_TARGET_DIR", folder);
+        }
         let output = command.output().context("could not start cargo")?;
         let complaint = String::from_utf8_lossy(&output.stderr);
         let complaint = complaint.trim().trim_start_matches("error: ");

@@ -1,8 +1,8 @@
 //! A scratch copy of a fixture workspace, and the commands that run in it.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::{env, fs};
 
 use serde_json::Value;
 
@@ -48,7 +48,22 @@ impl Fixture {
     }
 
     pub fn write(&self, file: &str, content: impl AsRef<[u8]>) {
-        fs::write(self.root.join(file), content).unwrap();
+        let file = self.root.join(file);
+        fs::create_dir_all(file.parent().unwrap()).unwrap();
+        fs::write(file, content).unwrap();
+    }
+
+    #[cfg(unix)]
+    pub fn write_script(&self, file: &str, script: &str) -> PathBuf {
+        use std::os::unix::fs::PermissionsExt;
+        self.write(file, format!("#!/bin/sh\n{script}\n"));
+        let file = self.root.join(file);
+        fs::set_permissions(&file, PermissionsExt::from_mode(0o755)).unwrap();
+        file
+    }
+
+    pub fn append(&self, file: &str, text: &str) {
+        self.write(file, self.read(file) + text);
     }
 
     #[track_caller]
@@ -59,9 +74,36 @@ impl Fixture {
     }
 
     /// All fixtures share one target folder, so that the runtime is built once.
+    ///
+    /// Two variables, which `cargo xtask toolchains` sets, change what builds them.
+    /// `FIXTURE_TOOLCHAIN` is a folder with another cargo and rustc, and `FIXTURE_NEW_LAYOUT` asks
+    /// for the layout of cargo's next versions.
     pub fn command(&self, program: &str, arguments: &str) -> Command {
-        let target = Path::new(env!("CARGO_TARGET_TMPDIR")).join("fixtures-target");
+        let new_layout = env::var_os("FIXTURE_NEW_LAYOUT").is_some();
+        self.command_in_layout(program, arguments, new_layout)
+    }
+
+    /// The new layout has a folder for each unit, and a library's metadata in a file of its own.
+    pub fn command_in_layout(&self, program: &str, arguments: &str, new_layout: bool) -> Command {
+        let mut target = String::from("fixtures-target");
         let mut command = Command::new(program);
+        if let Some(tools) = env::var_os("FIXTURE_TOOLCHAIN").map(PathBuf::from) {
+            target += "-other";
+            if program == env!("CARGO") {
+                command = Command::new(tools.join("cargo"));
+            }
+            command
+                .env("CARGO", tools.join("cargo"))
+                .env("RUSTC", tools.join("rustc"));
+        }
+        if new_layout {
+            target += "-new-layout";
+            command
+                .env("RUSTC_BOOTSTRAP", "1")
+                .env("CARGO_UNSTABLE_BUILD_DIR_NEW_LAYOUT", "true")
+                .env("CARGO_UNSTABLE_NO_EMBED_METADATA", "true");
+        }
+        let target = Path::new(env!("CARGO_TARGET_TMPDIR")).join(target);
         command
             .args(arguments.split_whitespace())
             .current_dir(&self.root)

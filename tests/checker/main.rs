@@ -1,11 +1,13 @@
 //! The real `cargo contract-check` on copies of the workspaces in `fixtures/`.
 
+mod cargo_setups;
 mod failures;
 mod files;
 mod fixture;
 mod formats;
 mod guides;
 mod levels;
+mod linking;
 mod lints;
 mod manual;
 mod workspaces;

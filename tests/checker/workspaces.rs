@@ -119,17 +119,13 @@ fn a_cdylib_is_checked_with_the_users_flags_and_wrapper() {
     command.env("RUSTFLAGS", "--cfg from_rustflags -D warnings");
     #[cfg(unix)]
     {
-        use std::os::unix::fs::PermissionsExt;
         // Like sccache, it goes by the compiler's name, and asks for its version directly.
-        let script = r#"#!/bin/sh
+        let script = r#"
             case "$1" in *rustc) ;; *) exit 1 ;; esac
             case "$1" in */wrapper/*) "$1" -vV > /dev/null || exit 1 ;; esac
             echo "$CARGO_PKG_NAME" >> "$0.log"
             exec "$@""#;
-        fixture.write("wrapper", script);
-        let wrapper = fixture.root.join("wrapper");
-        std::fs::set_permissions(&wrapper, PermissionsExt::from_mode(0o755)).unwrap();
-        command.env("RUSTC_WRAPPER", wrapper);
+        command.env("RUSTC_WRAPPER", fixture.write_script("wrapper", script));
     }
     Run::of(&mut command).ends(0).finds(&["dead_optional"]);
     assert!(!cfg!(unix) || fixture.read("wrapper.log").contains("plugin"));

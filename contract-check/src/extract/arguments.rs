@@ -1,9 +1,7 @@
 //! Reading and editing rustc's command line.
 
-use std::path::Path;
-use std::process::Command;
-
-use anyhow::{Context, Result};
+use anyhow::Result;
+use serde::{Deserialize, Serialize};
 
 /// The options that this program looks at, all of which take a value.
 const OPTIONS: [&str; 14] = [
@@ -20,12 +18,12 @@ const OPTIONS: [&str; 14] = [
     "--cap-lints",
     "-C",
     "-L",
-    "-Z",
+    "-l",
 ];
 
 /// Each is one of [`OPTIONS`] with its value, or else an empty name with any other word.
-#[derive(Clone)]
-pub struct Arguments(Vec<(&'static str, String)>);
+#[derive(Serialize, Deserialize)]
+pub struct Arguments(Vec<(String, String)>);
 
 impl Arguments {
     pub fn parse(words: impl IntoIterator<Item = String>) -> Result<Self> {
@@ -42,6 +40,10 @@ impl Arguments {
         let mut words = expanded.into_iter();
         let mut arguments = Vec::new();
         while let Some(word) = words.next() {
+            let word = match word.strip_prefix("--codegen") {
+                Some(rest) => format!("-C{}", rest.trim_start_matches('=')),
+                None => word,
+            };
             let known = OPTIONS
                 .iter()
                 .find_map(|&option| match word.strip_prefix(option)? {
@@ -49,7 +51,8 @@ impl Arguments {
                     value if option.len() == 2 => Some((option, value.to_owned())),
                     rest => Some((option, rest.strip_prefix('=')?.to_owned())),
                 });
-            arguments.push(known.unwrap_or(("", word)));
+            let (option, value) = known.unwrap_or(("", word));
+            arguments.push((option.into(), value));
         }
         Ok(Self(arguments))
     }
@@ -59,31 +62,30 @@ impl Arguments {
         given.map(|(_, value)| value.as_str())
     }
 
-    /// The last value of `-C key=value`.
+    /// The last value of `-C key=value`, which is empty for a bare `-C key`.
     pub fn codegen(&self, key: &str) -> Option<&str> {
-        let values = self.values("-C");
-        values
-            .filter_map(|value| value.strip_prefix(key)?.strip_prefix('='))
-            .last()
+        let settings = self.values("-C").map(key_and_value);
+        let given = settings.filter(|(given, _)| given == key);
+        given.map(|(_, value)| value).last()
     }
 
-    /// Whether this builds a test or a benchmark, with or without a harness.
+    /// Whether this builds a test or a benchmark with a harness.
     pub fn is_test(&self) -> bool {
-        self.0
-            .iter()
-            .any(|(option, value)| marks_test(option, value))
+        self.values("").any(|word| word == "--test")
     }
 
-    pub fn without_test(&self) -> Self {
-        self.filter(|option, value| !marks_test(option, value))
-    }
-
-    /// Leaves out these options, and these keys of `-C`.
+    /// Leaves out these options, these flags, and these keys of `-C`.
     pub fn without(&self, names: &[&str]) -> Self {
-        self.filter(|option, value| {
-            let key = value.split('=').next().unwrap_or(value);
-            !names.contains(if option == "-C" { &key } else { &option })
+        self.filter(|option, value| match option {
+            "-C" => !names.contains(&&*key_and_value(value).0),
+            "" => !names.contains(&value),
+            _ => !names.contains(&option),
         })
+    }
+
+    /// Leaves out those words that belong to none of [`OPTIONS`] and pass the test.
+    pub fn without_words(&self, test: impl Fn(&str) -> bool) -> Self {
+        self.filter(|option, value| !(option.is_empty() && test(value)))
     }
 
     pub fn only(&self, options: &[&str]) -> Self {
@@ -104,17 +106,10 @@ impl Arguments {
     }
 }
 
-fn marks_test(option: &str, value: &str) -> bool {
-    matches!((option, value), ("", "--test") | ("--cfg", "test"))
-}
-
-/// A rustc command that takes these words from a file, as a command line may be too short.
-pub fn rustc_with_file(rustc: &Path, words: &[String], file: &Path) -> Result<Command> {
-    let written = std::fs::write(file, words.join("\n"));
-    written.with_context(|| format!("could not write {}", file.display()))?;
-    let mut command = Command::new(rustc);
-    command.arg(format!("@{}", file.display()));
-    Ok(command)
+/// rustc takes `_` for `-` in a key.
+fn key_and_value(setting: &str) -> (String, &str) {
+    let (key, value) = setting.split_once('=').unwrap_or((setting, ""));
+    (key.replace('_', "-"), value)
 }
 
 #[cfg(test)]
@@ -123,15 +118,15 @@ mod tests {
 
     #[test]
     fn every_spelling_of_an_option_is_found() {
-        let line =
-            "--crate-name a a.rs --emit=link -Clto -C extra-filename=-1 --cfg test -Dwarnings";
+        let line = "--crate-name a a.rs --emit=link -Clto --codegen lto=fat --codegen=lto \
+                    -C extra_filename=-1 --test -Dwarnings";
         let arguments = Arguments::parse(line.split(' ').map(String::from)).unwrap();
         assert_eq!(arguments.codegen("extra-filename"), Some("-1"));
         assert!(arguments.is_test());
-        let edited = arguments.without(&["--emit", "lto"]).without_test().words();
+        let edited = arguments.without(&["--emit", "lto", "--test"]).words();
         assert_eq!(
             edited.join(" "),
-            "--crate-name a a.rs -C extra-filename=-1 -Dwarnings"
+            "--crate-name a a.rs -C extra_filename=-1 -Dwarnings"
         );
     }
 }

@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 use std::io::{BufRead, BufReader, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::process::{ChildStderr, Command, Stdio};
-use std::time::UNIX_EPOCH;
 
 use anyhow::{Context, Result, ensure};
 use cargo_metadata::{Artifact, CrateType, Metadata, PackageId, Target};
@@ -12,8 +11,10 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::RUNTIME_CRATE;
+use super::environment::{self, DIGESTS_VARIABLE};
+use super::install::{Installed, install};
 use super::unit::Unit;
-use super::wrapper::{self, LOCKFILE_VARIABLE, STAMP_VARIABLE};
+use super::wrapper::{LOCKFILE_VARIABLE, STAMP_VARIABLE};
 use crate::cli::Cli;
 use crate::report::Reporter;
 use crate::workspace::cargo;
@@ -32,9 +33,20 @@ pub struct Built {
     pub unit: Unit,
 }
 
+impl Built {
+    /// Whether this is a library, binary or example that was compiled for the tests in it.
+    fn is_unit_test(&self) -> bool {
+        let arguments = &self.unit.arguments;
+        // Cargo names a crate type for all but tests, with or without a harness.
+        let is_test = arguments.values("--crate-type").next().is_none();
+        is_test && !self.target.is_test() && !self.target.is_bench()
+    }
+}
+
 /// One compiled copy of the runtime.
 pub struct Runtime {
-    pub rlib: PathBuf,
+    /// Its code and its metadata.
+    pub files: Vec<PathBuf>,
     pub version: String,
 }
 
@@ -70,8 +82,10 @@ pub fn build(
         status.success(),
         "could not check the contracts, because the build failed"
     );
+    let unit_tests: Vec<_> = build.targets.extract_if(.., |x| x.is_unit_test()).collect();
+    build.drop_build_only(&unit_tests);
     build.targets.sort_by(|a, b| {
-        (&a.target.src_path, &a.unit.rlib).cmp(&(&b.target.src_path, &b.unit.rlib))
+        (&a.target.src_path, &a.unit.output).cmp(&(&b.target.src_path, &b.unit.output))
     });
     Ok(build)
 }
@@ -93,13 +107,7 @@ fn relay(stderr: ChildStderr) -> String {
 }
 
 fn command(cli: &Cli, metadata: &Metadata, folder: &Path, colored: bool) -> Result<Command> {
-    let checker = std::env::current_exe().context("could not find this program's own file")?;
-    let modified = checker.metadata()?.modified()?.duration_since(UNIX_EPOCH);
-    let stamp = format!(
-        "{}-{}",
-        env!("CARGO_PKG_VERSION"),
-        modified.unwrap_or_default().as_secs()
-    );
+    let Installed { wrapper, stamp } = install(folder)?;
     let build_folder = match &metadata.build_directory {
         Some(shared) if can_share_build_folder(metadata) => shared.as_std_path(),
         _ => folder,
@@ -117,17 +125,24 @@ fn command(cli: &Cli, metadata: &Metadata, folder: &Path, colored: bool) -> Resu
         })
         .arg("--target-dir")
         .arg(folder)
-        .env("CARGO_BUILD_BUILD_DIR", build_folder)
-        .env(
-            "RUSTC_WORKSPACE_WRAPPER",
-            wrapper::install(&checker, folder)?,
-        )
+        .args(build_folder_setting(build_folder))
+        .env("RUSTC_WORKSPACE_WRAPPER", wrapper)
+        .env(DIGESTS_VARIABLE, environment::digests())
         .env(
             LOCKFILE_VARIABLE,
             metadata.workspace_root.join("Cargo.lock"),
         )
         .env(STAMP_VARIABLE, stamp);
     Ok(command)
+}
+
+/// An argument and no variable, since a cargo that a build script runs would inherit a variable,
+/// and then wait for ever for this folder's lock.
+fn build_folder_setting(folder: &Path) -> Option<String> {
+    // The value is a template with no way to escape a brace. Cargo's default then has to do.
+    let folder = folder.to_str().filter(|path| !path.contains(['{', '}']))?;
+    // A JSON string is a TOML string too.
+    Some(format!("--config=build.build-dir={}", Value::from(folder)))
 }
 
 /// Sharing the user's build folder reuses their dependencies. It is safe where cargo hashes the
@@ -172,22 +187,16 @@ impl Build {
         let artifacts = self.artifacts.iter();
         let runtimes = artifacts.filter(|artifact| artifact.target.name == RUNTIME_CRATE);
         let runtimes = runtimes.filter_map(|artifact| {
-            // The rlib that cargo lists may be a copy. The original lies beside the metadata.
-            let file = |kind| {
-                artifact
-                    .filenames
-                    .iter()
-                    .find(|file| file.extension() == Some(kind))
-            };
-            let rlib = file("rmeta").or(file("rlib"))?.with_extension("rlib");
+            let files = artifact.filenames.iter();
+            let files = files.filter(|file| matches!(file.extension(), Some("rlib" | "rmeta")));
             let version = artifact.package_id.repr.rsplit(['#', '@']).next()?;
             Some(Runtime {
-                rlib: rlib.into(),
+                files: files.map(Into::into).collect(),
                 version: version.to_owned(),
             })
         });
         runtimes
-            .filter(|runtime| seen.insert(runtime.rlib.clone()))
+            .filter(|runtime| seen.insert(runtime.files.clone()))
             .collect()
     }
 

@@ -6,7 +6,10 @@
 
 mod arguments;
 mod build;
+mod build_only;
 mod coverage;
+mod environment;
+mod install;
 mod lockfile;
 mod probe;
 mod symbols;

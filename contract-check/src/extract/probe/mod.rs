@@ -1,0 +1,151 @@
+//! Links a tiny program, the probe, to a target and runs it, to print what the macros recorded.
+
+mod compile;
+mod run;
+mod stand_ins;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use anyhow::{Context, Result, ensure};
+use memchr::memmem;
+
+use self::stand_ins::StandIns;
+use super::build::{Build, Built, Runtime};
+use super::{RUNTIME_CRATE, RUNTIME_PACKAGE};
+use crate::model::{FORMAT_VERSION, Program};
+use crate::subject::{self, Subject};
+
+/// The program of each target, in order.
+pub fn programs(build: &Build) -> Result<Vec<Program>> {
+    let runtimes = build.runtimes();
+    let next = AtomicUsize::new(0);
+    let work = || {
+        let indices = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+        let targets = indices.map_while(|index| Some((index, build.targets.get(index)?)));
+        let probe = |built: &Built| {
+            let context = || format!("could not read the manifest of `{}`", built.target.name);
+            program(build, built, &runtimes).with_context(context)
+        };
+        let results = targets.map(|(index, built)| (index, probe(built)));
+        results.collect::<Vec<_>>()
+    };
+    let threads = std::thread::available_parallelism().map_or(1, usize::from);
+    let mut results: Vec<_> = std::thread::scope(|scope| {
+        let workers: Vec<_> = (0..threads).map(|_| scope.spawn(work)).collect();
+        let results = workers.into_iter().map(|worker| worker.join());
+        results
+            .flat_map(|result| result.unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+            .collect()
+    });
+    results.sort_by_key(|(index, _)| *index);
+    results.into_iter().map(|(_, program)| program).collect()
+}
+
+/// A target's program is kept until cargo compiles the target again.
+fn program(build: &Build, built: &Built, runtimes: &[Runtime]) -> Result<Program> {
+    if runtimes.is_empty() {
+        return Ok(Program::default());
+    }
+    let scratch = built.unit.scratch();
+    let cache = scratch.join("program");
+    let key = format!("{:?}\n", built.unit.compiled_at);
+    if let Ok(cached) = fs::read_to_string(&cache)
+        && let Some(json) = cached.strip_prefix(&key)
+    {
+        if json == "null" {
+            return Ok(Program::default());
+        }
+        if let Ok(subject) = Subject::from_json(json) {
+            return Ok(subject.program);
+        }
+    }
+    fs::create_dir_all(&scratch)?;
+    let program = probe(build, built, runtimes)?;
+    let draft = cache.with_extension("draft");
+    fs::write(&draft, key + &serde_json::to_string(&program)?)?;
+    fs::rename(draft, cache)?;
+    Ok(program.unwrap_or_default())
+}
+
+/// `None` if the target has no items.
+fn probe(build: &Build, built: &Built, runtimes: &[Runtime]) -> Result<Option<Program>> {
+    // A target without contracts need not take a probe. One with a panic handler cannot.
+    let failure = |error| {
+        if uses_runtime(build, built) {
+            Err(error)
+        } else {
+            Ok(None)
+        }
+    };
+    let mut stand_ins = StandIns::new(built.unit.scratch().join("stand-ins"))?;
+    let library = match stand_ins.retry(|stand_ins| compile::library(built, stand_ins)) {
+        Ok(library) => library,
+        Err(error) => return failure(error),
+    };
+    let mut outcome = Ok(None);
+    for runtime in candidates(&library, runtimes) {
+        let printed = stand_ins.retry(|stand_ins| {
+            let probe = compile::probe(built, &library, runtime, stand_ins)?;
+            let printed = run::run(&built.unit, &probe);
+            // Where a scanner still holds the file, it only costs space.
+            drop(fs::remove_file(probe));
+            printed
+        });
+        match printed.map(|json| parse(&json, runtime)) {
+            Ok(Ok(program)) if subject::items(&program).next().is_some() => {
+                return Ok(Some(program));
+            }
+            Ok(Ok(_)) => {}
+            Ok(Err(error)) => outcome = Err(error),
+            Err(error) => outcome = outcome.and(failure(error)),
+        }
+    }
+    outcome
+}
+
+/// A build can hold several copies of the runtime, and only the library's own has its items. Its
+/// metadata names that copy by the suffix of its files. Failing that, each is worth a try.
+fn candidates<'a>(library: &[PathBuf], runtimes: &'a [Runtime]) -> Vec<&'a Runtime> {
+    let is_named = |runtime: &&Runtime| {
+        let stems = runtime.files.iter().filter_map(|file| file.file_stem());
+        let mut suffixes = stems.filter_map(|stem| Some(stem.to_str()?.rsplit_once('-')?.1));
+        let metadata = library.last();
+        suffixes.any(|suffix| metadata.is_some_and(|file| mentions(file, suffix)))
+    };
+    let named: Vec<_> = runtimes.iter().filter(is_named).collect();
+    if named.is_empty() {
+        runtimes.iter().collect()
+    } else {
+        named
+    }
+}
+
+/// False only if nothing that cargo made of the target so much as names the runtime.
+fn uses_runtime(build: &Build, built: &Built) -> bool {
+    let names_runtime = |file: &Path| {
+        mentions(file, RUNTIME_CRATE) || mentions(file, RUNTIME_PACKAGE) || !file.exists()
+    };
+    let artifact = build.artifact(&built.package, &built.target);
+    artifact.is_none_or(|artifact| {
+        let mut files = artifact.filenames.iter();
+        files.any(|file| names_runtime(file.as_ref()))
+    })
+}
+
+fn mentions(file: &Path, text: &str) -> bool {
+    fs::read(file).is_ok_and(|bytes| memmem::find(&bytes, text.as_bytes()).is_some())
+}
+
+fn parse(json: &str, runtime: &Runtime) -> Result<Program> {
+    let version = subject::version_of(json)?;
+    ensure!(
+        version == u64::from(FORMAT_VERSION),
+        "ecs-runtime {0} writes manifest version {version}, and this checker reads version \
+         {FORMAT_VERSION}\n\
+         help: run `cargo install --locked cargo-contract-check --version {0}`",
+        runtime.version
+    );
+    Ok(Subject::from_json(json)?.program)
+}
