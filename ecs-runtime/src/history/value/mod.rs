@@ -39,6 +39,8 @@ pub(crate) fn shape_of<T: Serialize + DeserializeOwned>() -> Shape {
         let mut bytes = Vec::new();
         pack(&samples[0], &shape, &mut bytes).ok()?;
         unpack::<T>(&shape, &mut Input(&bytes), &mut Vec::new()).ok()?;
+        // Rust leaks a return value if a local's `Drop` panics after it.
+        drop(samples);
         Some(shape)
     });
     traced.unwrap_or(Shape::Cbor)
