@@ -1,14 +1,16 @@
 //! What each command does, from the arguments to the exit status.
 
+use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
 
 use crate::cli::{Cli, Command, Format};
-use crate::levels::{Level, Levels, level_of};
+use crate::levels::{Level, Levels, is_set, level_of};
+use crate::lints::Lint;
 use crate::lock::{self, Lock};
 use crate::report::{Reporter, print};
-use crate::subject::{self, Subject};
+use crate::subject::{self, Coverage, Subject};
 use crate::survey::Survey;
 use crate::wording::{count, list};
 use crate::workspace::Workspace;
@@ -85,27 +87,30 @@ fn check(
     reporter: &mut Reporter,
 ) -> Result<ExitCode> {
     let lock = read_lock(workspace)?;
-    let mut findings = Vec::new();
-    for finding in lints::run(survey, lock.as_ref()) {
-        let mut sources = workspace.levels_for(&finding.primary.place.file);
+    let sources = |file: &str| {
+        let mut sources = workspace.levels_for(file);
         sources.push(flags);
-        match level_of(finding.lint, &sources) {
-            Level::Allow => {}
-            level => findings.push((level, finding)),
-        }
-    }
+        sources
+    };
+    let level = |lint: &Lint, file: &str| level_of(lint, &sources(file));
+    let findings = lints::run(survey, lock.as_ref()).into_iter();
+    let findings =
+        findings.map(|finding| (level(finding.lint, &finding.primary.place.file), finding));
+    let findings = lints::join(
+        findings
+            .filter(|(level, _)| *level != Level::Allow)
+            .collect(),
+    );
+    // Whoever sets this lint's level means there to be a lock.
+    let mut manifests = survey.program.manifests.iter();
+    let expects_lock = manifests.any(|each| is_set("contract_drift", &sources(&each.item.file)));
+    let is_on = |lint: &Lint, file: &str| level(lint, file) != Level::Allow;
+    let skipped = lints::skipped(survey, lock.as_ref(), expects_lock, is_on);
     let errors = findings
         .iter()
         .filter(|(level, _)| *level == Level::Deny)
         .count();
-    reporter.findings(&findings, workspace, errors == 0)?;
-
-    let partly_checked = &survey.coverage.partly_checked_crates;
-    if !partly_checked.is_empty() {
-        let crates = list(partly_checked, "or");
-        let reason = "targets that depend on it were not selected";
-        reporter.status("Skipped", &format!("what is unused in {crates}: {reason}"));
-    }
+    reporter.findings(&findings, &skipped, workspace, errors == 0)?;
     reporter.status("Checked", &summary(survey, errors, findings.len() - errors));
     Ok(ExitCode::from(if errors == 0 { 0 } else { DENIED }))
 }
@@ -139,16 +144,29 @@ fn read_lock(workspace: &Workspace) -> Result<Option<Lock>> {
         .with_context(|| format!("could not use {}", path.display()))
 }
 
+fn salvage_lock(lock: &mut Lock, path: &Path, coverage: &Coverage) -> Result<()> {
+    if coverage.unchecked_crates.is_empty() {
+        return Ok(());
+    }
+    let text = input::read_text(path, lock::SIZE_LIMIT)
+        .context("it may have entries of targets that were not selected: mend or delete it")?;
+    lock.salvage(&text, coverage)
+}
+
 fn write_lock(survey: &Survey<'_>, workspace: &Workspace, reporter: &Reporter) -> Result<()> {
+    let path = workspace.root.join(lock::FILE);
     let mut lock = Lock::of(survey);
     match read_lock(workspace) {
         Ok(Some(old)) => lock.keep_unchecked(old, survey.coverage),
         Ok(None) => {}
         Err(error) if error.is::<lock::OtherVersion>() => return Err(error),
         // Writing the file again is the way out of a merge conflict.
-        Err(error) => reporter.status("Replacing", &format!("a damaged file: {error}")),
+        Err(error) => {
+            salvage_lock(&mut lock, &path, survey.coverage)
+                .with_context(|| format!("could not replace the damaged {}", path.display()))?;
+            reporter.status("Replacing", &format!("a damaged file: {error}"));
+        }
     }
-    let path = workspace.root.join(lock::FILE);
     let draft = path.with_extension(format!("lock.{}", std::process::id()));
     std::fs::write(&draft, lock.to_text())
         .and_then(|()| std::fs::rename(&draft, &path))

@@ -18,7 +18,10 @@ pub fn use_manifest(file: &[u8]) -> bool {
         return false;
     };
     let (survey, program) = (Survey::new(&subject), &subject.program);
-    lints::run(&survey, Some(&Lock::parse(LOCK).unwrap()));
+    let old_lock = Lock::parse(LOCK).unwrap();
+    let findings = lints::run(&survey, Some(&old_lock)).into_iter();
+    lints::join(findings.map(|each| (each.lint.default, each)).collect());
+    lints::skipped(&survey, Some(&old_lock), true, |_, _| true);
     let lock = Lock::of(&survey);
     assert_eq!(Lock::parse(&lock.to_text()).unwrap(), lock);
     for format in [GraphFormat::Dot, GraphFormat::Mermaid] {

@@ -8,7 +8,7 @@ use crate::lints::{self, Lint};
 /// Stands for every lint that would otherwise warn.
 const WARNINGS: &str = "warnings";
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Level {
     Allow,
     Warn,
@@ -97,6 +97,12 @@ pub fn level_of(lint: &Lint, sources: &[&Levels]) -> Level {
         Level::Warn => latest(WARNINGS).unwrap_or(Level::Warn),
         level => level,
     }
+}
+
+/// Whether one of these sources sets the lint by its own name.
+pub fn is_set(lint: &str, sources: &[&Levels]) -> bool {
+    let mut settings = sources.iter().flat_map(|source| &source.0);
+    settings.any(|setting| setting.0 == lint)
 }
 
 #[cfg(test)]

@@ -9,6 +9,7 @@ use serde::Deserialize;
 use crate::input::MIB;
 use crate::subject::{Coverage, crate_of};
 use crate::survey::{Judged, Survey, World, namesakes, shown};
+use crate::wording::list;
 
 pub const FILE: &str = "contracts.lock";
 pub const SIZE_LIMIT: u64 = 16 * MIB;
@@ -105,13 +106,42 @@ impl Lock {
         lock.map_err(malformed).context("it is malformed")
     }
 
+    /// Whether this run, which gave this lock, could not have seen the manifest. A test can have
+    /// the name of its library, so the crate's name alone does not settle it.
+    pub fn missed(&self, manifest: &str, coverage: &Coverage) -> bool {
+        coverage.unchecked_crates.contains(crate_of(manifest))
+            && !self.matches.contains_key(manifest)
+    }
+
     /// Keeps what an older file says of manifests that this run could not have seen.
-    pub fn keep_unchecked(&mut self, old: Self, coverage: &Coverage) {
-        for (manifest, systems) in old.matches {
-            if coverage.unchecked_crates.contains(crate_of(&manifest)) {
-                self.matches.entry(manifest).or_insert(systems);
-            }
+    pub fn keep_unchecked(&mut self, mut old: Self, coverage: &Coverage) {
+        old.matches
+            .retain(|manifest, _| self.missed(manifest, coverage));
+        self.matches.append(&mut old.matches);
+    }
+
+    /// As `keep_unchecked`, from a damaged file. It fails if the damage leaves that part unclear.
+    pub fn salvage(&mut self, text: &str, coverage: &Coverage) -> Result<()> {
+        // A manifest's path is always in quotes, on whatever is left of its line.
+        let quoted = text.split('"').filter(|part| part.contains("::"));
+        let missed: BTreeSet<_> = quoted.filter(|part| self.missed(part, coverage)).collect();
+        if missed.is_empty() {
+            return Ok(());
         }
+        if let [Ok(ours), Ok(theirs)] = sides_of_conflicts(text).map(|side| Self::parse(&side))
+            && missed
+                .iter()
+                .all(|&each| ours.matches.get(each) == theirs.matches.get(each))
+        {
+            self.keep_unchecked(ours, coverage);
+            return Ok(());
+        }
+        bail!(
+            "it is unclear what it says of {}, which no selected target has\n\
+             help: select more, as with `cargo contract-check lock --workspace --all-targets`, \
+             or mend or delete the file",
+            list(missed, "and")
+        )
     }
 
     /// Written by hand, for its layout: each archetype of a list has a line of its own in a diff.
@@ -122,17 +152,42 @@ impl Lock {
                 let _ = writeln!(text, "\n[matches.{}.{}]", key(manifest), key(system));
                 for (query, archetypes) in queries {
                     let names = archetypes.iter().map(|name| quoted(name));
-                    let list: String = if archetypes.len() > 1 {
+                    let listed: String = if archetypes.len() > 1 {
                         names.fold("\n".into(), |list, name| format!("{list}    {name},\n"))
                     } else {
                         names.collect()
                     };
-                    let _ = writeln!(text, "{} = [{list}]", key(query));
+                    let _ = writeln!(text, "{} = [{listed}]", key(query));
                 }
             }
         }
         text
     }
+}
+
+/// The text with every merge conflict resolved for our side, and for theirs.
+fn sides_of_conflicts(text: &str) -> [String; 2] {
+    let mut sides = [String::new(), String::new()];
+    let mut belongs = [true, true];
+    for line in text.split_inclusive('\n') {
+        match line.get(..7) {
+            Some("<<<<<<<") => belongs = [true, false],
+            // The common ancestor, which git's `diff3` style shows.
+            Some("|||||||") => belongs = [false, false],
+            Some("=======") => belongs = [false, true],
+            Some(">>>>>>>") => belongs = [true, true],
+            _ => {
+                for (side, _) in sides
+                    .iter_mut()
+                    .zip(belongs)
+                    .filter(|(_, belongs)| *belongs)
+                {
+                    side.push_str(line);
+                }
+            }
+        }
+    }
+    sides
 }
 
 /// The manifest's path, and its file if two targets have the same path.
@@ -246,5 +301,18 @@ mod tests {
         coverage.unchecked_crates.insert("game".into());
         new.keep_unchecked(lock(SPACE), &coverage);
         assert_eq!(new.matches.len(), 2);
+    }
+
+    #[test]
+    fn damage_to_what_this_run_writes_again_is_no_loss() {
+        let mut coverage = Coverage::default();
+        coverage.unchecked_crates.insert("game".into());
+        let damaged = lock(SPACE).to_text() + "[broken";
+        assert!(lock(SPACE).salvage(&damaged, &coverage).is_ok());
+        assert!(
+            lock(&SPACE.replace("Space", "Other"))
+                .salvage(&damaged, &coverage)
+                .is_err()
+        );
     }
 }

@@ -4,6 +4,7 @@
 //! `MUTATIONS=1000000 cargo test -p cargo-contract-check mutation` runs for longer.
 
 use std::alloc::System;
+use std::collections::BTreeSet;
 use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::time::Duration;
 
@@ -111,6 +112,28 @@ fn the_samples_of_version_1_open_and_agree() {
     assert_eq!(sketch::findings_in(&sample()), sketch::SILENT);
 }
 
+fn sample_of_version_2() -> Subject {
+    Subject::from_json(include_str!("../samples/manifest-v2.json")).unwrap()
+}
+
+#[test]
+fn the_sample_of_version_2_opens_and_its_host_counts() {
+    let mut sample = sample_of_version_2();
+    assert!(sample.coverage.hosts[0].loads && !sample.coverage.unknown.is_empty());
+    assert_eq!(sketch::findings_in(&sample), sketch::SILENT);
+    // As in version 1: the systems alone are judged, and no schedule is called idle.
+    sample.coverage.hosts.clear();
+    let found = sketch::findings_in(&sample);
+    let lints: BTreeSet<_> = found
+        .iter()
+        .filter_map(|each| each.split(':').next())
+        .collect();
+    assert_eq!(
+        lints,
+        ["dead_optional", "unread_message", "unsent_message"].into()
+    );
+}
+
 #[test]
 fn manifests_with_damaged_bytes() {
     let json = sample().to_json();
@@ -119,9 +142,9 @@ fn manifests_with_damaged_bytes() {
 
 #[test]
 fn manifests_with_damaged_values() {
-    let sample = serde_json::to_value(sample()).unwrap();
+    let samples = [sample(), sample_of_version_2()].map(|each| serde_json::to_value(each).unwrap());
     for_each_seed(move |rng| {
-        let mut value = sample.clone();
+        let mut value = samples[rng.usize(..samples.len())].clone();
         (0..rng.u8(1..6)).for_each(|_| damage_value(&mut value, rng));
         use_manifest(value.to_string().as_bytes())
     });

@@ -3,10 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::model::{
-    Access, Analysis, Item, Manifest, ParamRef, Program, Query, TermKind, Violation,
+    Access, Analysis, Entry, Item, Manifest, ParamRef, Program, Query, Step, TermKind, Violation,
 };
 use crate::rules::{self, Mismatch, Verdict};
-use crate::subject::{Coverage, Reach, Subject};
+use crate::subject::{Coverage, Host, Obstacle, Reach, Subject};
 use crate::wording::list;
 
 pub struct Survey<'a> {
@@ -27,8 +27,14 @@ pub struct World<'a> {
     /// Those of the scheduled systems.
     pub queries: Vec<Judged<'a>>,
     pub violations: Vec<Violation>,
+    /// The archetypes that a system needs, and the manifest lacks.
+    pub unregistered: BTreeSet<usize>,
     /// `None` where the program is not wholly known.
     pub reach: Option<&'a Reach>,
+    /// `None` where no binary was read. It may be incomplete where there is no `reach`.
+    pub host: Option<&'a Host>,
+    /// Why there is no `reach`, if the build can say.
+    pub obstacle: Option<Obstacle>,
 }
 
 pub struct Judged<'a> {
@@ -47,9 +53,8 @@ impl<'a> Survey<'a> {
         let mut ambiguous = namesakes(manifests.clone().map(|manifest| &manifest.item));
         let mut worlds = Vec::new();
         for (index, manifest) in manifests.enumerate() {
-            let reach = coverage.reach.iter().find(|reach| reach.manifest == index);
             let name = shown(&ambiguous, &manifest.item);
-            let world = World::new(&analysis, manifest, name, reach);
+            let world = World::new(&analysis, coverage, index, name);
             ambiguous.extend(world.namesakes(program));
             worlds.push(world);
         }
@@ -152,7 +157,7 @@ impl<'a> Survey<'a> {
             .binding
             .map_or("AnyArchetype", |binding| self.archetype(binding));
         match mismatch {
-            Mismatch::OutsideBinding => format!("is not a `{binding}`"),
+            Mismatch::OutsideBinding => format!("does not extend `{binding}`"),
             Mismatch::NotExact => format!("extends `{binding}`, and the query is `Exact`"),
             Mismatch::Lacks { .. } => {
                 let lacking = self.lacking(query, archetype).into_iter();
@@ -195,13 +200,9 @@ impl<'a> Survey<'a> {
 }
 
 impl<'a> World<'a> {
-    fn new(
-        analysis: &Analysis<'a>,
-        manifest: &'a Manifest,
-        name: &'a str,
-        reach: Option<&'a Reach>,
-    ) -> Self {
+    fn new(analysis: &Analysis<'a>, coverage: &'a Coverage, index: usize, name: &'a str) -> Self {
         let program = analysis.program;
+        let manifest = &program.manifests[index];
         let registered = analysis.registered(manifest);
         let archetypes: Vec<_> = manifest
             .archetypes
@@ -224,6 +225,12 @@ impl<'a> World<'a> {
         });
         let queries = queries.collect();
         let violations = analysis.violations(manifest);
+        let unregistered = violations.iter().filter_map(|violation| match violation {
+            Violation::Unregistered { archetype, .. } => Some(*archetype),
+            _ => None,
+        });
+        let unregistered = unregistered.collect();
+        let unknown = coverage.unknown.iter().find(|each| each.manifest == index);
         Self {
             manifest,
             name,
@@ -231,8 +238,16 @@ impl<'a> World<'a> {
             systems,
             queries,
             violations,
-            reach,
+            unregistered,
+            reach: coverage.reach.iter().find(|each| each.manifest == index),
+            host: coverage.hosts.iter().find(|each| each.manifest == index),
+            obstacle: unknown.map(|unknown| unknown.reason),
         }
+    }
+
+    /// The schedules that are steps of the tick itself.
+    pub fn ticked_schedules(&self) -> impl Iterator<Item = usize> {
+        schedules_among(&self.manifest.systems)
     }
 
     fn namesakes(&self, program: &'a Program) -> BTreeSet<&'a str> {
@@ -271,6 +286,28 @@ pub fn queries_of(program: &Program, system: usize) -> impl Iterator<Item = (Par
             Access::Query(query) => Some((at, query)),
             _ => None,
         })
+}
+
+pub fn schedules_among(entries: &[Entry]) -> impl Iterator<Item = usize> {
+    entries.iter().filter_map(|entry| match entry.step {
+        Step::Schedule(schedule) => Some(schedule),
+        _ => None,
+    })
+}
+
+/// These schedules, and all that are nested in them at any depth.
+pub fn nested_schedules(
+    program: &Program,
+    outermost: impl IntoIterator<Item = usize>,
+) -> BTreeSet<usize> {
+    let mut found = BTreeSet::new();
+    let mut pending: Vec<_> = outermost.into_iter().collect();
+    while let Some(schedule) = pending.pop() {
+        if found.insert(schedule) {
+            pending.extend(schedules_among(&program.schedules[schedule].entries));
+        }
+    }
+    found
 }
 
 /// The paths of the items that share a short name with another.

@@ -8,7 +8,7 @@ use crate::errors::Errors;
 use crate::runtime::Runtime;
 use crate::tokens::Extent;
 
-const LINTS: [&str; 15] = [
+const LINTS: [&str; 16] = [
     "unsatisfiable_query",
     "undeclared_component",
     "unregistered_archetype",
@@ -17,6 +17,7 @@ const LINTS: [&str; 15] = [
     "dead_optional",
     "never_attached",
     "never_spawned",
+    "never_run",
     "unscheduled_system",
     "unused_archetype",
     "unread_message",

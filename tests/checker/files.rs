@@ -46,8 +46,8 @@ fn a_bad_manifest_is_refused_with_its_cause() {
         (String::new(), "not manifest JSON"),
         (sample[..sample.len() / 2].to_owned(), "EOF while parsing"),
         (
-            sample.replacen("\"version\": 1", "\"version\": 2", 1),
-            "manifest version 2",
+            sample.replacen("\"version\": 1", "\"version\": 3", 1),
+            "manifest version 3",
         ),
         (
             sample.replacen("\"tracked\"", "\"traced\"", 1),
@@ -110,6 +110,50 @@ fn a_lock_is_written_read_and_never_ignored() {
         .set_len((16 << 20) + 1)
         .unwrap();
     check().ends(2).says("larger than the limit of 16 MiB");
+}
+
+#[test]
+fn a_merge_conflict_loses_nothing_of_an_unselected_target() {
+    let fixture = Fixture::with_sample("conflict");
+    fixture.edit(
+        "space.json",
+        (
+            "\"unchecked_crates\": []",
+            "\"unchecked_crates\": [\"server\"]",
+        ),
+    );
+    let lock = || fixture.check("lock --from space.json");
+    lock().ends(0);
+    let server = "\n[matches.\"server::Server\".patrol]\nguards = [\"Guard\"]\n";
+    let whole = fixture
+        .read("contracts.lock")
+        .replace("version = 1\n", &format!("version = 1\n{server}"));
+    let conflict = |line: &str| {
+        let sides = format!(
+            "<<<<<<< HEAD\n{line}\n||||||| base\nold = []\n=======\nnew = []\n>>>>>>> theirs"
+        );
+        whole.replace(line, &sides).replace('\n', "\r\n")
+    };
+
+    fixture.write("contracts.lock", conflict("each = [\"Ship\"]"));
+    lock().ends(0).says("Replacing");
+    assert_eq!(fixture.read("contracts.lock"), whole);
+    fixture
+        .check("--from space.json")
+        .ends(0)
+        .says("Skipped `contract_drift` for `server::Server`");
+
+    for unclear in [
+        conflict("guards = [\"Guard\"]"),
+        format!("{whole}\n[broken"),
+    ] {
+        fixture.write("contracts.lock", &unclear);
+        lock()
+            .ends(2)
+            .says("what it says of `server::Server`")
+            .says("--workspace");
+        assert_eq!(fixture.read("contracts.lock"), unclear);
+    }
 }
 
 #[test]

@@ -59,7 +59,9 @@ fn output(fixture: &Fixture, arguments: &str) -> String {
         run.stderr
     };
     let lines = shown.lines().filter(|line| {
-        let is_progress = line.trim_start().starts_with("Checked ");
+        let is_progress = ["Blocking ", "Checked "]
+            .iter()
+            .any(|verb| line.trim_start().starts_with(verb));
         !is_progress && !closing.iter().any(|start| line.starts_with(start))
     });
     let shown = lines.map(str::trim_end).collect::<Vec<_>>().join("\n");

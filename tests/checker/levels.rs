@@ -50,3 +50,26 @@ fn flags_beat_the_package_which_beats_the_workspace() {
         .says("[package.metadata.contract-check] in")
         .says("`dead_optional = \"error\"` is not");
 }
+
+#[test]
+fn a_packages_level_covers_its_own_uses_of_a_shared_mistake() {
+    let fixture = Fixture::new("arcade", "shared-mistake");
+    let main = "game/src/main.rs";
+    fixture.edit(
+        main,
+        (
+            "archetypes(Ship), systems(",
+            "archetypes(), systems(count, ",
+        ),
+    );
+    fixture.write(
+        main,
+        fixture.read(main) + "#[system]\nfn count(_ships: Query<dyn Ship>) {}",
+    );
+    let check = || fixture.check("").ends(1).finds(&["unregistered_archetype"]);
+    check().says("`Ship` is not in the manifest, and is needed by `count`, `explode` and `launch`");
+    let allow =
+        "[package.metadata.contract-check]\nunregistered-archetype = \"allow\"\n[dependencies]";
+    fixture.edit("systems/Cargo.toml", ("[dependencies]", allow));
+    check().says("query `_ships` of `count` is bound to `Ship`");
+}

@@ -6,6 +6,7 @@ mod files;
 mod fixture;
 mod formats;
 mod guides;
+mod host;
 mod levels;
 mod linking;
 mod lints;

@@ -115,6 +115,8 @@ impl Mistake {
         for word in self.mentions {
             ensure!(text.contains(word), "the diagnostic lacks `{word}`");
         }
+        let findings = text.matches("[contract::").count();
+        ensure!(findings <= 1, "one mistake gave {findings} findings");
         ensure!(
             output.status.code() == Some(self.status),
             "the checker ended with {}, and {} was expected",

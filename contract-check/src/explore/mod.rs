@@ -12,26 +12,49 @@ pub use show::show;
 pub use why::why;
 
 use crate::model::Item;
-use crate::wording::{did_you_mean, printable};
+use crate::wording::{did_you_mean, list, printable};
 
-/// Whether the name is the item's, with any number of its modules.
+/// `Cooldown<Fire>` is `Cooldown` and `<Fire>`. A path that starts with a bracket stays whole.
+fn split_generic(name: &str) -> (&str, &str) {
+    name.split_at(name.find('<').filter(|&at| at > 0).unwrap_or(name.len()))
+}
+
+/// Whether the name is the item's, with any number of its modules. A generic type's name without
+/// arguments is that of each instantiation.
 fn is_called(item: &Item, name: &str) -> bool {
     let name = name.strip_prefix("dyn ").unwrap_or(name);
-    item.name == name
-        || item
-            .path
-            .strip_suffix(name)
-            .is_some_and(|rest| rest.is_empty() || rest.ends_with("::"))
+    let (plain, arguments) = split_generic(name);
+    let unspaced = |text: &str| text.replace(' ', "");
+    let spellings = [&item.name, &item.path].map(|spelling| split_generic(spelling));
+    let ends_in_it = |path: &str| {
+        let modules = path.strip_suffix(plain);
+        modules.is_some_and(|modules| modules.is_empty() || modules.ends_with("::"))
+    };
+    spellings.iter().any(|(path, _)| ends_in_it(path))
+        && (arguments.is_empty()
+            || spellings
+                .iter()
+                .any(|(_, own)| unspaced(own) == unspaced(arguments)))
 }
 
 /// The positions of the items with this name, which are never none.
 fn find<'a>(items: impl Iterator<Item = &'a Item>, kind: &str, name: &str) -> Result<Vec<usize>> {
     let items: Vec<_> = items.collect();
-    let found: Vec<_> = (0..items.len())
-        .filter(|&index| is_called(items[index], name))
-        .collect();
+    let called = |name| -> Vec<_> {
+        (0..items.len())
+            .filter(|&index| is_called(items[index], name))
+            .collect()
+    };
+    let found = called(name);
     if found.is_empty() {
-        let hint = did_you_mean(name, items.iter().map(|item| item.name.as_str()));
+        let (plain, _) = split_generic(name);
+        let instantiations = called(plain).into_iter().map(|index| &items[index].name);
+        let hint = match list(instantiations, "or") {
+            none if none.is_empty() => {
+                did_you_mean(plain, items.iter().map(|item| split_generic(&item.name).0))
+            }
+            some => format!("; did you mean {some}?"),
+        };
         bail!("there is no {kind} called `{name}`{hint}");
     }
     Ok(found)
@@ -89,4 +112,33 @@ fn joined<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
 /// A parameter's type on one line.
 fn one_line(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_generic_name_stands_for_every_instantiation() {
+        let items = ["Fire", "Ice"].map(|argument| Item {
+            name: format!("Cooldown<{argument}, 2>"),
+            path: format!("game::Cooldown<game::{argument}, 2>"),
+            ..Item::default()
+        });
+        let found = |name| find(items.iter(), "component", name).map_err(|error| error.to_string());
+        assert_eq!(found("Cooldown").unwrap(), [0, 1]);
+        assert_eq!(found("game::Cooldown").unwrap(), [0, 1]);
+        assert_eq!(found("game::Cooldown<Ice,2>").unwrap(), [1]);
+        assert_eq!(found("Cooldown<game::Fire, 2>").unwrap(), [0]);
+        assert!(
+            found("Cooldwn")
+                .unwrap_err()
+                .ends_with("did you mean `Cooldown`?")
+        );
+        assert!(
+            found("Cooldown<Air>")
+                .unwrap_err()
+                .ends_with("`Cooldown<Fire, 2>` or `Cooldown<Ice, 2>`?")
+        );
+    }
 }

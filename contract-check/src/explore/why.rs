@@ -165,7 +165,7 @@ mod tests {
             "{text}"
         );
         assert!(
-            text.contains("does not match: `Wreck` is not a `Ship`"),
+            text.contains("does not match: `Wreck` does not extend `Ship`"),
             "{text}"
         );
     }

@@ -7,9 +7,9 @@ use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::{Dfs, Walker};
 
 use super::build::{Build, Built};
-use super::symbols;
+use super::{RUNTIME_CRATE, symbols};
 use crate::model::Program;
-use crate::subject::{Coverage, Merger, Reach, crate_of, items};
+use crate::subject::{Coverage, Host, Merger, Obstacle, Reach, Unknown, crate_of, items};
 
 pub fn coverage(
     program: &Program,
@@ -87,9 +87,8 @@ pub fn coverage(
             coverage.open_crates.insert(name);
         }
     }
-    let mut reach = reach(program, merger, build);
-    reach.retain(|reach| coverage.knows_users_of(&program.manifests[reach.manifest].item));
-    Coverage { reach, ..coverage }
+    add_evidence(&mut coverage, program, merger, build);
+    coverage
 }
 
 fn crate_name(target: &Target) -> String {
@@ -122,53 +121,67 @@ fn dependents(packages: &[Package], kinds: &[DependencyKind]) -> DiGraph<(), ()>
     graph
 }
 
-/// For each manifest, what the binaries that make its worlds can do between them.
-fn reach(program: &Program, merger: &Merger, build: &Build) -> Vec<Reach> {
-    // Code in a dynamic library is not in the binary's symbol table.
-    if build
-        .artifacts
-        .iter()
-        .any(|artifact| artifact.target.is_dylib())
-    {
-        return Vec::new();
-    }
-    let mut known = BTreeMap::<usize, Reach>::new();
-    let mut unknown = BTreeSet::new();
-    for (
-        part,
-        Built {
-            package, target, ..
-        },
-    ) in build.targets.iter().enumerate()
-    {
-        let manifests = merger.manifests_of(part);
-        let kinds = || target.crate_types.iter();
-        let is_plain_library = kinds().all(|kind| matches!(kind, CrateType::Lib | CrateType::RLib));
+/// Adds what the binaries can do to the worlds of each manifest, or why that is not wholly known.
+fn add_evidence(coverage: &mut Coverage, program: &Program, merger: &Merger, build: &Build) {
+    let mut reaches = BTreeMap::<usize, Reach>::new();
+    let mut hosts = BTreeMap::<usize, Host>::new();
+    let mut obstacles = BTreeMap::new();
+    for (part, built) in build.targets.iter().enumerate() {
+        let (manifests, target) = (merger.manifests_of(part), &built.target);
+        let mut kinds = target.crate_types.iter();
+        let is_plain_library = kinds.all(|kind| matches!(kind, CrateType::Lib | CrateType::RLib));
         if manifests.is_empty() || is_plain_library || target.is_test() || target.is_bench() {
             continue;
         }
-        let executable = build
-            .artifact(package, target)
-            .and_then(|built| built.executable.as_ref());
-        let Some(evidence) = executable.and_then(|path| symbols::evidence(path.as_ref(), program))
-        else {
-            unknown.extend(manifests.iter().copied());
+        let mut hinder =
+            |obstacle| obstacles.extend(manifests.iter().map(|&each| (each, obstacle)));
+        let artifact = build.artifact(&built.package, target);
+        let Some(executable) = artifact.and_then(|built| built.executable.as_ref()) else {
+            hinder(Obstacle::NativeLibrary);
             continue;
         };
-        unknown.extend(evidence.restored);
-        for &manifest in manifests
-            .iter()
-            .filter(|manifest| evidence.created.contains(manifest))
-        {
-            let reach = known.entry(manifest).or_default();
-            reach.manifest = manifest;
-            reach.spawned.extend(&evidence.reach.spawned);
-            reach.attached.extend(&evidence.reach.attached);
-            reach.converted.extend(&evidence.reach.converted);
+        let Some(evidence) = symbols::evidence(executable.as_ref(), program) else {
+            hinder(Obstacle::NoSymbols);
+            continue;
+        };
+        if evidence.is_incomplete {
+            hinder(Obstacle::ForeignCode);
+        }
+        for &manifest in manifests {
+            let host = hosts.entry(manifest).or_default();
+            host.viewed.extend(&evidence.viewed);
+            if let Some(seen) = evidence.hosts.get(&manifest) {
+                host.add(seen);
+            }
+            if evidence.created.contains(&manifest) {
+                reaches.entry(manifest).or_default().add(&evidence.reach);
+            }
         }
     }
-    known
-        .into_values()
-        .filter(|reach| !unknown.contains(&reach.manifest))
-        .collect()
+
+    let mut artifacts = build.artifacts.iter();
+    let has_dylib = artifacts.clone().any(|each| each.target.is_dylib());
+    let lacks_assertions = artifacts
+        .any(|each| crate_name(&each.target) == RUNTIME_CRATE && !each.profile.debug_assertions);
+    for (manifest, item) in program.manifests.iter().map(|each| &each.item).enumerate() {
+        let host = hosts.remove(&manifest);
+        let is_in_binary = host.is_some();
+        coverage
+            .hosts
+            .extend(host.map(|host| Host { manifest, ..host }));
+        if !coverage.knows_users_of(item) {
+            continue;
+        }
+        let reason = match (obstacles.remove(&manifest), reaches.remove(&manifest)) {
+            _ if has_dylib => Obstacle::Dylib,
+            (Some(obstacle), _) => obstacle,
+            (None, Some(reach)) => {
+                coverage.reach.push(Reach { manifest, ..reach });
+                continue;
+            }
+            (None, None) if is_in_binary && lacks_assertions => Obstacle::NoDebugAssertions,
+            (None, None) => Obstacle::NoBinary,
+        };
+        coverage.unknown.push(Unknown { manifest, reason });
+    }
 }

@@ -1,30 +1,36 @@
 //! Reads from a binary's symbol table what its reachable code can do to a world.
 //!
-//! In debug builds the runtime calls one of the generic functions of its `evidence` module on
-//! every path that makes a world, spawns, attaches or converts. The linker keeps only the
-//! instantiations that `main` can reach, and their symbols spell out the types.
+//! In debug builds the runtime mentions one of the generic functions of its `evidence` module on
+//! every path that makes a world, changes its entities, looks at them or runs a schedule. The
+//! linker keeps only the instantiations that `main` can reach, and their symbols spell out the types.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use object::{Object, ObjectSymbol};
 
 use crate::model::{Item, Program};
-use crate::subject::Reach;
+use crate::subject::{Host, Reach};
 
-const MODULE: &str = "ecs_runtime::evidence::";
+/// How the path of everything in the runtime starts.
+const RUNTIME: &str = "ecs_runtime::";
 
 /// Indices are those of the merged program.
 #[derive(Default)]
 pub struct Evidence {
     /// The manifests of which the binary makes a world.
     pub created: BTreeSet<usize>,
-    /// Those whose worlds it can also fill from a file.
-    pub restored: BTreeSet<usize>,
+    /// What it does to any of them.
     pub reach: Reach,
+    /// The accessors that it calls, on views of any of them.
+    pub viewed: BTreeSet<(Option<usize>, usize)>,
+    /// What the host does, by manifest.
+    pub hosts: BTreeMap<usize, Host>,
+    /// Whether it does more than this, in code whose symbols do not say what.
+    pub is_incomplete: bool,
 }
 
-/// `None` if the binary does not say all that it does.
+/// `None` if the binary has no symbols to read.
 pub fn evidence(executable: &Path, program: &Program) -> Option<Evidence> {
     let bytes = std::fs::read(executable).ok()?;
     let file = object::File::parse(&*bytes).ok()?;
@@ -32,45 +38,102 @@ pub fn evidence(executable: &Path, program: &Program) -> Option<Evidence> {
     file.symbols().next()?;
     let names = file.symbols().filter_map(|symbol| symbol.name().ok());
     let names = names.filter(|name| name.contains("8evidence"));
-    from_names(
-        names.map(|name| format!("{:#}", rustc_demangle::demangle(name))),
-        program,
-    )
+    let names = names.map(|name| format!("{:#}", rustc_demangle::demangle(name)));
+    Some(from_names(names, program))
 }
 
-fn from_names(names: impl Iterator<Item = String>, program: &Program) -> Option<Evidence> {
-    let manifests = |name| resolve(name_of(name), program.manifests.iter().map(|x| &x.item));
+fn from_names(names: impl Iterator<Item = String>, program: &Program) -> Evidence {
     let mut evidence = Evidence::default();
-    let names: Vec<_> = names.collect();
-    for call in names.iter().filter_map(|name| name.strip_prefix(MODULE)) {
-        if ["viewed", "inspected", "received", "sent", "ran"]
-            .iter()
-            .any(|name| call.starts_with(name))
+    for name in names {
+        let (path, types) = name.split_once("::<").unwrap_or((&name, ""));
+        if let Some((module, function)) = path.rsplit_once("::")
+            && module.starts_with(RUNTIME)
+            && module.ends_with("::evidence")
         {
-            continue;
-        }
-        // Crates outside the workspace are compiled with symbols that leave out the types.
-        let (function, types) = call.split_once("::<")?;
-        let reach = &mut evidence.reach;
-        match (function, split_types(types).as_slice()) {
-            ("created", [manifest]) => evidence.created.extend(manifests(manifest)),
-            ("restored", [manifest]) => evidence.restored.extend(manifests(manifest)),
-            ("spawned", [archetype]) => reach.spawned.extend(archetypes(archetype, program)),
-            ("attached", [archetype, component]) => {
-                let components = resolve(component, program.components.iter().map(|x| &x.item));
-                reach
-                    .attached
-                    .extend(pairs(&archetypes(archetype, program), &components));
-            }
-            ("converted", [from, to]) => {
-                reach
-                    .converted
-                    .extend(pairs(&archetypes(from, program), &archetypes(to, program)));
-            }
-            _ => return None,
+            evidence.add(function, &split_types(types), program);
         }
     }
-    Some(evidence)
+    evidence
+}
+
+impl Evidence {
+    /// Takes in one symbol: a function of the runtime's `evidence` module, with its type arguments.
+    fn add(&mut self, function: &str, types: &[&str], program: &Program) {
+        let archetypes = |ty| archetypes(ty, program);
+        let components = |ty| resolve(ty, program.components.iter().map(|x| &x.item));
+        let messages = |ty| resolve(ty, program.messages.iter().map(|x| &x.item));
+        let schedules = |ty| resolve(ty, program.schedules.iter().map(|x| &x.item));
+        let manifests = |ty| resolve(ty, program.manifests.iter().map(|x| &x.item));
+        let mut host = |manifest, change: &dyn Fn(&mut Host)| {
+            for manifest in manifests(manifest) {
+                change(self.hosts.entry(manifest).or_default());
+            }
+        };
+        let reach = &mut self.reach;
+        match (function, types) {
+            ("created", [manifest]) => self.created.extend(manifests(manifest)),
+            ("spawned", [archetype]) => reach.spawned.extend(archetypes(archetype)),
+            ("attached", [archetype, component]) => {
+                reach
+                    .attached
+                    .extend(pairs(&archetypes(archetype), &components(component)));
+            }
+            ("converted", [from, to]) => reach
+                .converted
+                .extend(pairs(&archetypes(from), &archetypes(to))),
+            ("viewed", [view, component]) => {
+                for archetype in user_types(view) {
+                    self.viewed
+                        .extend(pairs(&archetypes(archetype), &components(component)));
+                }
+            }
+            ("inspected", [manifest, archetype, terms]) => {
+                // The archetypes among the terms are those of handles and views.
+                let named = user_types(terms)
+                    .into_iter()
+                    .filter(|ty| !ty.starts_with("dyn "));
+                let named: Vec<_> = named.flat_map(components).collect();
+                let inspected = pairs(&archetypes(archetype), &named);
+                host(manifest, &|host| host.inspected.extend(&inspected));
+            }
+            ("restored", [manifest]) => host(manifest, &|host| host.loads = true),
+            ("received", [manifest, message]) => {
+                host(manifest, &|host| host.received.extend(messages(message)))
+            }
+            ("sent", [manifest, message]) => {
+                host(manifest, &|host| host.sent.extend(messages(message)))
+            }
+            ("ran", [manifest, schedule]) => {
+                host(manifest, &|host| host.ran.extend(schedules(schedule)))
+            }
+            // Crates outside the workspace are compiled with symbols that leave out the types.
+            // The accessors that they call are those of their own archetypes, which no lint judges.
+            ("viewed", []) => {}
+            _ => self.is_incomplete = true,
+        }
+    }
+}
+
+/// The user's types in a query's data or filter: all that is left once references, tuples,
+/// `Option` and the runtime's own types, such as `With` and `View`, are taken apart.
+fn user_types(ty: &str) -> Vec<&str> {
+    let ty = ty
+        .strip_prefix("&mut ")
+        .unwrap_or(ty)
+        .trim_start_matches('&');
+    let parts = if let Some(elements) = ty.strip_prefix('(') {
+        elements
+    } else if ty.starts_with(RUNTIME) || ty.starts_with("core::option::Option<") {
+        ty.split_once('<').map_or("", |(_, arguments)| arguments)
+    } else if ty.is_empty() || ty.starts_with('\'') {
+        ""
+    } else {
+        return vec![ty];
+    };
+    split_types(parts)
+        .into_iter()
+        .flat_map(user_types)
+        .collect()
 }
 
 fn pairs<A: Copy, B: Copy>(first: &[A], second: &[B]) -> Vec<(A, B)> {
@@ -80,14 +143,14 @@ fn pairs<A: Copy, B: Copy>(first: &[A], second: &[B]) -> Vec<(A, B)> {
         .collect()
 }
 
-/// The types of `A, B<C, D>>`, which is what follows an opening bracket.
+/// The types of `A, B<C, D>>` or `A, B)`, which is what follows an opening bracket.
 fn split_types(list: &str) -> Vec<&str> {
     let mut types = Vec::new();
     let (mut depth, mut start) = (0, 0);
     for (at, character) in list.char_indices() {
         match character {
             '>' if list[..at].ends_with('-') => {}
-            ',' | '>' if depth == 0 => {
+            ',' | '>' | ')' if depth == 0 => {
                 types.push(list[start..at].trim());
                 start = at + 1;
             }
@@ -104,7 +167,7 @@ fn name_of(ty: &str) -> &str {
 }
 
 fn archetypes(ty: &str, program: &Program) -> Vec<Option<usize>> {
-    if ty.starts_with("ecs_runtime::") && ty.ends_with("::AnyArchetype") {
+    if ty.starts_with(RUNTIME) && ty.ends_with("::AnyArchetype") {
         return vec![None];
     }
     let found = resolve(name_of(ty), program.archetypes.iter().map(|x| &x.item));
@@ -139,9 +202,15 @@ mod tests {
     use super::*;
     use crate::sketch;
 
-    fn read(calls: &[&str]) -> Option<Evidence> {
-        let program = sketch::subject("archetype Ship = Hull Target?\nmanifest M = Ship").program;
-        from_names(calls.iter().map(|call| format!("{MODULE}{call}")), &program)
+    fn read(calls: &[&str]) -> Evidence {
+        let program =
+            sketch::subject("archetype Ship = Hull Target? Cargo?\nmanifest M = Ship").program;
+        from_names(
+            calls
+                .iter()
+                .map(|call| format!("{RUNTIME}evidence::{call}")),
+            &program,
+        )
     }
 
     #[test]
@@ -151,7 +220,7 @@ mod tests {
             "spawned::<dyn game::Ship>",
             "attached::<ecs_runtime::contract::AnyArchetype, game::main::{closure#0}::Target>",
         ]);
-        let Evidence { created, reach, .. } = evidence.unwrap();
+        let Evidence { created, reach, .. } = evidence;
         assert_eq!(created, [0].into());
         assert_eq!(reach.spawned, [Some(0)].into());
         assert_eq!(reach.attached, [(None, 1)].into());
@@ -159,12 +228,32 @@ mod tests {
 
     #[test]
     fn a_symbol_without_types_leaves_the_program_unknown() {
-        assert!(read(&["created::<game::M>", "attached"]).is_none());
+        assert!(read(&["created::<game::M>", "attached"]).is_incomplete);
+        assert!(!read(&["created::<game::M>", "viewed"]).is_incomplete);
     }
 
     #[test]
     fn nested_types_stay_whole() {
         let types = split_types("dyn a::A, a::B<(u8, u8), fn() -> u8>>");
         assert_eq!(types, ["dyn a::A", "a::B<(u8, u8), fn() -> u8>"]);
+    }
+
+    #[test]
+    fn a_host_query_names_the_components_in_its_terms() {
+        let inspected = |terms: &str| {
+            let terms = terms.replace('@', "ecs_runtime::query::");
+            let evidence = read(&[&format!("inspected::<game::M, dyn game::Ship, {terms}>")]);
+            Vec::from_iter(evidence.hosts[&0].inspected.iter().map(|pair| pair.1))
+        };
+        assert_eq!(inspected("game::Target"), [1]);
+        assert_eq!(
+            inspected("((&mut game::Hull, core::option::Option<@Mut<'_, game::Cargo>>), ())"),
+            [0, 2]
+        );
+        assert_eq!(
+            inspected("(@View<dyn game::Hull>, (@Exact, @Or<(@With<game::Target>,)>))"),
+            [1]
+        );
+        assert_eq!(inspected("(&game::Wrapper<game::Target>, ())"), [0; 0]);
     }
 }

@@ -1,6 +1,6 @@
 //! Something is written while it is also read or written.
 
-use super::{Context, Finding, Level, Lint, Place};
+use super::{Cause, Context, Finding, Level, Lint, Place};
 use crate::model::{Contested, ParamRef, Step, Violation};
 use crate::survey::{Survey, World};
 
@@ -27,7 +27,8 @@ fn check(&Context { survey, .. }: &Context<'_>) -> Vec<Finding> {
             if let Violation::Conflict { first, second, over, parallel } = *violation {
                 let finding = describe(survey, [first, second], over, parallel);
                 let group = parallel.then(|| group(survey, world, [first, second])).flatten();
-                findings.push(finding.label(group, "they run at the same time"));
+                let cause = (first != second).then(|| cause(survey, [first, second], over, group.clone()));
+                findings.push(finding.label(group, "they run at the same time").caused_by(cause));
             }
         }
     }
@@ -36,14 +37,10 @@ fn check(&Context { survey, .. }: &Context<'_>) -> Vec<Finding> {
 
 fn describe(survey: &Survey<'_>, [first, second]: [ParamRef; 2], over: Contested, parallel: bool) -> Finding {
     let program = survey.program;
-    let thing = match over {
-        Contested::Component { component, archetype } => {
-            format!("`{}` of `{}`", survey.component(component), survey.archetype(archetype))
-        }
-        Contested::Resource(index) => format!("the resource `{}`", program.resources[index].name),
-        Contested::Message(index) => format!("the message `{}`", program.messages[index].item.name),
-        Contested::Shared => "one `Shared` value".to_owned(),
-    };
+    let mut thing = name(survey, over);
+    if let Contested::Component { archetype, .. } = over {
+        thing += &format!(" of `{}`", survey.archetype(archetype));
+    }
     let place = |at| match over {
         Contested::Component { component, .. } => Place::of_term(program, at, component),
         _ => Place::of_param(program, at),
@@ -66,6 +63,28 @@ fn describe(survey: &Survey<'_>, [first, second]: [ParamRef; 2], over: Contested
     Finding::new(&LINT, message, place(second), "used again here, and one of the two writes")
         .label(place(first), "first used here")
         .help(help)
+}
+
+fn name(survey: &Survey<'_>, over: Contested) -> String {
+    match over {
+        Contested::Component { component, .. } => format!("`{}`", survey.component(component)),
+        Contested::Resource(index) => format!("the resource `{}`", survey.program.resources[index].name),
+        Contested::Message(index) => format!("the message `{}`", survey.program.messages[index].item.name),
+        Contested::Shared => "one `Shared` value".to_owned(),
+    }
+}
+
+/// All the pairs that conflict over one thing, in one parallel group or one system, are one mistake.
+fn cause(survey: &Survey<'_>, [first, second]: [ParamRef; 2], over: Contested, group: Option<Place>) -> Cause {
+    let thing = name(survey, over);
+    let cause = match group {
+        Some(group) => Cause::new(&LINT, format!("systems that run in parallel conflict over {thing}:"), group, "they run at the same time"),
+        None => {
+            let system = Place::of(&survey.program.systems[second.system].item);
+            Cause::new(&LINT, format!("parameters conflict over {thing} in"), system, "writes it while it also uses it")
+        }
+    };
+    [first, second].into_iter().fold(cause, |cause, at| cause.used_by(survey.phase(at), "used again here"))
 }
 
 /// Where the two systems are listed side by side.
@@ -97,5 +116,14 @@ fn each_kind_of_conflict_is_named() {
 fn queries_that_share_no_entity_are_fine() {
     assert_eq!(after(&[("Placed *Position", "Ship *Position, Wreck *Position")]), SILENT);
     assert_eq!(after(&[("Ship *Hull", "Ship *Hull +Target, Ship *Hull !Target")]), SILENT);
+}
+
+#[test]
+fn all_the_pairs_over_one_thing_are_one_finding() {
+    let expected = "conflicting_access: parameters conflict over the resource `Time` in `drift`";
+    assert_eq!(after(&[("Res Time", "Res Time, ResMut Time, ResMut Time")]), [expected]);
+    let group = ("manifest", "system a = ResMut Time\nsystem b = Res Time\nmanifest");
+    let expected = "conflicting_access: systems that run in parallel conflict over the resource `Time`: `drift`, `a` and `b`";
+    assert_eq!(after(&[group, ("; drift", "; drift+a+b")]), [expected]);
 }
 }

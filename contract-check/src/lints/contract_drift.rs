@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Context, Finding, Level, Lint, Place};
+use super::{Cause, Context, Finding, Level, Lint, Place};
 use crate::lock::{self, Line, Systems};
 use crate::model::Span;
 use crate::rules::Verdict;
@@ -69,7 +69,10 @@ fn compare(survey: &Survey<'_>, world: &World<'_>, lines: &[Line<'_>], locked: &
     }
     findings.extend(gone.into_iter().map(|(system, query)| {
         let message = format!("`{}` no longer runs query `{query}` of `{system}`", world.name);
-        Finding::new(&LINT, message, Place::of(&world.manifest.item), "contracts.lock says that it does")
+        let (place, label) = (Place::of(&world.manifest.item), "contracts.lock says that it does");
+        let cause = Cause::new(&LINT, format!("`{}` no longer runs queries of", world.name), place.clone(), label)
+            .used_by(system, format!("query `{query}` of `{system}` is gone"));
+        Finding::new(&LINT, message, place, label).caused_by(cause)
     }));
     findings
 }
@@ -95,8 +98,17 @@ fn changed(survey: &Survey<'_>, world: &World<'_>, line: &Line<'_>, before: Opti
         (true, false) => format!("now also matches {gained_names}"),
         (false, false) => format!("no longer matches {lost_names}, and now matches {gained_names}"),
     };
+    let headline = match (list(&lost, "and"), gained.is_empty()) {
+        (lost, true) if lost.is_empty() => "contracts.lock lacks queries of".to_owned(),
+        (lost, true) => format!("the match with {lost} is lost in"),
+        (lost, false) if lost.is_empty() => format!("there is a new match with {gained_names} in"),
+        (lost, false) => format!("the match with {lost} has become one with {gained_names} in"),
+    };
     let message = format!("{} {change}", survey.query(at));
+    let cause = Cause::new(&LINT, headline, Place::of(&world.manifest.item), "differs from contracts.lock")
+        .used_by(survey.phase(at), &message);
     let mut finding = Finding::new(&LINT, message, Place::of_param(program, at), "differs from contracts.lock")
+        .caused_by(cause)
         .note(format!("in the manifest `{}`", world.name))
         .waivable_on_system(program, at.system);
     for &archetype in &world.archetypes {
@@ -120,7 +132,8 @@ use crate::sketch::{SILENT, SPACE, edited, subject};
 fn drift(before: &str, after: &str) -> Vec<String> {
     let lock = Lock::of(&Survey::new(&subject(before)));
     let found = crate::lints::run(&Survey::new(&subject(after)), Some(&lock)).into_iter();
-    found.filter(|each| each.lint.name == LINT.name).map(|each| each.message).collect()
+    let found = crate::sketch::messages(found.filter(|each| each.lint.name == LINT.name));
+    found.iter().map(|message| message.replace("contract_drift: ", "")).collect()
 }
 
 #[test]
@@ -159,5 +172,16 @@ fn a_manifest_of_an_unselected_target_is_not_gone() {
     assert_eq!(found(&rest), 1);
     rest.coverage.unchecked_crates.insert("game".into());
     assert_eq!(found(&rest), 0);
+}
+
+#[test]
+fn one_change_is_one_finding() {
+    let wide = edited(&[("Writer Shot", "Writer Shot, Placed")]);
+    let detached = wide.replace("Wreck Placed", "Wreck");
+    assert_eq!(drift(&wide, &detached), ["the match with `Wreck` is lost in `drift` and `fire`"]);
+    assert_eq!(drift(&detached, &wide), ["there is a new match with `Wreck` in `drift` and `fire`"]);
+    let fewer = wide.replace("drift fire", "drift");
+    assert_eq!(drift(&wide, &fewer), ["`Space` no longer runs queries of `fire`"]);
+    assert_eq!(drift(&fewer, &wide), ["contracts.lock lacks queries of `fire`"]);
 }
 }

@@ -1,4 +1,4 @@
-//! No system looks at an optional component.
+//! Nothing looks at an optional component.
 
 use super::{Context, Finding, Level, Lint, declarations};
 use crate::wording::list;
@@ -8,15 +8,19 @@ pub static LINT: Lint = Lint {
     default: Level::Warn,
     fails_build: false,
     waivable: true,
-    summary: "No system looks at an optional component.",
+    summary: "Neither a system nor the host looks at an optional component.",
     explanation: "\
-An optional is dead if no scheduled, satisfiable query that can match its archetype names it in any
-term. `Has` and `Without` count, and so does a view where the system's body calls the accessor,
-or a provided method that does. Attaching it does not: nothing would act on it.
+An optional is alive if a scheduled, satisfiable query that can match its archetype names it in any
+term, `Has` and `Without` included. It is also alive if reachable code calls its accessor on a view,
+or if the host names it in a query, `get`, `get_mut`, `has`, `remove` or a history's `life`.
+Attaching or saving it does not count: nothing would act on it.
+
+The host and helper functions are seen in a debug build of a binary. Without one, an accessor counts
+only in a system's own body or in a provided method that it calls, and the finding says so.
 
 It is reported once, at its declaration, and only if it is dead in every manifest that has it.
-Write the system that was meant to use it, or remove it. If only the host or a helper function
-reads it, waive the lint on the member, its archetype or the manifest.",
+Write the code that was meant to use it, or remove it. It can be waived on the member, its archetype
+or the manifest.",
     check,
 };
 
@@ -25,18 +29,16 @@ fn check(&Context { survey, .. }: &Context<'_>) -> Vec<Finding> {
         let (component, owner) = (survey.component(dead.member.component), survey.archetype(dead.owner));
         let message = format!("no system uses the optional `{component}` of `{owner}`");
         let worlds = list(dead.worlds.iter().map(|world| world.name), "or");
-        let finding = Finding::new(&LINT, message, dead.place(survey), format!("no query of {worlds} names it")).help(
-            "query it in a system, or remove it; if only the host reads it, put \
-             `#[contract(allow(dead_optional, reason = \"..\"))]` on it",
-        );
-        dead.waivable(survey, finding)
+        let finding = Finding::new(&LINT, message, dead.place(survey), format!("no query of {worlds} names it"))
+            .help("query it in a system, or remove it");
+        dead.excusable(survey, finding)
     });
     findings.collect()
 }
 
 #[cfg(test)]
 mod tests {
-use crate::sketch::{SILENT, after, edited, findings_in, subject};
+use crate::sketch::{SILENT, after, edited, findings_in, hosted, subject};
 
 const DEAD: &str = "dead_optional: no system uses the optional `Target` of `Ship`";
 const UNUSED: (&str, &str) = ("Ship &Target", "Ship");
@@ -81,5 +83,16 @@ fn it_is_silent_when_some_users_were_not_checked() {
     let mut subject = subject(&edited(&[UNUSED]));
     subject.coverage.partly_checked_crates.insert("game".into());
     assert_eq!(findings_in(&subject), SILENT);
+}
+
+#[test]
+fn the_host_or_an_accessor_anywhere_keeps_it_alive() {
+    for host in ["get Ship Target", "get Placed Target", "get Any Target", "view Ship Target"] {
+        assert_eq!(hosted(&[UNUSED], host), SILENT, "{host}");
+        assert_eq!(hosted(&[UNUSED, ("Target?", "Target?@dead_optional")], host), SILENT, "a waiver is not stale");
+    }
+    for host in ["", "get Ship Hull", "get Wreck Target"] {
+        assert_eq!(hosted(&[UNUSED], host), [DEAD], "{host}");
+    }
 }
 }

@@ -12,6 +12,8 @@ pub struct Unnamed<'a> {
     pub owner: usize,
     pub member: &'a Member,
     pub worlds: Vec<&'a World<'a>>,
+    /// Whether the host looks at it, or some code calls its accessor.
+    is_used_elsewhere: bool,
 }
 
 pub fn unnamed<'a>(survey: &'a Survey<'a>, required: bool) -> Vec<Unnamed<'a>> {
@@ -21,6 +23,7 @@ pub fn unnamed<'a>(survey: &'a Survey<'a>, required: bool) -> Vec<Unnamed<'a>> {
     let mut alive = BTreeSet::new();
     for world in &survey.worlds {
         let named = named_in(survey, world);
+        let elsewhere = used_elsewhere(survey, world);
         let owners: BTreeSet<_> = world
             .archetypes
             .iter()
@@ -38,18 +41,21 @@ pub fn unnamed<'a>(survey: &'a Survey<'a>, required: bool) -> Vec<Unnamed<'a>> {
                     &archetype.item.name,
                     &member.accessor,
                 );
-                let mut users = named.get(&member.component).into_iter().flatten();
-                if users.any(|&user| survey.is_under(user, Some(owner)))
-                    || !survey.coverage.knows_users_of(&archetype.item)
-                {
+                let is_among = |uses: &Uses| {
+                    let mut users = uses.get(&member.component).into_iter().flatten();
+                    users.any(|&user| survey.is_under(user, Some(owner)))
+                };
+                if is_among(&named) || !survey.coverage.knows_users_of(&archetype.item) {
                     alive.insert(key.clone());
                 }
                 let entry = declarations.entry(key).or_insert(Unnamed {
                     owner,
                     member,
                     worlds: Vec::new(),
+                    is_used_elsewhere: false,
                 });
                 entry.worlds.push(world);
+                entry.is_used_elsewhere |= is_among(&elsewhere);
             }
         }
     }
@@ -57,9 +63,29 @@ pub fn unnamed<'a>(survey: &'a Survey<'a>, required: bool) -> Vec<Unnamed<'a>> {
     declarations.into_values().collect()
 }
 
-/// For each component, the archetypes on which some query names it.
-fn named_in(survey: &Survey<'_>, world: &World<'_>) -> BTreeMap<usize, BTreeSet<usize>> {
-    let mut named = BTreeMap::<_, BTreeSet<_>>::new();
+/// For each component, the archetypes on which it is used.
+type Uses = BTreeMap<usize, BTreeSet<usize>>;
+
+/// What the host looks at, and what accessors are called for, going by the compiled code.
+fn used_elsewhere(survey: &Survey<'_>, world: &World<'_>) -> Uses {
+    let mut used = Uses::new();
+    for &(handle, component) in world
+        .host
+        .iter()
+        .flat_map(|host| host.inspected.union(&host.viewed))
+    {
+        let registered = world
+            .archetypes
+            .iter()
+            .filter(|&&each| survey.is_under(each, handle));
+        used.entry(component).or_default().extend(registered);
+    }
+    used
+}
+
+/// What the queries of systems name.
+fn named_in(survey: &Survey<'_>, world: &World<'_>) -> Uses {
+    let mut named = Uses::new();
     for judged in &world.queries {
         let binding = judged.query.binding;
         let archetypes = match judged.verdict {
@@ -88,10 +114,13 @@ impl Unnamed<'_> {
         )
     }
 
-    /// Lets a waiver on the member, its archetype or a manifest that has it cover the finding.
-    pub fn waivable(&self, survey: &Survey<'_>, finding: Finding) -> Finding {
+    /// Lets a use outside the systems' queries refute the finding, and a waiver on the member, its
+    /// archetype or a manifest that has it cover it.
+    pub fn excusable(&self, survey: &Survey<'_>, finding: Finding) -> Finding {
         let program = survey.program;
         let finding = finding
+            .refuted_if(self.is_used_elsewhere)
+            .unless_the_host("reads it", survey, &self.worlds)
             .waivable_on(&program.archetypes[self.owner].item, &self.member.waivers)
             .waivable_on_archetype(program, self.owner);
         self.worlds.iter().fold(finding, |finding, world| {

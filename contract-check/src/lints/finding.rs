@@ -1,9 +1,10 @@
 //! What a lint reports.
 
-use super::Lint;
+use super::skipped::Reason;
 use super::waivers::waivers_of;
+use super::{Cause, Lint};
 use crate::model::{Access, Item, ParamRef, Program, Span, Violation, Waiver};
-use crate::survey::World;
+use crate::survey::{Survey, World};
 
 pub struct Finding {
     pub lint: &'static Lint,
@@ -15,6 +16,11 @@ pub struct Finding {
     pub help: String,
     /// The waivers that cover it.
     pub waivers: Vec<Place>,
+    /// The systems alone would give it, but compiled code shows that it is not so. It is not
+    /// reported, and a waiver of it is not stale: a run that cannot read that code needs it.
+    pub is_refuted: bool,
+    /// What it may have in common with other findings.
+    pub causes: Vec<Cause>,
 }
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -66,12 +72,16 @@ impl Place {
         Some(Self::within(&program.archetypes[owner].item, member.span))
     }
 
-    /// A manifest's list of archetypes.
+    /// A manifest's list of archetypes. A tall one is shown by its first line only, which would
+    /// seem to blame that archetype, so the manifest's name stands for a list of several lines.
     pub fn of_registry(world: &World<'_>) -> Self {
         let (item, listed) = (&world.manifest.item, &world.manifest.archetypes);
         let (Some(first), Some(last)) = (listed.first(), listed.last()) else {
             return Self::of(item);
         };
+        if first.span.line != last.span.line {
+            return Self::of(item);
+        }
         let Span {
             end_line,
             end_column,
@@ -106,6 +116,8 @@ impl Finding {
             notes: Vec::new(),
             help: String::new(),
             waivers: Vec::new(),
+            is_refuted: false,
+            causes: Vec::new(),
         }
     }
 
@@ -127,6 +139,39 @@ impl Finding {
             help: help.into(),
             ..self
         }
+    }
+
+    pub fn caused_by(mut self, cause: impl Into<Option<Cause>>) -> Self {
+        self.causes.extend(cause.into());
+        self
+    }
+
+    pub fn refuted_if(self, is_refuted: bool) -> Self {
+        Self { is_refuted, ..self }
+    }
+
+    /// For a lint that the host can refute: if some of the host's code was not seen, says why, and
+    /// how to waive the lint. `deed` is what the host may do, as in "reads it".
+    pub fn unless_the_host(
+        mut self,
+        deed: &str,
+        survey: &Survey<'_>,
+        worlds: &[&World<'_>],
+    ) -> Self {
+        let mut worlds = worlds.iter();
+        let Some((world, reason)) =
+            worlds.find_map(|world| Some((world.name, Reason::of_world(survey, world)?)))
+        else {
+            return self;
+        };
+        let lint = self.lint.name;
+        self.help += &format!(
+            "; if the host {deed}, put `#[contract(allow({lint}, reason = \"..\"))]` on it"
+        );
+        self.note(format!(
+            "the host of `{world}` was not wholly seen: {}",
+            reason.text()
+        ))
     }
 
     /// Lets those of an item's waivers that name this lint cover the finding.

@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use super::{Finding, Lint, Place};
+use super::{Cause, Finding, Lint, Place};
 use crate::model::Access;
 use crate::survey::Survey;
 
-/// A finding for each message of a world that systems only write, or only read.
+/// A finding for each message of a world that systems only write, or only read. The host can be the
+/// other end.
 pub fn one_sided(survey: &Survey<'_>, lint: &'static Lint, only_written: bool) -> Vec<Finding> {
     let program = survey.program;
     let (done, undone) = if only_written {
@@ -28,6 +29,14 @@ pub fn one_sided(survey: &Survey<'_>, lint: &'static Lint, only_written: bool) -
         }
         uses.retain(|_, uses| uses.iter().all(|&(_, writes)| writes == only_written));
         for (message, uses) in uses {
+            let other_end = world.host.map(|host| {
+                if only_written {
+                    &host.received
+                } else {
+                    &host.sent
+                }
+            });
+            let is_hosts = other_end.is_some_and(|messages| messages.contains(&message));
             let message = &program.messages[message];
             let text = format!(
                 "`{}` is {done}, but no system {undone} it",
@@ -41,21 +50,27 @@ pub fn one_sided(survey: &Survey<'_>, lint: &'static Lint, only_written: bool) -
                     world.name
                 ))
                 .help(format!(
-                    "schedule a system with a `Message{}<{}>`; if the host {undone} it, put \
-                     `#[contract(allow({}, reason = \"..\"))]` on the message",
+                    "schedule a system with a `Message{}<{}>`",
                     if only_written { "Reader" } else { "Writer" },
                     message.item.name,
-                    lint.name,
                 ))
+                .refuted_if(is_hosts)
+                .unless_the_host(&format!("{undone} the message"), survey, &[world])
                 .waivable_on(&message.item, &message.waivers)
                 .waivable_on_manifest(world);
+            let headline = format!(
+                "no system {undone} `{}`, which is {done} by",
+                message.item.name
+            );
+            let mut cause = Cause::new(lint, headline, Place::of(&message.item), "the message");
             for (position, &(at, _)) in uses.iter().enumerate() {
                 let place = (position > 0).then(|| Place::of_param(program, at));
+                cause = cause.used_by(survey.phase(at), &label);
                 finding = finding
                     .label(place, &label)
                     .waivable_on_system(program, at.system);
             }
-            findings.push(finding);
+            findings.push(finding.caused_by(cause));
         }
     }
     findings

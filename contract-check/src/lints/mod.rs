@@ -1,16 +1,19 @@
 //! The lints, one file each. They read a [`Survey`] and do no I/O.
 
+mod causes;
 mod declarations;
 mod finding;
 mod messages;
 mod population;
+mod skipped;
 mod waivers;
-
-use std::collections::BTreeSet;
 
 use anyhow::{Context as _, Result};
 
+use causes::Cause;
+pub use causes::join;
 pub use finding::{Finding, Label, Place};
+pub use skipped::{Skipped, skipped};
 
 use crate::levels::Level;
 use crate::lock::Lock;
@@ -36,6 +39,7 @@ lints! {
     dead_optional
     never_attached
     never_spawned
+    never_run
     unscheduled_system
     unused_archetype
     unread_message
@@ -67,7 +71,7 @@ struct Context<'a> {
     earlier: &'a [Finding],
 }
 
-/// The findings that no waiver covers, each once, in order of file and position.
+/// The findings that stand, with one for each use of a mistake: [`join`] makes one of them all.
 pub fn run(survey: &Survey<'_>, lock: Option<&Lock>) -> Vec<Finding> {
     let mut findings = Vec::new();
     for lint in ALL {
@@ -78,22 +82,7 @@ pub fn run(survey: &Survey<'_>, lock: Option<&Lock>) -> Vec<Finding> {
         });
         findings.extend(found);
     }
-    findings.retain(|finding| finding.waivers.is_empty());
-    findings.sort_by(|a, b| a.identity().cmp(&b.identity()));
-    // One mistake in a system that several manifests run is one finding.
-    findings.dedup_by(|repeat, first| {
-        let same = repeat.identity() == first.identity();
-        if same {
-            first.labels.append(&mut repeat.labels);
-            first.notes.append(&mut repeat.notes);
-        }
-        same
-    });
-    for finding in &mut findings {
-        let (mut labels, mut notes) = (BTreeSet::new(), BTreeSet::new());
-        finding.labels.retain(|label| labels.insert(label.clone()));
-        finding.notes.retain(|note| notes.insert(note.clone()));
-    }
+    findings.retain(|finding| finding.waivers.is_empty() && !finding.is_refuted);
     findings
 }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::population::{Population, judge_queries};
-use super::{Context, Finding, Level, Lint, Place};
+use super::{Cause, Context, Finding, Level, Lint, Place};
 use crate::rules::{self, Shape};
 use crate::survey::{Judged, Survey};
 use crate::wording::list;
@@ -20,8 +20,9 @@ with that optional, inserts it, or converts an entity that has it. Inserts throu
 ancestor or an erased handle count, and so do chains of conversions.
 
 It is judged only where the whole program is known: in a debug build of the binaries that make the
-world, when they load no save. Attach the component somewhere, or remove the system. It can be
-waived on the member, an archetype that the query matches, the system or the manifest.",
+world. A save that they load is taken to hold only what they can make. Attach the component
+somewhere, or remove the system. It can be waived on the member, an archetype that the query matches,
+the system or the manifest.",
     check,
 };
 
@@ -48,11 +49,15 @@ fn judge(survey: &Survey<'_>, judged: &Judged<'_>, population: &Population) -> O
         missing.extend(absent.map(|component| (archetype, component)));
     }
     // With nothing spawned at all, `never_spawned` speaks.
-    let &(_, first) = missing.first()?;
+    let &(holder, first) = missing.first()?;
     let names: BTreeSet<_> = missing.iter().map(|&(_, component)| survey.component(component)).collect();
     let names = list(names, "or");
     let message = format!("{} matches nothing: no code attaches {names}", survey.query(judged.at));
+    let headline = format!("no code attaches {names}, so nothing matches in");
+    let cause = Cause::new(&LINT, headline, Place::of_member(program, holder, first)?, "optional, and never attached")
+        .used_by(survey.phase(judged.at), format!("{} demands it", survey.query(judged.at)));
     let mut finding = Finding::new(&LINT, message, Place::of_term(program, judged.at, first), "demanded here")
+        .caused_by(cause)
         .help(format!("give an entity {names} in a `spawn`, `insert` or `convert`, or remove the query"));
     for (archetype, component) in missing {
         finding = finding.label(Place::of_member(program, archetype, component), "optional, and never attached");
@@ -67,7 +72,7 @@ fn judge(survey: &Survey<'_>, judged: &Judged<'_>, population: &Population) -> O
 
 #[cfg(test)]
 mod tests {
-use crate::sketch::{SILENT, after};
+use crate::sketch::{SILENT, after, hosted};
 
 const NEVER: &str = "never_attached: query `a` of `fire` matches nothing: no code attaches `Target`";
 const UNATTACHED: (&str, &str) = ("attach Ship Target, ", "");
@@ -104,5 +109,18 @@ fn conversions_carry_it_only_through_archetypes_that_declare_it() {
 #[test]
 fn it_is_silent_where_the_program_is_unknown() {
     assert_eq!(after(&[("reach = spawn Ship, attach Ship Target, convert Ship Wreck", "")]), SILENT);
+}
+
+#[test]
+fn loading_a_save_attaches_nothing() {
+    assert_eq!(hosted(&[UNATTACHED], "load"), [NEVER]);
+}
+
+#[test]
+fn one_optional_is_one_finding() {
+    let twice = ("*Hull", "*Hull +Target");
+    let expected = "never_attached: no code attaches `Target`, so nothing matches in `fire` and `hit`";
+    assert_eq!(after(&[UNATTACHED, twice]), [expected]);
+    assert_eq!(after(&[UNATTACHED, twice, ("system hit", "system hit@never_attached")]), [NEVER]);
 }
 }

@@ -1,7 +1,7 @@
 //! No reachable code makes an entity that a query could match.
 
 use super::population::judge_queries;
-use super::{Context, Finding, Level, Lint, Place};
+use super::{Cause, Context, Finding, Level, Lint, Place};
 
 pub static LINT: Lint = Lint {
     name: "never_spawned",
@@ -14,8 +14,9 @@ The query is valid, and still matches nothing: no code that `main` can reach spa
 any archetype that it matches. Holding a `Spawner` is not enough.
 
 It is judged only where the whole program is known: in a debug build of the binaries that make the
-world, when they load no save. Spawn one of the archetypes, or remove the system. It can be waived
-on an archetype that the query matches, the system or the manifest.",
+world. A save that they load is taken to hold only what they can make. Spawn one of the archetypes,
+or remove the system. It can be waived on an archetype that the query matches, the system or the
+manifest.",
     check,
 };
 
@@ -27,7 +28,11 @@ fn check(&Context { survey, .. }: &Context<'_>) -> Vec<Finding> {
         }
         let names = survey.archetypes(&judged.matches, "or");
         let message = format!("{} matches nothing: no code spawns {names}", survey.query(judged.at));
+        let first = Place::of(&program.archetypes[*judged.matches.first()?].item);
+        let cause = Cause::new(&LINT, format!("no code spawns {names}, so nothing matches in"), first, "never spawned")
+            .used_by(survey.phase(judged.at), format!("{} never sees an entity", survey.query(judged.at)));
         let finding = Finding::new(&LINT, message, Place::of_param(program, judged.at), "never sees an entity")
+            .caused_by(cause)
             .help(format!("spawn or convert to {names}, or remove the query"));
         let places = judged.matches.iter().take(3).map(|&each| Place::of(&program.archetypes[each].item));
         Some(places.fold(finding, |finding, place| finding.label(place, "never spawned")))
@@ -55,9 +60,8 @@ fn one_matching_archetype_is_enough() {
 }
 
 #[test]
-fn it_hides_never_attached() {
+fn one_archetype_is_one_finding_and_hides_never_attached() {
     let found = after(&[("spawn Ship, attach Ship Target", "spawn Wreck")]);
-    assert_eq!(found.len(), 2);
-    assert!(found.iter().all(|finding| finding.starts_with("never_spawned")));
+    assert_eq!(found, ["never_spawned: no code spawns `Ship`, so nothing matches in `fire` and `hit`"]);
 }
 }

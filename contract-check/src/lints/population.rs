@@ -10,6 +10,9 @@ use crate::survey::{Judged, Survey, World};
 /// For each archetype that can have entities, the components that they can have.
 pub type Population = BTreeMap<usize, BTreeSet<usize>>;
 
+const LOADS: &str = "a loaded save is taken to hold only what these binaries can make; \
+                     waive the lint if another program writes it";
+
 /// Gives `judge` each sound query of each world whose program is wholly known.
 pub fn judge_queries(
     survey: &Survey<'_>,
@@ -27,7 +30,7 @@ pub fn judge_queries(
         {
             findings.extend(judge(judged, &population).map(|finding| {
                 let archetypes = judged.matches.iter().chain(&judged.query.binding);
-                archetypes
+                let mut finding = archetypes
                     .fold(finding, |finding, &each| {
                         finding.waivable_on_archetype(program, each)
                     })
@@ -36,7 +39,11 @@ pub fn judge_queries(
                     .note(format!(
                         "judged on the binaries that make a world of `{}`",
                         world.name
-                    ))
+                    ));
+                if world.host.is_some_and(|host| host.loads) {
+                    finding = finding.note(LOADS);
+                }
+                finding
             }));
         }
     }

@@ -18,7 +18,8 @@ The mistake that a `#[contract(allow(..))]` excused is gone, or the waiver is on
 no effect. Left there, it would hide the next such mistake.
 
 Remove it. If it is needed only under some features, add `stale_waiver` to the waiver. A waiver is
-not called stale in a run that could not judge its lint.",
+not called stale in a run that could not judge its lint. Nor is one for what only the host or a
+helper function uses, since a run without a debug binary still needs it.",
     check,
 };
 
@@ -59,6 +60,7 @@ fn was_judged(context: &Context<'_>, lint: &str, owner: Owner, worlds: &[&World<
         // An item that is in no manifest has a finding for that.
         _ if worlds.is_empty() => false,
         "never_attached" | "never_spawned" => worlds.iter().all(|world| world.reach.is_some()),
+        "never_run" => worlds.iter().all(|world| world.reach.is_some() && world.host.is_some()),
         // It is there for changes to come.
         "contract_drift" => false,
         // On a manifest, these may be for a library's archetypes.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Context, Finding, Level, Lint, Place};
+use super::{Cause, Context, Finding, Level, Lint, Place, unregistered_archetype};
 use crate::model::{Access, ParamRef, Violation};
 use crate::survey::{Survey, World, queries_of};
 
@@ -59,8 +59,18 @@ fn describe(survey: &Survey<'_>, world: Option<&World<'_>>, at: ParamRef, term: 
     let message = format!("{} names `{name}`, which {lack}", survey.query(at));
     let place = Place::of_term(program, at, component);
     let binding_place = query.binding.map(|binding| Place::of(&program.archetypes[binding].item));
+    let cause = binding_place.clone().or(world.map(Place::of_registry)).map(|place| {
+        Cause::new(&LINT, format!("{lack} `{name}`, which is named by"), place, format!("has no `{name}`"))
+            .used_by(survey.phase(at), format!("{} names it", survey.query(at)))
+    });
+    // No heir can make up for a binding that lacks what the query demands.
+    let would_mend = |each| {
+        (binding.is_none() || !kind.demands()) && survey.is_under(each, query.binding) && survey.declares(each, component)
+    };
     let mut finding = Finding::new(&LINT, message, place, format!("`{name}` is outside the contract"))
         .label(binding_place, format!("has no `{name}`"))
+        .caused_by(cause)
+        .caused_by(world.and_then(|world| unregistered_archetype::behind(survey, world, at, would_mend)))
         .waivable_on_system(program, at.system);
 
     let registered = world.iter().flat_map(|world| &world.archetypes).copied();
@@ -126,5 +136,11 @@ fn only_the_system_can_waive_it() {
     let with = |item: &str| after(&[("*Hull", "*Hull &Scrap"), (item, &format!("{item}@undeclared_component"))]);
     assert_eq!(with("system hit"), SILENT);
     assert!(with("manifest Space")[0].starts_with("undeclared_component"));
+}
+
+#[test]
+fn one_missing_member_is_one_finding() {
+    let expected = "undeclared_component: `Ship` does not declare `Scrap`, which is named by `fire` and `hit`";
+    assert_eq!(after(&[("*Hull", "*Hull &Scrap"), ("&Target", "&Target &Scrap")]), [expected]);
 }
 }

@@ -9,10 +9,12 @@ pub static LINT: Lint = Lint {
     waivable: true,
     summary: "A message has writers and no reader.",
     explanation: "\
-Systems of a manifest write the message, and none of that manifest reads it.
+Systems of a manifest write the message. None of that manifest reads it, and the host does not call
+`read_messages` for it. The host is seen in a debug build of a binary. Without one only systems
+count, and the finding says so.
 
-Schedule the missing system. If it is the host that reads the message, waive the lint on the message,
-on one of those systems or on the manifest.",
+Schedule the missing system. It can be waived on the message, on one of those systems or on the
+manifest.",
     check,
 };
 
@@ -22,12 +24,27 @@ fn check(context: &Context<'_>) -> Vec<Finding> {
 
 #[cfg(test)]
 mod tests {
-use crate::sketch::{SILENT, after};
+use crate::sketch::{SILENT, after, hosted};
 
 #[test]
 fn both_ends_are_needed_unless_waived() {
     let one_end = ("Reader Shot, ", "");
     assert_eq!(after(&[one_end]), ["unread_message: `Shot` is written, but no system reads it"]);
     assert_eq!(after(&[one_end, ("message Shot", "message Shot@unread_message")]), SILENT);
+}
+
+#[test]
+fn the_host_can_be_the_reader() {
+    let one_end = ("Reader Shot, ", "");
+    assert_eq!(hosted(&[one_end], "read Shot"), SILENT);
+    assert_eq!(hosted(&[one_end], "write Shot").len(), 1);
+    assert_eq!(hosted(&[one_end, ("message Shot", "message Shot@unread_message")], "read Shot"), SILENT, "a waiver is not stale");
+}
+
+#[test]
+fn a_message_of_two_worlds_is_one_finding() {
+    let other = ("manifest", "system ram = Writer Shot\nmanifest Other = ; ram\nmanifest");
+    let expected = "unread_message: no system reads `Shot`, which is written by `fire` and `ram`";
+    assert_eq!(after(&[("Reader Shot, ", ""), other]), [expected]);
 }
 }

@@ -1,7 +1,8 @@
 //! A system needs a concrete archetype that the manifest lacks.
 
-use super::{Context, Finding, Level, Lint, Place};
-use crate::model::{Access, Violation};
+use super::{Cause, Context, Finding, Level, Lint, Place};
+use crate::model::{Access, ParamRef, Violation};
+use crate::survey::{Survey, World};
 
 pub static LINT: Lint = Lint {
     name: "unregistered_archetype",
@@ -34,6 +35,7 @@ fn check(&Context { survey, .. }: &Context<'_>) -> Vec<Finding> {
             let message = format!("{need} `{name}`, which is not in the manifest");
             let finding = Finding::new(&LINT, message, Place::of_param(program, at), format!("needs `{name}`"))
                 .label(Place::of_registry(world), format!("`{}` does not register `{name}`", world.name))
+                .caused_by(cause(survey, world, archetype).used_by(survey.phase(at), format!("{need} it")))
                 .help(format!("add `{name}` to the manifest's `archetypes(..)`"));
             findings.push(finding.waived_as_in_build(program, world, violation));
         }
@@ -41,17 +43,47 @@ fn check(&Context { survey, .. }: &Context<'_>) -> Vec<Finding> {
     findings
 }
 
+fn cause(survey: &Survey<'_>, world: &World<'_>, archetype: usize) -> Cause {
+    let name = survey.archetype(archetype);
+    let headline = format!("`{name}` is not in the manifest, and is needed by");
+    Cause::new(&LINT, headline, Place::of_registry(world), format!("`{}` does not register `{name}`", world.name))
+}
+
+/// For another lint's finding on a query: the missing archetype that is its real cause, if the
+/// world lacks one that `would_mend` it.
+pub(super) fn behind(survey: &Survey<'_>, world: &World<'_>, at: ParamRef, would_mend: impl Fn(usize) -> bool) -> Option<Cause> {
+    let archetype = world.unregistered.iter().copied().find(|&archetype| would_mend(archetype))?;
+    let usage = format!("{} needs it too", survey.query(at));
+    Some(cause(survey, world, archetype).used_by(survey.phase(at), usage))
+}
+
 #[cfg(test)]
 mod tests {
 use crate::sketch::{SILENT, after};
 
+const NO_SHIPS: (&str, &str) = ("= Ship Wreck ;", "= Wreck ;");
+
 #[test]
-fn each_user_is_reported_and_nothing_cascades() {
-    let expected = [
-        "unregistered_archetype: query `a` of `fire` is bound to `Ship`, which is not in the manifest",
-        "unregistered_archetype: query `a` of `hit` is bound to `Ship`, which is not in the manifest",
-    ];
-    assert_eq!(after(&[("= Ship Wreck ;", "= Wreck ;")]), expected);
+fn one_archetype_is_one_finding_and_nothing_cascades() {
+    let expected = "unregistered_archetype: `Ship` is not in the manifest, and is needed by `fire` and `hit`";
+    assert_eq!(after(&[NO_SHIPS]), [expected]);
+}
+
+#[test]
+fn a_waiver_on_one_system_leaves_the_others() {
+    let expected = "unregistered_archetype: query `a` of `hit` is bound to `Ship`, which is not in the manifest";
+    assert_eq!(after(&[NO_SHIPS, ("system fire", "system fire@unregistered_archetype")]), [expected]);
+}
+
+#[test]
+fn a_query_that_only_it_would_fit_is_one_more_use() {
+    let expected = "unregistered_archetype: `Ship` is not in the manifest, and is needed by `fire`, `hit` and `drift`";
+    for query in ["Any &Hull", "Placed ?Target", "Placed !Scrap"] {
+        assert_eq!(after(&[NO_SHIPS, ("Placed *Position", query)]), [expected], "{query}");
+    }
+    let waived = ("archetype Ship", "archetype Ship@unregistered_archetype");
+    let found = after(&[NO_SHIPS, ("Placed *Position", "Any &Hull"), waived]);
+    assert!(matches!(&found[..], [one] if one.starts_with("unsatisfiable_query")), "{found:?}");
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! No registered archetype can match a query.
 
-use super::{Context, Finding, Level, Lint, Place};
+use super::{Cause, Context, Finding, Level, Lint, Place, unregistered_archetype};
 use crate::model::{Access, ParamRef, Query, Violation};
 use crate::rules::Mismatch;
 use crate::survey::{Survey, World};
@@ -47,7 +47,12 @@ fn check(&Context { survey, .. }: &Context<'_>) -> Vec<Finding> {
 fn describe(survey: &Survey<'_>, world: &World<'_>, at: ParamRef, query: &Query) -> Finding {
     let program = survey.program;
     let message = format!("{} can never match an entity", survey.query(at));
-    let mut finding = Finding::new(&LINT, message, Place::of_param(program, at), "no registered archetype fits");
+    let mut finding = Finding::new(&LINT, message, Place::of_param(program, at), "no registered archetype fits")
+        .caused_by(unregistered_archetype::behind(survey, world, at, |each| survey.mismatch(query, each).is_none()));
+    let cause = |mistake: &str, place| {
+        Cause::new(&LINT, format!("{mistake}, so nothing can match in"), place, mistake)
+            .used_by(survey.phase(at), format!("{} can never match", survey.query(at)))
+    };
     let mut nearest: Vec<_> = (world.archetypes.iter())
         .filter_map(|&archetype| Some((archetype, survey.mismatch(query, archetype)?)))
         .filter(|(_, mismatch)| *mismatch != Mismatch::OutsideBinding)
@@ -65,10 +70,18 @@ fn describe(survey: &Survey<'_>, world: &World<'_>, at: ParamRef, query: &Query)
     let component = |term: usize| survey.component(query.terms[term].component);
     let Some(&(archetype, mismatch)) = nearest.first() else {
         let binding = query.binding.map_or("AnyArchetype", |binding| survey.archetype(binding));
+        let mistake = format!("`{}` registers no `{binding}`", world.name);
         return finding
-            .label(Place::of_registry(world), format!("`{}` registers no `{binding}`", world.name))
+            .caused_by(cause(&mistake, Place::of_registry(world)))
+            .label(Place::of_registry(world), mistake)
             .help(format!("add a concrete archetype that extends `{binding}` to `archetypes(..)`"));
     };
+    // The other ways to match nothing are mistakes of one query alone.
+    if let Mismatch::RequiresExcluded { term } = mismatch
+        && let Some(member) = Place::of_member(program, archetype, query.terms[term].component)
+    {
+        finding = finding.caused_by(cause(&format!("`{}` is required and cannot be excluded", component(term)), member));
+    }
     finding.help(match mismatch {
         Mismatch::RequiresExcluded { term } => {
             format!("remove `Without<{0}>`, or make `{0}` optional", component(term))
@@ -110,5 +123,17 @@ fn it_is_waived_on_the_system_the_binding_or_the_manifest() {
         let waived = format!("{item}@unsatisfiable_query");
         assert_eq!(after(&[("Res Time", "Res Time, Ship !Hull"), (item, &waived)]), SILENT);
     }
+}
+
+#[test]
+fn one_missing_heir_or_one_required_member_is_one_finding() {
+    let twice = |query: &str| {
+        let with = |old: &str| format!("{old}, {query}");
+        after(&[("message", "abstract Lone\nmessage"), ("Res Time", &with("Res Time")), ("Writer Shot", &with("Writer Shot"))])
+    };
+    let expected = |mistake| [format!("unsatisfiable_query: {mistake}, so nothing can match in `drift` and `fire`")];
+    assert_eq!(twice("Lone"), expected("`Space` registers no `Lone`"));
+    assert_eq!(twice("Ship !Hull"), expected("`Hull` is required and cannot be excluded"));
+    assert_eq!(twice("Ship +Target !Target").len(), 2);
 }
 }

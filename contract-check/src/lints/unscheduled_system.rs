@@ -1,9 +1,11 @@
 //! A system of this workspace is in no manifest.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Context, Finding, Level, Lint, Place};
+use super::{Cause, Context, Finding, Level, Lint, Place};
 use super::finding::definition;
+use crate::model::{Item, Program};
+use crate::survey::schedules_among;
 
 pub static LINT: Lint = Lint {
     name: "unscheduled_system",
@@ -24,6 +26,7 @@ fn check(&Context { survey, .. }: &Context<'_>) -> Vec<Finding> {
     let program = survey.program;
     let scheduled = survey.worlds.iter().flat_map(|world| &world.systems);
     let scheduled: BTreeSet<_> = scheduled.map(|&index| definition(&program.systems[index].item)).collect();
+    let schedules = outermost_schedules(program);
     let mut findings = Vec::new();
     for (index, system) in program.systems.iter().enumerate() {
         let item = &system.item;
@@ -32,15 +35,35 @@ fn check(&Context { survey, .. }: &Context<'_>) -> Vec<Finding> {
         }
         let message = format!("the system `{}` is in no manifest", item.name);
         let finding = Finding::new(&LINT, message, Place::of(item), "never runs").waivable_on_system(program, index);
-        let mut schedules = program.schedules.iter();
-        findings.push(match schedules.find(|each| each.entries.iter().any(|entry| entry.step.systems().contains(&index))) {
-            Some(schedule) => finding
-                .label(Place::of(&schedule.item), "lists it, and is in no manifest either")
-                .help(format!("add `{}` to a manifest's `systems(..)` or `schedules(..)`", schedule.item.name)),
+        findings.push(match schedules.get(&index) {
+            Some(schedule) => {
+                let headline = format!("the schedule `{}` is in no manifest, so nothing runs", schedule.name);
+                finding
+                    .caused_by(Cause::new(&LINT, headline, Place::of(schedule), "in no manifest").used_by(&item.name, "never runs"))
+                    .label(Place::of(schedule), "lists it, and is in no manifest either")
+                    .help(format!("add `{}` to a manifest's `systems(..)` or `schedules(..)`", schedule.name))
+            }
             None => finding.help(format!("add `{}` to a manifest's `systems(..)`, or to a schedule", item.name)),
         });
     }
     findings
+}
+
+/// For each system that is in a schedule, the outermost schedule that would run it.
+fn outermost_schedules(program: &Program) -> BTreeMap<usize, &Item> {
+    let nested: BTreeSet<_> = program.schedules.iter().flat_map(|each| schedules_among(&each.entries)).collect();
+    let (mut found, mut seen) = (BTreeMap::new(), BTreeSet::new());
+    for outermost in (0..program.schedules.len()).filter(|index| !nested.contains(index)) {
+        let mut pending = vec![outermost];
+        while let Some(schedule) = pending.pop() {
+            let entries = &program.schedules[schedule].entries;
+            for &system in entries.iter().flat_map(|entry| entry.step.systems()) {
+                found.entry(system).or_insert(&program.schedules[outermost].item);
+            }
+            pending.extend(schedules_among(entries).filter(|&each| seen.insert(each)));
+        }
+    }
+    found
 }
 
 #[cfg(test)]
@@ -61,5 +84,12 @@ fn a_library_is_left_alone() {
     let mut subject = subject(&edited(&[LEFT_OUT]));
     subject.coverage.open_crates.insert("game".into());
     assert_eq!(findings_in(&subject), SILENT);
+}
+
+#[test]
+fn a_schedule_that_is_left_out_is_one_finding() {
+    let idle = "system a =\nsystem b =\nschedule Inner = a\nschedule Outer = Inner b a\nmanifest";
+    let expected = "unscheduled_system: the schedule `Outer` is in no manifest, so nothing runs `a` and `b`";
+    assert_eq!(after(&[("manifest", idle)]), [expected]);
 }
 }

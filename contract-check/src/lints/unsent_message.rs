@@ -9,10 +9,12 @@ pub static LINT: Lint = Lint {
     waivable: true,
     summary: "A message has readers and no writer.",
     explanation: "\
-Systems of a manifest read the message, and none of that manifest writes it.
+Systems of a manifest read the message. None of that manifest writes it, and the host does not call
+`write_message` for it. The host is seen in a debug build of a binary. Without one only systems
+count, and the finding says so.
 
-Schedule the missing system. If it is the host that writes the message, waive the lint on the message,
-on one of those systems or on the manifest.",
+Schedule the missing system. It can be waived on the message, on one of those systems or on the
+manifest.",
     check,
 };
 
@@ -22,12 +24,20 @@ fn check(context: &Context<'_>) -> Vec<Finding> {
 
 #[cfg(test)]
 mod tests {
-use crate::sketch::{SILENT, after};
+use crate::sketch::{SILENT, after, hosted};
 
 #[test]
 fn both_ends_are_needed_unless_waived() {
     let one_end = (", Writer Shot", "");
     assert_eq!(after(&[one_end]), ["unsent_message: `Shot` is read, but no system writes it"]);
     assert_eq!(after(&[one_end, ("message Shot", "message Shot@unsent_message")]), SILENT);
+}
+
+#[test]
+fn the_host_can_be_the_writer() {
+    let one_end = (", Writer Shot", "");
+    assert_eq!(hosted(&[one_end], "write Shot"), SILENT);
+    assert_eq!(hosted(&[one_end], "read Shot").len(), 1);
+    assert_eq!(hosted(&[one_end, ("message Shot", "message Shot@unsent_message")], "write Shot"), SILENT, "a waiver is not stale");
 }
 }

@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 
 use super::{Context, Finding, Level, Lint, Place};
 use super::finding::definition;
-use crate::model::Violation;
 
 pub static LINT: Lint = Lint {
     name: "unused_archetype",
@@ -25,11 +24,7 @@ fn check(&Context { survey, .. }: &Context<'_>) -> Vec<Finding> {
     let program = survey.program;
     let registered = survey.worlds.iter().flat_map(|world| &world.archetypes).copied();
     // Those that a system needs have an error already.
-    let violations = survey.worlds.iter().flat_map(|world| &world.violations);
-    let needed = violations.filter_map(|violation| match violation {
-        Violation::Unregistered { archetype, .. } => Some(*archetype),
-        _ => None,
-    });
+    let needed = survey.worlds.iter().flat_map(|world| &world.unregistered).copied();
     let used: BTreeSet<_> = registered.chain(needed).map(|index| definition(&program.archetypes[index].item)).collect();
     let parents: BTreeSet<_> = program.archetypes.iter().flat_map(|each| &each.parents).collect();
     let mut findings = Vec::new();

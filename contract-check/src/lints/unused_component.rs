@@ -1,4 +1,4 @@
-//! No system looks at a required component.
+//! Nothing looks at a required component.
 
 use super::{Context, Finding, Level, Lint, declarations};
 
@@ -7,11 +7,10 @@ pub static LINT: Lint = Lint {
     default: Level::Allow,
     fails_build: false,
     waivable: true,
-    summary: "No system looks at a required component.",
+    summary: "Neither a system nor the host looks at a required component.",
     explanation: "\
-No scheduled query that can match the archetype names the component, and no view calls its
-accessor. It is off by default, because the host often reads such components, and a tag may exist
-only to describe its archetype.
+This is `dead_optional` for required components, and the same uses count. It is off by default,
+because a tag may exist only to describe its archetype, and a value only to be recorded.
 
 Turn it on with `-W unused_component` to look for data that nothing needs. It can be waived on the
 member, its archetype or the manifest.",
@@ -23,7 +22,7 @@ fn check(&Context { survey, .. }: &Context<'_>) -> Vec<Finding> {
         let (component, owner) = (survey.component(unused.member.component), survey.archetype(unused.owner));
         let message = format!("no system uses the component `{component}` of `{owner}`");
         let finding = Finding::new(&LINT, message, unused.place(survey), "no query names it");
-        unused.waivable(survey, finding.help("query it in a system, or remove it"))
+        unused.excusable(survey, finding.help("query it in a system, or remove it"))
     });
     findings.collect()
 }
@@ -43,5 +42,6 @@ fn only_an_unnamed_component_is_reported() {
     assert_eq!(messages(SPACE), ["no system uses the component `Scrap` of `Wreck`"]);
     assert_eq!(messages(&edited(&[("*Position", "*Position ?Scrap")])), SILENT);
     assert_eq!(messages(&edited(&[("= Scrap", "= Scrap@unused_component")])), SILENT);
+    assert_eq!(messages(&format!("{SPACE}\nhost = get Wreck Scrap")), SILENT);
 }
 }

@@ -1,6 +1,7 @@
 //! Findings as the workflow commands that GitHub Actions shows beside a diff.
 
 use super::{Brief, Paths};
+use crate::lints::Skipped;
 
 pub fn annotation(brief: &Brief, paths: &Paths) -> String {
     let span = brief.place.span;
@@ -18,6 +19,12 @@ pub fn annotation(brief: &Brief, paths: &Paths) -> String {
         brief.level.severity(),
         data(&brief.text())
     )
+}
+
+pub fn skipped(note: &Skipped, paths: &Paths) -> String {
+    let file = property(&paths.in_repository(&note.place.file));
+    let (line, text) = (note.place.span.line, data(&note.sentence()));
+    format!("::notice file={file},line={line},title=cargo contract-check::{text}\n")
 }
 
 pub fn failure(text: &str) -> String {

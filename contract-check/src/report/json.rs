@@ -7,7 +7,8 @@ use serde_json::{Value, json};
 use super::Brief;
 use super::sources::Sources;
 use crate::levels::Level;
-use crate::lints::{Finding, Label};
+use crate::lints::{Finding, Label, Skipped};
+use crate::wording::printable;
 use crate::workspace::Workspace;
 
 pub fn message(
@@ -33,6 +34,22 @@ pub fn message(
         "spans": std::iter::once(span(&finding.primary, true, sources)).chain(others).collect::<Value>(),
         "children": notes.chain([child("help", &finding.help)]).collect::<Value>(),
         "rendered": rendered,
+    });
+    format!("{line}\n")
+}
+
+/// A note without a code, so that a reader that counts `contract::` codes counts only findings.
+pub fn skipped(note: &Skipped, sources: &Sources, workspace: &Workspace) -> String {
+    let mut line = origin(&note.place.file, workspace);
+    line["reason"] = "compiler-message".into();
+    line["message"] = json!({
+        "$message_type": "diagnostic",
+        "message": note.sentence(),
+        "code": null,
+        "level": "note",
+        "spans": [span(&note.label(), true, sources)],
+        "children": [],
+        "rendered": format!("note: {}\n", printable(&note.sentence())),
     });
     format!("{line}\n")
 }

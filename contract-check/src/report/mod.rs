@@ -21,7 +21,7 @@ use self::paths::Paths;
 use self::sources::Sources;
 use crate::cli::{Cli, Format};
 use crate::levels::Level;
-use crate::lints::{Finding, Place};
+use crate::lints::{Finding, Place, Skipped};
 use crate::model::Span;
 use crate::workspace::Workspace;
 
@@ -146,13 +146,15 @@ impl Reporter {
         Ok(())
     }
 
+    /// The outcome of a check: its findings, and the lints that it could not judge.
     pub fn findings(
         &self,
         findings: &[(Level, Finding)],
+        skipped: &[Skipped],
         workspace: &Workspace,
         success: bool,
     ) -> Result<()> {
-        let sources = Sources::read(&self.paths.root, findings);
+        let sources = Sources::read(&self.paths.root, findings, skipped);
         for (level, finding) in findings {
             let brief = || Brief::of(*level, finding);
             let rendered = || human::render(*level, finding, &sources, self.paint);
@@ -173,9 +175,20 @@ impl Reporter {
                 Format::Sarif => {}
             }
         }
+        for note in skipped {
+            // Unlike progress, this is part of the verdict, so `--quiet` leaves it in somewhere.
+            if !self.quiet || !self.is_for_program() {
+                tell(&human::status(Skipped::VERB, &note.text, self.paint));
+            }
+            match self.format {
+                Format::Json => print(&json::skipped(note, &sources, workspace))?,
+                Format::Github => print(&github::skipped(note, &self.paths))?,
+                Format::Human | Format::Short | Format::Sarif => {}
+            }
+        }
         match self.format {
             Format::Json => print(&json::finished(success)),
-            Format::Sarif => print(&sarif::log(findings, &self.paths)),
+            Format::Sarif => print(&sarif::log(findings, skipped, &self.paths)),
             _ => Ok(()),
         }
     }

@@ -6,16 +6,27 @@ use serde_json::{Value, json};
 
 use super::{Brief, FAILURE_CODE, Paths};
 use crate::levels::Level;
-use crate::lints::{self, Finding, Label, Lint};
+use crate::lints::{self, Finding, Label, Lint, Skipped};
 
 const SCHEMA: &str = "https://json.schemastore.org/sarif-2.1.0.json";
 
-/// The log of a run that gave these findings.
-pub fn log(findings: &[(Level, Finding)], paths: &Paths) -> String {
+/// The log of a run that gave these findings. What it skipped is no result, and so raises no alert.
+pub fn log(findings: &[(Level, Finding)], skipped: &[Skipped], paths: &Paths) -> String {
     let results = findings
         .iter()
         .map(|(level, each)| result(*level, each, paths));
-    document(json!({ "executionSuccessful": true }), results.collect())
+    let notification = |note: &Skipped| {
+        json!({
+            "level": "note",
+            "message": message(&note.sentence()),
+            "locations": [location(&note.label(), paths)],
+        })
+    };
+    let invocation = json!({
+        "executionSuccessful": true,
+        "toolExecutionNotifications": skipped.iter().map(notification).collect::<Value>(),
+    });
+    document(invocation, results.collect())
 }
 
 /// The log of a run that failed for this reason. Each error is a result, since a log without any

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use crate::input::{MIB, read_bytes};
 use crate::levels::Level;
-use crate::lints::Finding;
+use crate::lints::{Finding, Skipped};
 use crate::model::Span;
 
 /// A finding in a larger file has no snippet.
@@ -25,12 +25,15 @@ pub struct Source {
 }
 
 impl Sources {
-    pub fn read(root: &Path, findings: &[(Level, Finding)]) -> Self {
+    pub fn read(root: &Path, findings: &[(Level, Finding)], skipped: &[Skipped]) -> Self {
         let mut sources = BTreeMap::new();
         let labels = findings
             .iter()
             .flat_map(|(_, each)| each.labels.iter().chain([&each.primary]));
-        for file in labels.map(|label| &label.place.file) {
+        let places = labels
+            .map(|label| &label.place)
+            .chain(skipped.iter().map(|note| &note.place));
+        for file in places.map(|place| &place.file) {
             sources.entry(file.clone()).or_insert_with(|| {
                 // A manifest from a file can name anything: only source code is worth quoting.
                 let path =

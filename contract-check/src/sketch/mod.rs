@@ -5,8 +5,10 @@
 //! archetype Ship Placed = Hull Target?          its parents, then its members
 //! message Shot
 //! system fire = Ship &Hull !Target, Res Time    its parameters
-//! manifest Space = Ship ; fire a+b ; Time X?    archetypes, steps, resources
+//! schedule Setup = fire a+b                     its steps
+//! manifest Space = Ship ; fire ; Time ; Setup   archetypes, steps, resources, schedules
 //! reach = spawn Ship, attach Ship Target, convert Any Wreck
+//! host = get Ship Hull, view Ship Target, read Shot, write Shot, run Setup, load
 //! ```
 //!
 //! A query is its binding or `Any`, then `&Read`, `*Write`, `?Optional`, `+With`, `!Without`,
@@ -39,9 +41,21 @@ pub fn findings(sketch: &str) -> Vec<String> {
 pub fn findings_in(subject: &Subject) -> Vec<String> {
     let found = lints::run(&Survey::new(subject), None).into_iter();
     let found = found.filter(|finding| finding.lint.default != crate::levels::Level::Allow);
-    found
-        .map(|finding| format!("{}: {}", finding.lint.name, finding.message))
+    messages(found)
+}
+
+/// "lint: message" for each of these, once those with one cause are joined.
+pub fn messages(findings: impl Iterator<Item = lints::Finding>) -> Vec<String> {
+    let findings = findings.map(|finding| (finding.lint.default, finding));
+    let joined = lints::join(findings.collect()).into_iter();
+    joined
+        .map(|(_, finding)| format!("{}: {}", finding.lint.name, finding.message))
         .collect()
+}
+
+/// As [`after`], in a program whose host does this.
+pub fn hosted(edits: &[(&str, &str)], host: &str) -> Vec<String> {
+    findings(&format!("{}\nhost = {host}", edited(edits)))
 }
 
 /// The findings once `old` has become `new` in [`SPACE`].

@@ -1,7 +1,7 @@
 //! Turns a sketch into a subject.
 
 use crate::model::*;
-use crate::subject::{Reach, Subject};
+use crate::subject::{Host, Reach, Subject};
 
 pub fn subject(sketch: &str) -> Subject {
     let mut reader = Reader::default();
@@ -16,6 +16,7 @@ pub fn subject(sketch: &str) -> Subject {
         match head.split_whitespace().collect::<Vec<_>>().as_slice() {
             [] => {}
             ["reach"] => reader.reach(body),
+            ["host"] => reader.host(body),
             [kind, name, parents @ ..] => reader.item(kind, name, parents, body),
             _ => panic!("unknown line: {text}"),
         }
@@ -70,6 +71,14 @@ impl Reader {
         (name != "Any").then(|| position(archetypes, name).expect(name))
     }
 
+    fn message(&self, name: &str) -> usize {
+        position(self.subject.program.messages.iter().map(|x| &x.item), name).expect(name)
+    }
+
+    fn schedule(&self, name: &str) -> Option<usize> {
+        position(self.subject.program.schedules.iter().map(|x| &x.item), name)
+    }
+
     fn component(&mut self, name: &str) -> usize {
         let item = self.define(name);
         let components = &mut self.subject.program.components;
@@ -102,6 +111,16 @@ impl Reader {
                 .messages
                 .push(Message { item, waivers }),
             "manifest" => self.manifest(item, waivers, body),
+            "schedule" => {
+                let entries = body
+                    .split_whitespace()
+                    .map(|word| self.entry(word))
+                    .collect();
+                self.subject
+                    .program
+                    .schedules
+                    .push(Schedule { item, entries });
+            }
             "system" => {
                 let params = body.split(',').enumerate().map(|(at, text)| Param {
                     name: ["a", "b", "c", "d"][at].into(),
@@ -164,8 +183,7 @@ impl Reader {
                 optional: kind == "Res?",
             },
             [kind @ ("Reader" | "Writer"), name] => Access::Message {
-                message: position(self.subject.program.messages.iter().map(|x| &x.item), name)
-                    .unwrap(),
+                message: self.message(name),
                 writes: kind == "Writer",
             },
             ["Spawner", name] => Access::Spawner {
@@ -197,6 +215,20 @@ impl Reader {
         })
     }
 
+    fn entry(&mut self, word: &str) -> Entry {
+        let known = self.subject.program.systems.iter().map(|each| &each.item);
+        let system = |name| position(known.clone(), name).expect(name);
+        let step = match self.schedule(word) {
+            Some(schedule) => Step::Schedule(schedule),
+            None if word.contains('+') => Step::Parallel(word.split('+').map(system).collect()),
+            None => Step::System(system(word)),
+        };
+        Entry {
+            step,
+            span: self.span(),
+        }
+    }
+
     fn manifest(&mut self, item: Item, waivers: Vec<Waiver>, body: &str) {
         let part = |at| body.split(';').nth(at).unwrap_or("").split_whitespace();
         let archetypes = part(0).map(|name| Listed {
@@ -204,30 +236,19 @@ impl Reader {
             span: self.span(),
         });
         let archetypes = archetypes.collect();
-        let systems = part(1).map(|word| {
-            let known = self.subject.program.systems.iter().map(|each| &each.item);
-            let group: Vec<_> = word
-                .split('+')
-                .map(|name| position(known.clone(), name).expect(name))
-                .collect();
-            let step = if let [one] = group[..] {
-                Step::System(one)
-            } else {
-                Step::Parallel(group)
-            };
-            Entry {
-                step,
-                span: self.span(),
-            }
-        });
-        let systems = systems.collect();
+        let systems = part(1).map(|word| self.entry(word)).collect();
         let fields = part(2).map(|word| Field {
             name: word.trim_end_matches('?').to_lowercase(),
             resource: self.resource(word.trim_end_matches('?')),
             optional: word.ends_with('?'),
             span: self.span(),
         });
-        let (fields, schedules) = (fields.collect(), Vec::new());
+        let fields = fields.collect();
+        let schedules = part(3).map(|name| Listed {
+            index: self.schedule(name).expect(name),
+            span: self.span(),
+        });
+        let schedules = schedules.collect();
         let manifest = Manifest {
             item,
             archetypes,
@@ -247,6 +268,7 @@ impl Reader {
         };
         for part in body.split(',') {
             match *part.split_whitespace().collect::<Vec<_>>() {
+                [] => continue,
                 ["spawn", name] => reach.spawned.insert(self.archetype(name)),
                 ["attach", to, name] => reach
                     .attached
@@ -258,5 +280,30 @@ impl Reader {
             };
         }
         self.subject.coverage.reach.push(reach);
+    }
+
+    /// Belongs to the last manifest.
+    fn host(&mut self, body: &str) {
+        let mut host = Host {
+            manifest: self.subject.program.manifests.len() - 1,
+            ..Host::default()
+        };
+        for part in body.split(',') {
+            match *part.split_whitespace().collect::<Vec<_>>() {
+                [] => {}
+                ["load"] => host.loads = true,
+                ["get", of, name] => host
+                    .inspected
+                    .extend([(self.archetype(of), self.component(name))]),
+                ["view", of, name] => host
+                    .viewed
+                    .extend([(self.archetype(of), self.component(name))]),
+                ["read", name] => host.received.extend([self.message(name)]),
+                ["write", name] => host.sent.extend([self.message(name)]),
+                ["run", name] => host.ran.extend([self.schedule(name).expect(name)]),
+                _ => panic!("unknown evidence: {part}"),
+            }
+        }
+        self.subject.coverage.hosts.push(host);
     }
 }

@@ -1,14 +1,14 @@
 //! What is checked: the manifests of a workspace, and how much of the workspace they cover.
 
+mod coverage;
 mod merge;
 mod validate;
 mod workload;
 
-use std::collections::BTreeSet;
-
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
+pub use coverage::{Coverage, Host, Obstacle, Reach, Unknown};
 pub use merge::Merger;
 
 use crate::input::MIB;
@@ -23,39 +23,6 @@ pub struct Subject {
     #[serde(flatten)]
     pub program: Program,
     pub coverage: Coverage,
-}
-
-/// The default claims that every user of every item is present, and knows nothing of `main`.
-#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Coverage {
-    /// Crates of other workspaces, tests, and libraries that no world of this one uses.
-    pub open_crates: BTreeSet<String>,
-    /// Libraries on which a target depends that was not selected.
-    pub partly_checked_crates: BTreeSet<String>,
-    /// Targets of the workspace that were not selected.
-    pub unchecked_crates: BTreeSet<String>,
-    /// One for each manifest whose programs are wholly known.
-    pub reach: Vec<Reach>,
-}
-
-/// What reachable code does to the worlds of one manifest. `None` is any archetype.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Reach {
-    pub manifest: usize,
-    pub spawned: BTreeSet<Option<usize>>,
-    /// An archetype, and a component that is given to it or to one of its heirs.
-    pub attached: BTreeSet<(Option<usize>, usize)>,
-    pub converted: BTreeSet<(Option<usize>, Option<usize>)>,
-}
-
-impl Coverage {
-    /// Whether all that uses the item is present, so that it can be called unused.
-    pub fn knows_users_of(&self, item: &Item) -> bool {
-        let name = crate_of(&item.path);
-        !self.open_crates.contains(name) && !self.partly_checked_crates.contains(name)
-    }
 }
 
 pub fn crate_of(path: &str) -> &str {
@@ -82,14 +49,18 @@ impl Subject {
         }
         let version = version_of(json)?;
         ensure!(
-            version == u64::from(FORMAT_VERSION),
-            "it has manifest version {version}, and this checker reads version {FORMAT_VERSION}\n\
+            (1..=u64::from(FORMAT_VERSION)).contains(&version),
+            "it has manifest version {version}, and this checker reads versions 1 to {FORMAT_VERSION}\n\
              help: install the cargo-contract-check that wrote it, or write it again with this one"
         );
         // Two passes, because `serde(flatten)` would lose the position of an error.
         let malformed = "it is not a well-formed manifest";
         let subject = Self {
-            program: serde_json::from_str(json).context(malformed)?,
+            // Each version only adds fields that may be left out, so an older file is a newer one too.
+            program: Program {
+                version: FORMAT_VERSION,
+                ..serde_json::from_str(json).context(malformed)?
+            },
             coverage: serde_json::from_str::<Covered>(json)
                 .context(malformed)?
                 .coverage,

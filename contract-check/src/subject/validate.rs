@@ -6,9 +6,10 @@ use anyhow::{Context, Result, anyhow, ensure};
 use petgraph::algo::toposort;
 use petgraph::graph::{DiGraph, NodeIndex};
 
-use super::{Reach, Subject, items};
+use super::{Host, Reach, Subject, items};
 use crate::limits;
 use crate::model::{Access, Archetype, Entry, Manifest, Program, Step, System};
+use crate::survey::schedules_among;
 
 const MANIFESTS: usize = 1024;
 const ARCHETYPES: usize = 16_384;
@@ -42,6 +43,11 @@ pub fn validate(subject: &Subject) -> Result<()> {
     for each in &subject.coverage.reach {
         reach(program, each).context("`coverage.reach` is faulty")?;
     }
+    for each in &subject.coverage.hosts {
+        host(program, each).context("`coverage.hosts` is faulty")?;
+    }
+    let unknown = subject.coverage.unknown.iter().map(|each| each.manifest);
+    exist(unknown, &program.manifests, "manifest").context("`coverage.unknown` is faulty")?;
     inheritance(program)?;
     nesting(program)?;
     super::workload::check(program)
@@ -133,6 +139,23 @@ fn reach(program: &Program, reach: &Reach) -> Result<()> {
     exist(components, &program.components, "component")
 }
 
+fn host(program: &Program, host: &Host) -> Result<()> {
+    exist([host.manifest], &program.manifests, "manifest")?;
+    let pairs = || host.inspected.iter().chain(&host.viewed);
+    exist(
+        pairs().filter_map(|pair| pair.0),
+        &program.archetypes,
+        "archetype",
+    )?;
+    exist(pairs().map(|pair| pair.1), &program.components, "component")?;
+    exist(
+        host.received.union(&host.sent).copied(),
+        &program.messages,
+        "message",
+    )?;
+    exist(host.ran.iter().copied(), &program.schedules, "schedule")
+}
+
 /// The nodes with each after those that it needs, or else a node on a cycle.
 fn sorted(needs: Vec<Vec<usize>>) -> Result<Vec<usize>, usize> {
     let mut graph = DiGraph::<(), ()>::new();
@@ -164,16 +187,10 @@ fn inheritance(program: &Program) -> Result<()> {
 }
 
 fn nesting(program: &Program) -> Result<()> {
-    let nested = program.schedules.iter().map(|schedule| {
-        let nested = schedule
-            .entries
-            .iter()
-            .filter_map(|entry| match entry.step {
-                Step::Schedule(index) => Some(index),
-                _ => None,
-            });
-        nested.collect()
-    });
+    let nested = program
+        .schedules
+        .iter()
+        .map(|schedule| schedules_among(&schedule.entries).collect());
     sorted(nested.collect()).map(drop).map_err(|index| {
         let name = program.schedules[index].item.name.escape_debug();
         anyhow!("schedule `{name}` contains itself: a cycle")
@@ -234,6 +251,6 @@ mod tests {
 
     #[test]
     fn another_version_says_what_to_do() {
-        assert!(refusal(|program| program.version = 2).contains("install"));
+        assert!(refusal(|program| program.version = 3).contains("install"));
     }
 }

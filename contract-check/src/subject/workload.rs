@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::validate::at_most;
 use crate::model::{Program, Step};
-use crate::survey::queries_of;
+use crate::survey::{nested_schedules, queries_of};
 
 /// Steps, and pairs of parameters that could conflict, over all manifests.
 const COMPARISONS: usize = 2_000_000;
@@ -23,6 +23,12 @@ pub fn check(program: &Program) -> Result<()> {
                 "or more pairs of parameters to compare",
             )
         };
+        // `never_run` walks through each listed schedule, and all that is nested in it.
+        for listed in &manifest.schedules {
+            let nested = nested_schedules(program, [listed.index]).into_iter();
+            let entries = nested.flat_map(|each| &program.schedules[each].entries);
+            compare(entries.map(|entry| entry.step.systems().len().max(1)).sum())?;
+        }
         for (_, entry) in program.entries(manifest) {
             compare(match &entry.step {
                 Step::Parallel(group) => pairs(

@@ -19,7 +19,7 @@ pub use violation::{Contested, ParamRef, Violation};
 pub use crate::rules::TermKind;
 
 /// The version of the JSON form of a [`Program`].
-pub const FORMAT_VERSION: u32 = 1;
+pub const FORMAT_VERSION: u32 = 2;
 
 macro_rules! plain_data {
     ($($item:item)*) => {$(

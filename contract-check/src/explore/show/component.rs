@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{facts, presence};
+use super::{facts, hosts, presence};
 use crate::explore::effects::effects;
 use crate::explore::{Page, joined};
 use crate::model::Access;
@@ -15,10 +15,18 @@ pub fn component(page: &mut Page, survey: &Survey<'_>, index: usize) {
     let options = [(this.tracked, "tracked"), (this.sparse, "sparse")].into_iter();
     facts(
         page,
-        [(
-            "storage",
-            joined(options.filter(|option| option.0).map(|option| option.1)),
-        )],
+        [
+            (
+                "storage",
+                joined(options.filter(|option| option.0).map(|option| option.1)),
+            ),
+            (
+                "used by the host of",
+                hosts(survey, |host| {
+                    host.inspected.iter().any(|pair| pair.1 == index)
+                }),
+            ),
+        ],
     );
 
     let holders = (0..program.archetypes.len()).filter_map(|archetype| {

@@ -2,20 +2,22 @@
 
 mod archetype;
 mod component;
+mod schedule;
 mod system;
 
 use anyhow::Result;
 
-use self::{archetype::archetype, component::component, system::system};
-use super::{Page, find, is_called};
+use self::{archetype::archetype, component::component, schedule::schedule, system::system};
+use super::{Page, find, is_called, joined};
 use crate::model::Access;
+use crate::subject::Host;
 use crate::survey::Survey;
 
 /// Describes everything that has this name.
 pub fn show(survey: &Survey<'_>, name: &str) -> Result<String> {
     type Describe = fn(&mut Page, &Survey<'_>, usize);
     let program = survey.program;
-    let kinds: [(Vec<_>, Describe); 5] = [
+    let kinds: [(Vec<_>, Describe); 6] = [
         (
             program.archetypes.iter().map(|each| &each.item).collect(),
             archetype,
@@ -28,6 +30,10 @@ pub fn show(survey: &Survey<'_>, name: &str) -> Result<String> {
             program.components.iter().map(|each| &each.item).collect(),
             component,
         ),
+        (
+            program.schedules.iter().map(|each| &each.item).collect(),
+            schedule,
+        ),
         (program.resources.iter().collect(), resource),
         (
             program.messages.iter().map(|each| &each.item).collect(),
@@ -37,7 +43,7 @@ pub fn show(survey: &Survey<'_>, name: &str) -> Result<String> {
     let all = kinds.iter().flat_map(|(items, _)| items).copied();
     find(
         all,
-        "archetype, system, component, resource or message",
+        "archetype, system, schedule, component, resource or message",
         name,
     )?;
     let mut page = Page::default();
@@ -59,6 +65,15 @@ fn facts<const N: usize>(page: &mut Page, facts: [(&str, String); N]) {
     );
 }
 
+/// The manifests whose host was seen to do something.
+fn hosts(survey: &Survey<'_>, does: impl Fn(&Host) -> bool) -> String {
+    let worlds = survey
+        .worlds
+        .iter()
+        .filter(|world| world.host.is_some_and(&does));
+    joined(worlds.map(|world| world.name))
+}
+
 fn presence(required: bool) -> String {
     if required { "required" } else { "optional" }.to_owned()
 }
@@ -75,6 +90,19 @@ fn resource(page: &mut Page, survey: &Survey<'_>, index: usize) {
 
 fn message(page: &mut Page, survey: &Survey<'_>, index: usize) {
     page.title("message", &survey.program.messages[index].item);
+    facts(
+        page,
+        [
+            (
+                "read by the host of",
+                hosts(survey, |host| host.received.contains(&index)),
+            ),
+            (
+                "written by the host of",
+                hosts(survey, |host| host.sent.contains(&index)),
+            ),
+        ],
+    );
     users(page, survey, |access| match *access {
         Access::Message { message, writes } if message == index => Some(writes),
         _ => None,

@@ -1,0 +1,112 @@
+//! A schedule: its steps, and what runs it.
+
+use super::facts;
+use crate::explore::{Page, joined};
+use crate::model::{Entry, Step};
+use crate::survey::{Survey, World, nested_schedules};
+
+pub fn schedule(page: &mut Page, survey: &Survey<'_>, index: usize) {
+    let program = survey.program;
+    let this = &program.schedules[index];
+    page.title("schedule", &this.item);
+    let lists_it = |entries: &[Entry]| {
+        entries
+            .iter()
+            .any(|entry| entry.step == Step::Schedule(index))
+    };
+    let outer = program
+        .schedules
+        .iter()
+        .filter(|each| lists_it(&each.entries));
+    facts(
+        page,
+        [("step of", joined(outer.map(|each| each.item.name.as_str())))],
+    );
+
+    let steps = this.entries.iter().map(|entry| match &entry.step {
+        Step::System(system) => [survey.system(*system).to_owned()],
+        Step::Parallel(group) => [format!(
+            "parallel({})",
+            joined(group.iter().map(|&each| survey.system(each)))
+        )],
+        Step::Schedule(nested) => [format!(
+            "{}  (schedule)",
+            program.schedules[*nested].item.name
+        )],
+    });
+    page.section("steps", &steps.collect::<Vec<_>>());
+
+    let worlds = survey.worlds.iter();
+    let rows = worlds.filter_map(|world| {
+        Some([
+            world.name.to_owned(),
+            when(survey, world, index)?.to_owned(),
+        ])
+    });
+    page.section("manifests", &rows.collect::<Vec<_>>());
+}
+
+/// When the world runs the schedule, or `None` if it does not have it.
+fn when(survey: &Survey<'_>, world: &World<'_>, index: usize) -> Option<&'static str> {
+    let leads_to_it =
+        |starts: Vec<usize>| nested_schedules(survey.program, starts).contains(&index);
+    if leads_to_it(world.ticked_schedules().collect()) {
+        return Some("runs in every tick");
+    }
+    if !leads_to_it(
+        world
+            .manifest
+            .schedules
+            .iter()
+            .map(|listed| listed.index)
+            .collect(),
+    ) {
+        return None;
+    }
+    Some(match world.host {
+        Some(host) if leads_to_it(host.ran.iter().copied().collect()) => "the host runs it",
+        Some(_) if world.reach.is_some() => "no code runs it",
+        _ => "the host can run it",
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::explore::show;
+    use crate::sketch::subject;
+    use crate::survey::Survey;
+
+    #[test]
+    fn it_has_its_steps_and_what_runs_it() {
+        let subject = subject(
+            "system a =
+            system b =
+            schedule Inner = a
+            schedule Middle = Inner a+b
+            schedule Outer = Middle
+            manifest Ticks = ; Outer
+            manifest Runs = ; ; ; Outer
+            host = run Outer
+            manifest Forgets = ; ; ; Middle
+            reach =
+            host =
+            manifest Unseen = ; ; ; Middle
+            manifest Lacks = ; Inner",
+        );
+        let expected = "\
+schedule game::Middle  (src/main.rs:4)
+  step of  Outer
+
+steps
+  Inner  (schedule)
+  parallel(a, b)
+
+manifests
+  Ticks    runs in every tick
+  Runs     the host runs it
+  Forgets  no code runs it
+  Unseen   the host can run it
+";
+        assert_eq!(show(&Survey::new(&subject), "Middle").unwrap(), expected);
+    }
+}

@@ -1,0 +1,215 @@
+//! Makes one finding of all that have the same cause.
+//!
+//! A lint reports each use by itself, so that a waiver or a package's level can cover one use and
+//! not another. The uses that remain are joined here.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use petgraph::unionfind::UnionFind;
+
+use super::{Finding, Label, Level, Lint, Place};
+use crate::wording::list;
+
+/// A mistake that can show in several places, and how to word it when it does.
+#[derive(Clone)]
+pub struct Cause {
+    /// The lint whose findings are about the mistake itself. Those of another lint only follow
+    /// from it, and are joined only to one of these.
+    lint: &'static Lint,
+    /// A message that the list of users completes: "`Ship` is needed by".
+    headline: String,
+    label: Label,
+    /// The systems or manifests in which this finding shows it.
+    users: Vec<String>,
+    /// What the finding's own place is labelled with, once it is one use among several.
+    usage: String,
+}
+
+impl Cause {
+    /// Two causes are the same if they have the same headline and place.
+    pub fn new(
+        lint: &'static Lint,
+        headline: String,
+        place: Place,
+        label: impl Into<String>,
+    ) -> Self {
+        let label = Label {
+            place,
+            text: label.into(),
+        };
+        Self {
+            lint,
+            headline,
+            label,
+            users: Vec::new(),
+            usage: String::new(),
+        }
+    }
+
+    /// Adds a user. The last `usage` stands.
+    pub fn used_by(mut self, user: impl Into<String>, usage: impl Into<String>) -> Self {
+        self.users.push(user.into());
+        self.usage = usage.into();
+        self
+    }
+
+    fn identity(&self) -> (&Place, &str, &str) {
+        (&self.label.place, self.lint.name, &self.headline)
+    }
+}
+
+/// One finding for each cause, at the highest level of its uses, in order of file and position.
+pub fn join(mut findings: Vec<(Level, Finding)>) -> Vec<(Level, Finding)> {
+    let sort = |findings: &mut Vec<(Level, Finding)>| {
+        findings.sort_by(|(_, a), (_, b)| a.identity().cmp(&b.identity()));
+    };
+    sort(&mut findings);
+    let mut groups = BTreeMap::<_, Vec<_>>::new();
+    for (group, finding) in group_numbers(&findings).into_iter().zip(findings) {
+        groups.entry(group).or_default().push(finding);
+    }
+    let mut joined = groups.into_values().filter_map(join_group).collect();
+    sort(&mut joined);
+    joined
+}
+
+/// Findings belong together if they share a cause, or are the same, as those of one system in two
+/// worlds are.
+fn group_numbers(findings: &[(Level, Finding)]) -> Vec<usize> {
+    let numbered = || findings.iter().map(|(_, finding)| finding).enumerate();
+    let same: BTreeMap<_, _> = numbered()
+        .map(|(at, finding)| (finding.identity(), at))
+        .collect();
+    let causes: BTreeMap<_, _> = numbered()
+        .filter_map(|(at, finding)| Some((own_cause(finding)?.identity(), at)))
+        .collect();
+    let mut groups = UnionFind::new(findings.len());
+    for (at, finding) in numbered() {
+        groups.union(at, same[&finding.identity()]);
+        for cause in &finding.causes {
+            if let Some(&other) = causes.get(&cause.identity()) {
+                groups.union(at, other);
+            }
+        }
+    }
+    groups.into_labeling()
+}
+
+/// The finding's cause among those of its own lint.
+fn own_cause(finding: &Finding) -> Option<&Cause> {
+    finding
+        .causes
+        .iter()
+        .find(|cause| cause.lint.name == finding.lint.name)
+}
+
+fn join_group(group: Vec<(Level, Finding)>) -> Option<(Level, Finding)> {
+    let level = group.iter().map(|(level, _)| *level).max()?;
+    let mut uses: Vec<_> = group.into_iter().map(|(_, finding)| finding).collect();
+    let is_one_use = uses
+        .iter()
+        .all(|each| each.identity() == uses[0].identity());
+    let is_consequence = |finding: &Finding| {
+        finding
+            .causes
+            .iter()
+            .any(|cause| cause.lint.name != finding.lint.name)
+    };
+    uses.sort_by_key(is_consequence);
+
+    let (mut users, mut labels, mut notes) = (Vec::new(), Vec::new(), Vec::new());
+    let cause = own_cause(&uses[0]).filter(|_| !is_one_use).cloned();
+    if let Some(cause) = &cause {
+        for finding in &uses {
+            let mut causes = finding.causes.iter();
+            let shared = causes.find(|each| each.lint.name == cause.lint.name);
+            let Some(each) = shared.or(own_cause(finding)) else {
+                continue;
+            };
+            users.extend(each.users.iter().cloned());
+            let (place, text) = (finding.primary.place.clone(), each.usage.clone());
+            if place == cause.label.place {
+                notes.push(text);
+            } else {
+                labels.push(Label { place, text });
+            }
+        }
+    }
+    let lint = uses[0].lint.name;
+    for finding in uses.iter_mut().filter(|finding| finding.lint.name == lint) {
+        labels.append(&mut finding.labels);
+        notes.append(&mut finding.notes);
+    }
+
+    let mut finding = uses.swap_remove(0);
+    if let Some(cause) = cause {
+        let mut places = BTreeSet::from([cause.label.place.clone()]);
+        labels.retain(|label| places.insert(label.place.clone()));
+        finding.message = format!("{} {}", cause.headline, list(distinct(users), "and"));
+        finding.primary = cause.label;
+    }
+    (finding.labels, finding.notes) = (distinct(labels), distinct(notes));
+    Some((level, finding))
+}
+
+fn distinct<T: Clone + Ord>(mut items: Vec<T>) -> Vec<T> {
+    let mut seen = BTreeSet::new();
+    items.retain(|item| seen.insert(item.clone()));
+    items
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::sketch::{edited, subject};
+    use crate::survey::Survey;
+
+    const NO_SHIPS: (&str, &str) = ("= Ship Wreck ;", "= Wreck ;");
+
+    /// Each finding's level and labels, where `level` gives that of each use.
+    fn joined(sketch: &str, level: impl Fn(&Finding) -> Level) -> Vec<(Level, Vec<String>)> {
+        let found = crate::lints::run(&Survey::new(&subject(sketch)), None).into_iter();
+        let found = found.filter(|finding| finding.lint.default == Level::Deny);
+        let found = join(found.map(|finding| (level(&finding), finding)).collect());
+        let labels = |finding: Finding| {
+            let labels = [finding.primary].into_iter().chain(finding.labels);
+            labels.map(|label| label.text).collect()
+        };
+        found
+            .into_iter()
+            .map(|(level, finding)| (level, labels(finding)))
+            .collect()
+    }
+
+    #[test]
+    fn the_cause_comes_first_and_each_use_is_a_label() {
+        let level = |finding: &Finding| {
+            if finding.message.contains("`hit`") {
+                Level::Deny
+            } else {
+                Level::Warn
+            }
+        };
+        let labels = [
+            "`Space` does not register `Ship`",
+            "query `a` of `fire` is bound to it",
+            "query `a` of `hit` is bound to it",
+        ];
+        assert_eq!(
+            joined(&edited(&[NO_SHIPS]), level),
+            [(Level::Deny, labels.map(String::from).to_vec())]
+        );
+    }
+
+    #[test]
+    fn two_worlds_share_a_finding_only_through_a_system() {
+        let count = |other: &str| {
+            let sketch = edited(&[NO_SHIPS])
+                + "\nsystem scan = Ship &Hull\nmanifest Other = Wreck ; "
+                + other;
+            joined(&sketch, |_| Level::Deny).len()
+        };
+        assert_eq!(count("scan"), 2);
+        assert_eq!(count("scan fire"), 1);
+    }
+}
