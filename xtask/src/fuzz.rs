@@ -44,7 +44,8 @@ fn command(target: &str, seconds: u32) -> Command {
     // With this much code, the entropic choice of inputs would take most of the time.
     let mut command = cargo(&format!(
         "fuzz run --dev --target-dir target/fuzz {target} -- -max_total_time={seconds} \
-         -max_len=32768 -timeout=30 -malloc_limit_mb=256 -entropic=0 -print_funcs=0"
+         -max_len=32768 -len_control=0 -timeout=30 -malloc_limit_mb=256 \
+         -entropic=0 -print_funcs=0"
     ));
     // Sanitizers are unstable, and this lets the stable compiler use one.
     command.env("RUSTC_BOOTSTRAP", "1");
