@@ -4,7 +4,9 @@ use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::quote;
 
 use crate::errors::Errors;
+use crate::input::Input;
 use crate::runtime::Runtime;
+use crate::tokens::is_punct;
 use crate::{archetype, cfg, manifest, schedule, system};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -31,11 +33,15 @@ impl Attribute {
 
     pub fn expand(self, arguments: TokenStream, item: TokenStream) -> TokenStream {
         let mut errors = Errors::default();
+        let mut input = Input::default();
+        let (arguments, item) = (input.arguments(arguments), input.item(item));
         let (path, rest) = take_crate(arguments.clone());
         let path = path.map(syn::parse2).transpose();
-        let runtime = Runtime::new(path.clone().ok().flatten());
+        let runtime = Runtime::new(path.clone().ok().flatten(), input);
         let (public, name) = (&runtime.public, Ident::new(self.name(), Span::call_site()));
-        if let Some(cases) = cfg::split(&quote!(#public::#name), &arguments, &item) {
+        if runtime.input.has_condition
+            && let Some(cases) = cfg::split(&quote!(#public::#name), &arguments, &item)
+        {
             return cases;
         }
         errors.ok(path);
@@ -55,16 +61,17 @@ impl Attribute {
 
 /// Splits `crate = path` off the other arguments.
 fn take_crate(arguments: TokenStream) -> (Option<TokenStream>, TokenStream) {
-    let is = |token: &TokenTree, c: char| matches!(token, TokenTree::Punct(punct) if punct.as_char() == c);
     let tokens: Vec<TokenTree> = arguments.into_iter().collect();
     let (mut path, mut rest) = (None, TokenStream::new());
-    for argument in tokens.split_inclusive(|token| is(token, ',')) {
+    for argument in tokens.split_inclusive(|token| is_punct(token, ',')) {
         match argument {
-            [TokenTree::Ident(key), equals, value @ ..] if key == "crate" && is(equals, '=') => {
+            [TokenTree::Ident(key), equals, value @ ..]
+                if key == "crate" && is_punct(equals, '=') =>
+            {
                 path = Some(
                     value
                         .iter()
-                        .filter(|token| !is(token, ','))
+                        .filter(|token| !is_punct(token, ','))
                         .cloned()
                         .collect(),
                 );

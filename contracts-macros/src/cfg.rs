@@ -7,27 +7,41 @@
 use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
 use quote::quote;
 
-use crate::tokens::regroup;
+use crate::errors::Errors;
+use crate::input::starts_a_macro_call;
+use crate::tokens::{is_punct, is_word, keyword_of, regroup};
 
-pub fn is_disabled(attributes: &[syn::Attribute]) -> bool {
-    attributes
-        .iter()
-        .any(|attribute| attribute.path().is_ident("cfg"))
+/// Whether a part of an item is configured out. A condition that [`split`] has left unresolved is
+/// an error, and is removed.
+pub fn is_disabled(attributes: &mut Vec<syn::Attribute>, errors: &mut Errors) -> bool {
+    let is_condition = |attribute: &syn::Attribute| {
+        attribute.path().is_ident("cfg") || attribute.path().is_ident("cfg_attr")
+    };
+    let is_false = |attribute: &syn::Attribute| {
+        let list = attribute.meta.require_list();
+        attribute.path().is_ident("cfg")
+            && list.is_ok_and(|list| list.tokens.to_string() == "false")
+    };
+    for unresolved in attributes.extract_if(.., |each| is_condition(each) && !is_false(each)) {
+        errors.at(
+            unresolved,
+            "cannot tell whether this holds: expected `#[cfg(condition)]` or `#[cfg_attr(condition, ..)]`",
+        );
+    }
+    attributes.iter().any(is_false)
 }
 
-/// The two cases of the first condition, if there is one.
+/// The two cases of the first condition, if there is one. The tokens have been through `Input`.
 pub fn split(
     attribute: &TokenStream,
     arguments: &TokenStream,
     item: &TokenStream,
 ) -> Option<TokenStream> {
-    let is_function = item
-        .clone()
-        .into_iter()
-        .any(|token| matches!(token, TokenTree::Ident(word) if word == "fn"));
+    let is_function = keyword_of(item.clone()) == Some("fn");
     let mut case = Case {
         condition: None,
         holds: true,
+        resolved: 0,
     };
     let rewrite = |case: &mut Case| {
         // The bodies of functions are the compiler's business.
@@ -48,6 +62,8 @@ struct Case {
     /// The first one found.
     condition: Option<TokenStream>,
     holds: bool,
+    /// How many attributes have been resolved. A group without one is kept as it is.
+    resolved: usize,
 }
 
 impl Case {
@@ -58,21 +74,26 @@ impl Case {
                 output.push(token);
                 continue;
             };
-            let after_pound =
-                matches!(output.last(), Some(TokenTree::Punct(punct)) if punct.as_char() == '#');
-            match group.delimiter() {
-                Delimiter::Bracket if after_pound && let Some(resolved) = self.resolve(group) => {
-                    output.pop();
-                    output.extend(resolved);
-                }
-                Delimiter::Parenthesis => {
-                    output.push(regroup(group, self.rewrite(&group.stream(), false)))
-                }
-                Delimiter::Brace if enter_braces => {
-                    output.push(regroup(group, self.rewrite(&group.stream(), false)))
-                }
-                _ => output.push(token),
+            if group.delimiter() == Delimiter::Bracket
+                && output.last().is_some_and(|last| is_punct(last, '#'))
+                && let Some(resolved) = self.resolve(group)
+            {
+                self.resolved += 1;
+                output.pop();
+                output.extend(resolved);
+                continue;
             }
+            let enters = match group.delimiter() {
+                Delimiter::Parenthesis => !starts_a_macro_call(&output),
+                Delimiter::Brace => enter_braces,
+                _ => false,
+            };
+            let earlier = self.resolved;
+            let contents = enters.then(|| self.rewrite(&group.stream(), false));
+            output.push(match contents.filter(|_| self.resolved > earlier) {
+                Some(contents) => regroup(group, contents),
+                None => token,
+            });
         }
         output.into_iter().collect()
     }
@@ -87,14 +108,14 @@ impl Case {
             return None;
         }
         let list: Vec<_> = list.stream().into_iter().collect();
-        let parts =
-            list.split(|token| matches!(token, TokenTree::Punct(punct) if punct.as_char() == ','));
+        let parts = list.split(|token| is_punct(token, ','));
         let mut parts = parts
             .filter(|part| !part.is_empty())
             .map(|part| quote!(#(#part)*));
         let condition = parts.next()?;
         let text = condition.to_string();
-        if name == "cfg" && text == "false"
+        let is_final = matches!(&list[..], [only] if is_word(only, "false"));
+        if name == "cfg" && (is_final || parts.clone().next().is_some())
             || self.condition.get_or_insert(condition).to_string() != text
         {
             return None;

@@ -6,7 +6,10 @@ use syn::{DeriveInput, parse_quote};
 
 use crate::errors::Errors;
 use crate::history::{Stored, Subject};
+use crate::input::Input;
 use crate::runtime::Runtime;
+use crate::site::Site;
+use crate::tokens::generated;
 use crate::waiver::Waivers;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -57,32 +60,39 @@ impl Options {
 
 pub fn expand(kind: Kind, item: TokenStream) -> TokenStream {
     let mut errors = Errors::default();
+    let mut seen = Input::default();
     let output = errors
-        .ok(syn::parse2(item))
-        .map(|input| implement(kind, input, &mut errors));
+        .ok(syn::parse2(seen.item(item)))
+        .map(|input| implement(kind, input, seen, &mut errors));
     errors.before(output.unwrap_or_default())
 }
 
-fn implement(kind: Kind, mut input: DeriveInput, errors: &mut Errors) -> TokenStream {
+fn implement(kind: Kind, mut input: DeriveInput, seen: Input, errors: &mut Errors) -> TokenStream {
     let Options {
         tracked,
         sparse,
         runtime,
     } = Options::parse(kind, &input, errors);
-    let runtime = Runtime::new(runtime);
-    let Runtime { public, private } = &runtime;
+    let runtime = Runtime::new(runtime, seen);
+    let Runtime {
+        public, private, ..
+    } = &runtime;
     let stored = Stored::take(&mut input.attrs, Subject::Data, errors);
     let is_generic = !input.generics.params.is_empty();
     if is_generic {
         let bound = parse_quote!(Self: ::core::marker::Send + ::core::marker::Sync + 'static);
         input.generics.make_where_clause().predicates.push(bound);
     }
+    // rustc does not warn of a deprecated name that a derive wrote.
+    if runtime.input.has_deprecation {
+        input.ident = generated(&input.ident);
+    }
     let name = &input.ident;
     let (parameters, arguments, bounds) = input.generics.split_for_impl();
     let target = quote!(for #name #arguments #bounds);
     let ty = runtime.type_desc(quote!(Self), name, is_generic);
     let index = index_function(&runtime, is_generic);
-    match kind {
+    let items = match kind {
         Kind::Component => {
             let marker =
                 tracked.then(|| quote!(unsafe impl #parameters #private::Tracked #target {}));
@@ -120,7 +130,8 @@ fn implement(kind: Kind, mut input: DeriveInput, errors: &mut Errors) -> TokenSt
             }
         }
         Kind::Message => {
-            let waivers = Waivers::take(&mut input.attrs, false, errors).descriptors(&runtime);
+            let waivers = Waivers::take(&mut input.attrs, false, errors);
+            let waivers = waivers.descriptors(&runtime, &Site::of(name));
             let submit = runtime.submit("Message", quote!(<#name as #public::Message>::__DESC));
             let submit = submit.filter(|_| !is_generic);
             let stored = stored.message(&runtime);
@@ -135,6 +146,11 @@ fn implement(kind: Kind, mut input: DeriveInput, errors: &mut Errors) -> TokenSt
                 #submit
             }
         }
+    };
+    // Only the bounds of a generic type are repeated as the user wrote them.
+    match is_generic {
+        true => runtime.without_deprecation(items),
+        false => items,
     }
 }
 

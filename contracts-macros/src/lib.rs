@@ -10,12 +10,16 @@ mod cfg;
 mod derive;
 mod errors;
 mod history;
+mod input;
 mod limits;
+mod lints;
 mod manifest;
 #[cfg(test)]
 mod mutations;
+mod parts;
 mod runtime;
 mod schedule;
+mod site;
 mod steps;
 mod system;
 mod tokens;

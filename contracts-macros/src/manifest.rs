@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use proc_macro2::TokenStream;
 use quote::quote;
-use syn::{ItemStruct, Path};
+use syn::{ItemStruct, Member, Path, Type};
 
 use crate::cfg;
 use crate::errors::Errors;
@@ -12,9 +12,16 @@ use crate::history::{Stored, Subject};
 use crate::limits::ARCHETYPES;
 use crate::runtime::{Runtime, is_checker_build};
 use crate::schedule::parse_struct;
+use crate::site::Site;
 use crate::steps::{Entry, Steps, parse_list, parse_names};
 use crate::tokens::{Extent, mentions, name_of, spelling, stub, with_generics};
 use crate::waiver::Waivers;
+
+/// A field that is not configured out.
+pub struct Field {
+    pub member: Member,
+    pub ty: Type,
+}
 
 #[derive(Default)]
 struct Lists {
@@ -73,124 +80,137 @@ pub fn expand(
     item: TokenStream,
     errors: &mut Errors,
 ) -> TokenStream {
-    let Runtime { public, private } = runtime;
+    let Runtime {
+        public, private, ..
+    } = runtime;
     let lists = Lists::parse(runtime, arguments, errors);
     let Some(mut item) = parse_struct("manifest", item.clone(), errors) else {
         return stub(item);
     };
-    let waivers = Waivers::take(&mut item.attrs, false, errors).descriptors(runtime);
+    let site = Site::of(&item.ident);
+    let waivers = Waivers::take(&mut item.attrs, false, errors).descriptors(runtime, &site);
     let stored = Stored::take(&mut item.attrs, Subject::Manifest, errors);
-    let stored = stored.manifest(runtime, &item, &lists.archetypes);
+    let fields = fields(&mut item, errors);
     let ident = &item.ident;
-    // This is for the message. What safety rests on is the borrow of each field.
-    let mut is_packed = false;
-    for attribute in &item.attrs {
-        if attribute.path().is_ident("repr") && mentions(attribute, &["packed"]) {
-            is_packed = true;
-            errors.at(
-                attribute,
-                format!("the manifest `{ident}` cannot be packed: systems borrow its fields"),
-            );
-        }
-    }
+    let stored = stored.manifest(runtime, ident, &fields, &lists.archetypes);
     let Lists {
         archetypes,
         systems,
         schedules,
     } = &lists;
     let listed = archetypes.iter().map(|archetype| {
-        let span = Extent::of(archetype);
-        let keyword = span.start(quote!(dyn));
+        let (keyword, span) = (
+            Extent::of(archetype).start(quote!(dyn)),
+            site.span(archetype),
+        );
         quote!((#private::concrete::<#keyword #archetype>(), #span))
     });
-    let (name, site) = (name_of(ident), runtime.site(ident));
-    let fields = if is_packed {
-        quote!(&[])
-    } else {
-        fields(runtime, &item)
-    };
-    let (entries, schedule_spans) = (
-        systems.descriptors(runtime),
-        schedules.iter().map(Extent::of),
-    );
+    let fields = fields.iter().map(|Field { member, ty }| {
+        let (name, span) = (spelling(member), site.span(ty));
+        quote!(<#ty as #private::ResourceField>::TYPE.at::<#ident>(
+            #name,
+            #span,
+            #private::offset_of!(#ident, #member),
+            // Through a variable, so that the borrow is not coerced.
+            |__manifest| { let __field = (&mut __manifest.#member,); __field },
+        ))
+    });
+    let entries = systems.descriptors(runtime, &site);
+    let schedule_spans = schedules.iter().map(|schedule| site.span(schedule));
+    let (name, described) = (name_of(ident), site.describe(runtime));
+    let (list, any) = (runtime.own_name("Archetypes"), runtime.own_name("S"));
     let submit = runtime.submit("Manifest", quote!(<#ident as #public::Manifest>::__DESC));
     // After an error the lists may be incomplete, and judging them would only add noise.
     let checks = (!is_checker_build() && errors.is_empty()).then(|| checks(runtime, &item, &lists));
     // Nor should the uses of the world be refused for what the lists may have been meant to hold.
     let (listed_type, runs) = match errors.is_empty() {
         true => (
-            quote!(dyn __Archetypes),
+            quote!(dyn #list),
             quote!(#(unsafe impl #private::Runs<#schedules> for #ident {})*),
         ),
         false => (
             quote!(#public::AnyArchetype),
-            quote!(unsafe impl<__S> #private::Runs<__S> for #ident {}),
+            quote!(unsafe impl<#any> #private::Runs<#any> for #ident {}),
         ),
     };
-    let implementation = systems.scope(quote! {
-        const __ARCHETYPES: &[(&#private::ArchetypeDesc, #private::Span)] = &[#(#listed),*];
-        const __FIELDS: &[#private::FieldDesc] = #fields;
-        const __WAIVERS: &[#private::WaiverDesc] = #waivers;
+    let implementation = systems.scope(
+        runtime,
+        quote! {
+            const __ARCHETYPES: &[(&#private::ArchetypeDesc, #private::Span)] = &[#(#listed),*];
+            const __FIELDS: &[#private::FieldDesc] = &[#(#fields),*];
+            const __WAIVERS: &[#private::WaiverDesc] = #waivers;
 
-        unsafe impl #public::Manifest for #ident {
-            type __Archetypes = #listed_type;
-            const __DESC: &'static #private::ManifestDesc = &#private::ManifestDesc {
-                name: #name,
-                site: #site,
-                archetypes: __ARCHETYPES,
-                fields: __FIELDS,
-                systems: #entries,
-                schedules: &[#((<#schedules as #public::Schedule>::__DESC, #schedule_spans)),*],
-                waivers: __WAIVERS,
-            };
-        }
+            unsafe impl #public::Manifest for #ident {
+                type __Archetypes = #listed_type;
+                const __DESC: &'static #private::ManifestDesc = &#private::ManifestDesc {
+                    name: #name,
+                    site: #described,
+                    archetypes: __ARCHETYPES,
+                    fields: __FIELDS,
+                    systems: #entries,
+                    schedules: &[#((<#schedules as #public::Schedule>::__DESC, #schedule_spans)),*],
+                    waivers: __WAIVERS,
+                };
+            }
 
-        #[allow(private_bounds, unreachable_pub)]
-        pub trait __Archetypes: #(#private::Listed<dyn #archetypes> +)* {}
-        #runs
-        #checks
-        #submit
-    });
+            pub trait #list: #(#private::Listed<dyn #archetypes> +)* {}
+            #runs
+            #checks
+            #submit
+        },
+    );
+    // Judging a large world takes long. No span silences this lint, and its level cannot be raised
+    // from elsewhere, so this is the one `allow` that every manifest has.
+    let implementation = quote!(#[allow(long_running_const_eval)] #implementation #stored);
+    let implementation = runtime.without_deprecation(implementation);
     let item = with_generics(&item, "struct");
-    quote!(#item #implementation #stored)
+    quote!(#item #implementation)
 }
 
-fn fields(runtime: &Runtime, item: &ItemStruct) -> TokenStream {
-    let (private, manifest) = (&runtime.private, &item.ident);
-    let enabled = item
-        .fields
-        .iter()
-        .filter(|field| !cfg::is_disabled(&field.attrs));
-    let fields = enabled.enumerate().map(|(position, field)| {
-        let member = field
-            .ident
-            .clone()
-            .map_or_else(|| syn::Member::from(position), syn::Member::from);
-        let (name, ty, span) = (spelling(&member), &field.ty, Extent::of(&field.ty));
-        quote!(<#ty as #private::ResourceField>::TYPE.at::<#manifest>(
-            #name,
-            #span,
-            #private::offset_of!(#manifest, #member),
-            // Through a variable, so that the borrow is not coerced.
-            |__manifest| { let __field = (&mut __manifest.#member,); __field },
-        ))
-    });
-    quote!(&[#(#fields),*])
+fn fields(item: &mut ItemStruct, errors: &mut Errors) -> Vec<Field> {
+    // This is only for the message. Safety rests on rustc, which checks a borrow of each field.
+    let is_packed = |attribute: &&syn::Attribute| {
+        attribute.path().is_ident("repr") && mentions(attribute, &["packed"])
+    };
+    if let Some(attribute) = item.attrs.iter().find(is_packed) {
+        let name = &item.ident;
+        errors.at(
+            attribute,
+            format!("the manifest `{name}` cannot be packed: systems borrow its fields"),
+        );
+        return Vec::new();
+    }
+    let mut fields = Vec::new();
+    for field in &mut item.fields {
+        if !cfg::is_disabled(&mut field.attrs, errors) {
+            let member = field
+                .ident
+                .clone()
+                .map_or_else(|| fields.len().into(), Member::from);
+            fields.push(Field {
+                member,
+                ty: field.ty.clone(),
+            });
+        }
+    }
+    fields
 }
 
 /// A const for each step, which fails the build at that step's name.
 fn checks(runtime: &Runtime, item: &ItemStruct, lists: &Lists) -> TokenStream {
-    let Runtime { public, private } = runtime;
+    let Runtime {
+        public, private, ..
+    } = runtime;
     let (name, count) = (name_of(&item.ident), lists.archetypes.len());
     let schedules = lists.schedules.iter().map(|schedule| {
         (
             quote!(#private::StepDesc::Schedule(<#schedule as #public::Schedule>::__DESC)),
-            Extent::of(schedule),
+            quote!(#schedule),
         )
     });
     let steps = lists.systems.steps.iter().cloned().chain(schedules);
-    let steps = steps.map(|(step, extent)| {
-        extent.call(
+    let steps = steps.map(|(step, written)| {
+        Extent::of(written).call(
             quote!(#private::ClosedWorld::verify),
             quote!(__WORLD, #step),
         )

@@ -6,10 +6,12 @@ use std::time::SystemTime;
 use std::{env, fs};
 
 use proc_macro2::{Ident, Span, TokenStream};
-use quote::{ToTokens, quote};
+use quote::{ToTokens, format_ident, quote};
 use toml::de::{DeTable, DeValue};
 
-use crate::tokens::{Extent, name_of};
+use crate::input::Input;
+use crate::site::Site;
+use crate::tokens::name_of;
 
 const PACKAGE: &str = "ecs-runtime";
 
@@ -18,34 +20,53 @@ pub struct Runtime {
     pub public: TokenStream,
     /// The path of its `__private` module.
     pub private: TokenStream,
+    pub input: Input,
 }
 
 impl Runtime {
-    pub fn new(path: Option<syn::Path>) -> Self {
+    pub fn new(path: Option<syn::Path>, input: Input) -> Self {
         let public = path.map(ToTokens::into_token_stream).unwrap_or_else(|| {
-            let name = renamed().and_then(|name| syn::parse_str(&name.replace('-', "_")).ok());
+            let name = renamed()
+                .filter(|name| name != PACKAGE)
+                .and_then(|name| syn::parse_str(&name.replace('-', "_")).ok());
             let name: Ident = name.unwrap_or_else(|| Ident::new("ecs_runtime", Span::call_site()));
             quote!(::#name)
         });
         Self {
             private: quote!(#public::__private),
             public,
+            input,
         }
     }
 
-    pub fn site(&self, name: impl ToTokens) -> TokenStream {
-        let (private, span) = (&self.private, Extent::of(name));
-        quote!(#private::Site { file: ::core::file!(), module: ::core::module_path!(), span: #span })
+    /// A name for a type of the output's own, which hides none that the input has. Stable Rust has
+    /// no hygiene for types.
+    pub fn own_name(&self, name: impl std::fmt::Display) -> Ident {
+        let mut name = format!("__{name}");
+        while self.input.reserved_names.contains(&name) {
+            name.push('_');
+        }
+        format_ident!("{name}")
+    }
+
+    /// Generated items that repeat the user's names. If one of those is deprecated, only what the
+    /// user wrote should warn of it.
+    pub fn without_deprecation(&self, items: TokenStream) -> TokenStream {
+        match self.input.has_deprecation {
+            true => quote!(#[allow(deprecated)] const _: () = { #items };),
+            false => items,
+        }
     }
 
     /// The `TypeDesc` of `ty`, which `name` defines.
     pub fn type_desc(&self, ty: TokenStream, name: &Ident, is_generic: bool) -> TokenStream {
-        let (private, site, text) = (&self.private, self.site(name), name_of(name));
+        let (private, site, text) = (&self.private, Site::of(name), name_of(name));
         // With the module's path, which the runtime adds, this tells any two definitions apart.
         let package = ["CARGO_PKG_NAME", "CARGO_PKG_VERSION"].map(|key| env::var(key).ok());
-        let identity = format!("{package:?}{text}{:?}", Extent::of(name).numbers());
+        let identity = format!("{package:?}{text}{:?}", site.position());
         let fnv = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
         let seed = identity.bytes().fold(0xcbf2_9ce4_8422_2325, fnv);
+        let site = site.describe(self);
         quote!(#private::TypeDesc::of::<#ty>(#text, #site, #seed, #is_generic))
     }
 
@@ -118,7 +139,11 @@ fn inherited_package(folder: &Path, name: &str) -> Option<String> {
 }
 
 fn with_manifest<T>(folder: &Path, read: impl FnOnce(&DeValue<'_>) -> Option<T>) -> Option<T> {
-    let text = fs::read_to_string(folder.join("Cargo.toml")).ok()?;
+    with_toml(&folder.join("Cargo.toml"), read)
+}
+
+pub fn with_toml<T>(file: &Path, read: impl FnOnce(&DeValue<'_>) -> Option<T>) -> Option<T> {
+    let text = fs::read_to_string(file).ok()?;
     let table = DeTable::parse(text.trim_start_matches('\u{feff}')).ok()?;
     read(&DeValue::Table(table.into_inner()))
 }

@@ -6,6 +6,7 @@ use syn::{Item, ItemStruct};
 
 use crate::errors::Errors;
 use crate::runtime::Runtime;
+use crate::site::Site;
 use crate::steps::Steps;
 use crate::tokens::{name_of, stub};
 
@@ -31,7 +32,9 @@ pub fn expand(
     item: TokenStream,
     errors: &mut Errors,
 ) -> TokenStream {
-    let Runtime { public, private } = runtime;
+    let Runtime {
+        public, private, ..
+    } = runtime;
     let steps = Steps::parse(runtime, arguments, errors);
     let Some(ItemStruct { ident, fields, .. }) = parse_struct("schedule", item.clone(), errors)
     else {
@@ -50,28 +53,30 @@ pub fn expand(
             format!("the schedule `{ident}` cannot have fields: resources belong to the manifest"),
         );
     }
-    let (name, site, entries) = (
-        name_of(&ident),
-        runtime.site(&ident),
-        steps.descriptors(runtime),
-    );
+    let site = Site::of(&ident);
+    let entries = steps.descriptors(runtime, &site);
+    let (name, site) = (name_of(&ident), site.describe(runtime));
     let descriptor = quote!(<#ident as #public::Schedule>::__DESC);
     let submit = runtime.submit("Schedule", descriptor.clone());
-    let implementation = steps.scope(quote! {
-        unsafe impl #public::Schedule for #ident {
-            const __DESC: &'static #private::ScheduleDesc = &#private::ScheduleDesc {
-                name: #name,
-                site: #site,
-                id: #private::TypeId::of::<Self>(),
-                entries: #entries,
-            };
-        }
+    let implementation = steps.scope(
+        runtime,
+        quote! {
+            unsafe impl #public::Schedule for #ident {
+                const __DESC: &'static #private::ScheduleDesc = &#private::ScheduleDesc {
+                    name: #name,
+                    site: #site,
+                    id: #private::TypeId::of::<Self>(),
+                    entries: #entries,
+                };
+            }
 
-        unsafe impl #private::Step for #ident {
-            const __STEP: #private::StepDesc = #private::StepDesc::Schedule(#descriptor);
-        }
+            unsafe impl #private::Step for #ident {
+                const __STEP: #private::StepDesc = #private::StepDesc::Schedule(#descriptor);
+            }
 
-        #submit
-    });
+            #submit
+        },
+    );
+    let implementation = runtime.without_deprecation(implementation);
     quote!(#item #implementation)
 }

@@ -3,14 +3,15 @@
 use std::collections::BTreeMap;
 
 use proc_macro2::{Ident, TokenStream};
-use quote::{ToTokens, format_ident, quote};
+use quote::{ToTokens, quote};
 use syn::parse::{ParseStream, Parser};
 use syn::{Path, Token};
 
 use crate::cfg;
 use crate::errors::Errors;
 use crate::runtime::Runtime;
-use crate::tokens::{Extent, generated, name_of, spelling};
+use crate::site::Site;
+use crate::tokens::{Extent, generated, is_punct, name_of, spelling};
 
 /// `path`, or `path(..)`.
 pub struct Entry {
@@ -23,7 +24,7 @@ pub fn parse_list(tokens: TokenStream, what: &str, errors: &mut Errors) -> Vec<E
     let mut entries = Vec::new();
     let parser = |input: ParseStream<'_>| {
         while !input.is_empty() {
-            let attributes = input.call(syn::Attribute::parse_outer)?;
+            let mut attributes = input.call(syn::Attribute::parse_outer)?;
             input.parse::<Option<Token![dyn]>>()?;
             let path = input
                 .parse()
@@ -33,7 +34,7 @@ pub fn parse_list(tokens: TokenStream, what: &str, errors: &mut Errors) -> Vec<E
             } else {
                 None
             };
-            if !cfg::is_disabled(&attributes) {
+            if !cfg::is_disabled(&mut attributes, errors) {
                 entries.push(Entry { path, list });
             }
             if !input.is_empty() && input.parse::<Option<Token![,]>>()?.is_none() {
@@ -44,7 +45,8 @@ pub fn parse_list(tokens: TokenStream, what: &str, errors: &mut Errors) -> Vec<E
         }
         Ok(())
     };
-    errors.ok(parser.parse2(tokens));
+    let parsed = parser.parse2(tokens);
+    errors.ok(parsed);
     entries
 }
 
@@ -63,7 +65,8 @@ pub fn parse_names(tokens: TokenStream, what: &str, errors: &mut Errors) -> Vec<
 /// Steps, as expressions for their descriptors.
 #[derive(Default)]
 pub struct Steps {
-    pub steps: Vec<(TokenStream, Extent)>,
+    /// Each with the entry as it was written.
+    pub steps: Vec<(TokenStream, TokenStream)>,
     /// The steps that are named by their type.
     pub types: Vec<Path>,
     /// Functions, each with the alias that the steps use for it.
@@ -77,21 +80,24 @@ impl Steps {
         for Entry { path, list } in
             parse_list(tokens, "a system, a schedule or `parallel(..)`", errors)
         {
-            let extent = Extent::of(quote!(#path #list));
+            let written = quote!(#path #list);
             let step = match list {
                 None => {
-                    let ty = steps.type_of(path);
+                    let ty = steps.type_of(runtime, path);
                     quote!(<#ty as #private::Step>::__STEP)
                 }
                 Some(list) if path.is_ident("parallel") => {
                     let had_errors = !errors.is_empty();
                     let members = parse_names(list.stream(), "the name of a system", errors);
-                    let some_are_disabled = list.stream().to_string().contains('#');
+                    let some_are_disabled =
+                        list.stream().into_iter().any(|token| is_punct(&token, '#'));
                     if members.len() < 2 && !some_are_disabled && (had_errors || errors.is_empty())
                     {
                         errors.at(quote!(#path #list), "`parallel(..)` needs two or more systems: add one, or list this one by itself");
                     }
-                    let members = members.into_iter().map(|member| steps.type_of(member));
+                    let members = members
+                        .into_iter()
+                        .map(|member| steps.type_of(runtime, member));
                     quote!(#private::StepDesc::Parallel(&[#(<#members as #private::System>::__DESC),*]))
                 }
                 Some(list) => {
@@ -101,12 +107,12 @@ impl Steps {
                     continue;
                 }
             };
-            steps.steps.push((step, extent));
+            steps.steps.push((step, written));
         }
         steps
     }
 
-    fn type_of(&mut self, path: Path) -> TokenStream {
+    fn type_of(&mut self, runtime: &Runtime, path: Path) -> TokenStream {
         let Some(last) = path.segments.last() else {
             return TokenStream::new();
         };
@@ -120,28 +126,26 @@ impl Steps {
             self.types.push(path.clone());
             return path.into_token_stream();
         }
-        let alias = generated(&format_ident!(
-            "__Step{}",
-            self.imports.len(),
-            span = last.ident.span()
-        ));
+        let mut alias = runtime.own_name(format_args!("Step{}", self.imports.len()));
+        alias.set_span(alias.span().located_at(last.ident.span()));
         let used = Extent::of(&last.ident).start(alias.to_token_stream());
         self.imports.push((path, alias));
         used
     }
 
-    pub fn descriptors(&self, runtime: &Runtime) -> TokenStream {
+    pub fn descriptors(&self, runtime: &Runtime, site: &Site) -> TokenStream {
         let private = &runtime.private;
-        let entries = self
-            .steps
-            .iter()
-            .map(|(step, span)| quote!(#private::EntryDesc { step: #step, span: #span }));
+        let entries = self.steps.iter().map(|(step, written)| {
+            let span = site.span(written);
+            quote!(#private::EntryDesc { step: #step, span: #span })
+        });
         quote!(&[#(#entries),*])
     }
 
     /// Puts items where the steps' aliases are in scope. A plain function has no type of its name,
     /// so its alias falls through to one that has the name, for the error, and is no system.
-    pub fn scope(&self, items: TokenStream) -> TokenStream {
+    pub fn scope(&self, runtime: &Runtime, items: TokenStream) -> TokenStream {
+        let module = runtime.own_name("function");
         let paths = self.imports.iter().map(|(path, _)| path);
         let names = paths.clone().filter_map(|path| path.segments.last());
         let names: Vec<_> = names.map(|last| generated(&last.ident)).collect();
@@ -149,10 +153,9 @@ impl Steps {
         let distinct = distinct.values();
         let aliases: Vec<_> = self.imports.iter().map(|(_, alias)| alias).collect();
         quote! {
-            #[allow(unused_imports, long_running_const_eval)]
             const _: () = {
-                mod __function { #(pub enum #distinct {})* }
-                use __function::{#(#names as #aliases),*};
+                mod #module { #(pub enum #distinct {})* }
+                use #module::{#(#names as #aliases),*};
                 {
                     #(use #paths as #aliases;)*
                     #items

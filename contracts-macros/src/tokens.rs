@@ -1,6 +1,6 @@
 //! Positions and spellings of the user's tokens.
 
-use proc_macro2::{Delimiter, Group, Ident, Literal, Span, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use syn::ext::IdentExt;
 use syn::{Item, Type};
@@ -17,15 +17,6 @@ impl Extent {
             .map(|token| token.span());
         let first = spans.next().unwrap_or_else(Span::call_site);
         Self(first, spans.last().unwrap_or(first))
-    }
-
-    /// Line and column of the start and of the end.
-    pub fn numbers(self) -> [u32; 4] {
-        if !proc_macro::is_available() {
-            return [0; 4];
-        }
-        let (start, end) = (self.0.unwrap().start(), self.1.unwrap().end());
-        [start.line(), start.column(), end.line(), end.column()].map(|number| number as u32)
     }
 
     /// `callee(arguments)`, where an error in the call points at this extent.
@@ -46,12 +37,26 @@ impl Extent {
     }
 }
 
-/// The runtime's `Span`.
-impl ToTokens for Extent {
-    fn to_tokens(&self, tokens: &mut TokenStream) {
-        let numbers = self.numbers().map(Literal::u32_unsuffixed);
-        tokens.extend(quote!([#(#numbers),*]));
-    }
+pub fn is_punct(token: &TokenTree, mark: char) -> bool {
+    matches!(token, TokenTree::Punct(punct) if punct.as_char() == mark)
+}
+
+pub fn is_word(token: &TokenTree, word: &str) -> bool {
+    matches!(token, TokenTree::Ident(ident) if ident == word)
+}
+
+/// The keyword that says what kind of item this is.
+pub fn keyword_of(item: impl IntoIterator<Item = TokenTree>) -> Option<&'static str> {
+    const KEYWORDS: [&str; 9] = [
+        "fn", "impl", "struct", "enum", "union", "trait", "type", "static", "mod",
+    ];
+    item.into_iter().find_map(|token| {
+        let TokenTree::Ident(word) = token else {
+            return None;
+        };
+        let word = word.to_string();
+        KEYWORDS.into_iter().find(|keyword| *keyword == word)
+    })
 }
 
 /// The same name, marked as a macro's, so that lints leave it alone.
@@ -70,17 +75,16 @@ pub fn stub(item: TokenStream) -> TokenStream {
         Ok(Item::Enum(item)) => (item.vis, item.ident),
         _ => return item,
     };
-    quote!(#[allow(unused_imports)] #visibility use self::__refused as #name;)
+    quote!(#visibility use self::__refused as #name;)
 }
 
 /// Writes `<>` on an item that has no generics. For a misspelt type, rustc would otherwise suggest
 /// a new type parameter there and not in the macro's output, and so report the typo twice.
 pub fn with_generics(item: impl ToTokens, keyword: &str) -> TokenStream {
     let mut tokens: Vec<_> = item.into_token_stream().into_iter().collect();
-    let is_keyword = |token: &_| matches!(token, TokenTree::Ident(word) if word == keyword);
-    if let Some(start) = tokens.iter().position(is_keyword) {
+    if let Some(start) = tokens.iter().position(|token| is_word(token, keyword)) {
         let at = (start + if keyword == "impl" { 1 } else { 2 }).min(tokens.len());
-        if !matches!(tokens.get(at), Some(TokenTree::Punct(next)) if next.as_char() == '<') {
+        if !tokens.get(at).is_some_and(|next| is_punct(next, '<')) {
             tokens.splice(at..at, quote!(<>));
         }
     }
@@ -123,15 +127,12 @@ pub fn spelling(syntax: impl ToTokens) -> String {
     text.replace(", >", ">").replace(", )", ",)")
 }
 
-/// A type without the parentheses or invisible delimiters around it.
+/// A type without the parentheses around it.
 pub fn peel(mut ty: &Type) -> &Type {
-    loop {
-        ty = match ty {
-            Type::Group(group) => &group.elem,
-            Type::Paren(paren) => &paren.elem,
-            _ => return ty,
-        };
+    while let Type::Paren(paren) = ty {
+        ty = &paren.elem;
     }
+    ty
 }
 
 /// Whether one of these words occurs, at any depth.

@@ -5,8 +5,9 @@ use quote::quote;
 use syn::{Attribute, LitStr};
 
 use crate::errors::Errors;
+use crate::input::Input;
 use crate::runtime::Runtime;
-use crate::tokens::Extent;
+use crate::site::Site;
 
 const LINTS: [&str; 16] = [
     "unsatisfiable_query",
@@ -94,10 +95,10 @@ impl Waivers {
         self.0.iter().any(|(waived, _)| waived == lint)
     }
 
-    pub fn descriptors(&self, runtime: &Runtime) -> TokenStream {
+    pub fn descriptors(&self, runtime: &Runtime, site: &Site) -> TokenStream {
         let private = &runtime.private;
         let waivers = self.0.iter().map(|(lint, reason)| {
-            let (name, span) = (lint.to_string(), Extent::of(lint));
+            let (name, span) = (lint.to_string(), site.span(lint));
             quote!(#private::WaiverDesc { lint: #name, reason: #reason, span: #span })
         });
         quote!(&[#(#waivers),*])
@@ -137,6 +138,7 @@ fn edit_distance(a: &str, b: &str) -> usize {
 /// finds it.
 pub fn move_below_owner(arguments: TokenStream, item: TokenStream) -> TokenStream {
     const OWNERS: [&str; 5] = ["archetype", "system", "each", "each_block", "manifest"];
+    let item = Input::default().item(item);
     let mut tokens: Vec<TokenTree> = item.clone().into_iter().collect();
     let attributes = tokens.chunks(2).map_while(|pair| match pair {
         [TokenTree::Punct(pound), TokenTree::Group(group)] if pound.as_char() == '#' => {

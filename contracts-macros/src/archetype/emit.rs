@@ -1,22 +1,24 @@
 //! Writes an archetype's trait, markers and descriptor.
 
-use std::collections::BTreeSet;
-
-use proc_macro2::{Ident, Span, TokenStream};
+use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, format_ident, quote};
-use syn::TypeParamBound;
+use syn::{Attribute, TraitItem, TypeParamBound};
 
 use super::Archetype;
 use crate::derive::index_function;
+use crate::lints;
 use crate::runtime::Runtime;
-use crate::system::collect_calls;
+use crate::site::Site;
+use crate::system::calls_of;
 use crate::tokens::{Extent, name_of, spanning, with_generics};
 
-pub(super) fn archetype(runtime: &Runtime, mut archetype: Archetype) -> TokenStream {
-    let Runtime { public, private } = runtime;
-    let (name, visibility) = (archetype.item.ident.clone(), archetype.item.vis.clone());
-    let tag = format_ident!("__{}", name, span = Span::call_site());
-    let (naming, components) = name_components(&archetype);
+pub(super) fn archetype(runtime: &Runtime, archetype: Archetype) -> TokenStream {
+    let Runtime {
+        public, private, ..
+    } = runtime;
+    let (name, visibility) = (&archetype.item.ident, &archetype.item.vis);
+    let tag = runtime.own_name(name_of(name));
+    let (declaration, definition, components) = name_components(runtime, &archetype);
     let descriptor = descriptor(runtime, &archetype, &components, &tag);
     let complete = complete(runtime, &archetype, &components);
     let concrete =
@@ -25,61 +27,105 @@ pub(super) fn archetype(runtime: &Runtime, mut archetype: Archetype) -> TokenStr
         "Archetype",
         quote!(#private::declared(<dyn #name as #public::Archetype>::__DESC)),
     );
-    let parents = &archetype.parents;
     let stored = archetype
         .stored
-        .archetype(runtime, &name, parents, &components);
+        .archetype(runtime, name, &archetype.parents, &components);
     let supertraits = supertraits(runtime, &archetype, &components, &tag);
-    archetype.item.supertraits = supertraits
-        .into_iter()
-        .map(TypeParamBound::Verbatim)
-        .collect();
-    let item = with_generics(&archetype.item, "trait");
-    quote! {
-        #[allow(dead_code, private_bounds, private_interfaces)]
-        #item
-
-        #[doc(hidden)]
-        #visibility enum #tag {}
-
-        #naming
-
+    let view = view(runtime, &archetype, &supertraits, &tag);
+    let implementation = runtime.without_deprecation(quote! {
         const _: () = {
+            #definition
             #descriptor
             #complete
             #concrete
             #submit
             #stored
-            impl<__A: #name + ?::core::marker::Sized> #name for #public::View<'_, __A>
-            where #(Self: #parents,)* {}
+            #view
         };
+    });
+    let tag = quote!(#[doc(hidden)] #visibility enum #tag {});
+
+    let Archetype {
+        mut item,
+        mut methods,
+        ..
+    } = archetype;
+    lints::exempt_archetype(runtime, &mut item, &mut methods);
+    item.supertraits = supertraits
+        .into_iter()
+        .map(TypeParamBound::Verbatim)
+        .collect();
+    item.items.push(TraitItem::Verbatim(quote!(#(#methods)*)));
+    let item = with_generics(item, "trait");
+    quote!(#item #tag #declaration #implementation)
+}
+
+/// Implements the trait for the views of the archetype and of its heirs.
+fn view(
+    runtime: &Runtime,
+    archetype: &Archetype,
+    supertraits: &[TokenStream],
+    tag: &Ident,
+) -> TokenStream {
+    const INERT: &str = "allow deny deprecated doc expect forbid must_use warn";
+    let (
+        public,
+        Archetype {
+            item,
+            parents,
+            nameable,
+            ..
+        },
+    ) = (&runtime.public, archetype);
+    let (name, viewed) = (
+        &item.ident,
+        runtime.own_name(if tag == "__A" { "B" } else { "A" }),
+    );
+    // An attribute macro below ours could give the trait a supertrait that the descriptor lacks,
+    // and its views would read more than they claim. With our own list as the bound, rustc refuses
+    // that. It is slower to check, and no macro can take the name of a built-in attribute.
+    let is_inert =
+        |attribute: &Attribute| INERT.split(' ').any(|name| attribute.path().is_ident(name));
+    let bound = match item.attrs.iter().all(is_inert) {
+        true => quote!(#name),
+        false => quote!(#(#supertraits)+*),
+    };
+    // An unused method is no dead code, so neither is what it calls. See `lints` for the exception.
+    let used = nameable.iter().filter(|_| !runtime.input.has_expectation);
+    quote! {
+        impl<#viewed: #bound + ?::core::marker::Sized> #name for #public::View<'_, #viewed>
+        where #(Self: #parents,)* {}
+        #(_ = <#public::View<'static, dyn #name> as #name>::#used;)*
     }
 }
 
-/// Makes each member's component an associated type of a private trait, and returns those types.
+/// Makes each member's component an associated type of a private trait. Returns the trait, its
+/// impl, and those types.
 ///
 /// The markers, the descriptor and the proof of completeness must agree on a component, so its type
 /// is written only here: elsewhere a type macro could expand differently, or one of our own type
 /// parameters hide it. And rustc resolves an associated type late, so a component may mention an
 /// archetype, even through an alias, without making a cycle of supertraits.
-fn name_components(archetype: &Archetype) -> (TokenStream, Vec<TokenStream>) {
+fn name_components(
+    runtime: &Runtime,
+    archetype: &Archetype,
+) -> (TokenStream, TokenStream, Vec<TokenStream>) {
     if archetype.members.is_empty() {
         return Default::default();
     }
-    let members = format_ident!(
-        "__members_of_{}",
-        archetype.item.ident,
-        span = Span::call_site()
-    );
+    let members = runtime.own_name(format_args!(
+        "members_of_{}",
+        name_of(&archetype.item.ident)
+    ));
     let written = archetype.members.iter().map(|member| &member.component);
     let names = (0..written.len()).map(|position| format_ident!("M{position}"));
     let names: Vec<_> = names.collect();
     let components = names.iter().map(|name| quote!(<() as #members>::#name));
-    let items = quote! {
-        trait #members { #(type #names;)* }
-        impl #members for () { #(type #names = #written;)* }
-    };
-    (items, components.collect())
+    (
+        quote!(trait #members { #(type #names;)* }),
+        quote!(impl #members for () { #(type #names = #written;)* }),
+        components.collect(),
+    )
 }
 
 /// The parents and the markers.
@@ -103,19 +149,13 @@ fn supertraits(
 /// The name of each method that was written with a body, and what that body calls.
 fn provided_methods(archetype: &Archetype) -> impl Iterator<Item = TokenStream> {
     let is_accessor = |name: &Ident| archetype.members.iter().any(|each| each.accessor == *name);
-    archetype
-        .item
-        .items
-        .iter()
-        .filter_map(move |item| match item {
-            syn::TraitItem::Fn(method) if !is_accessor(&method.sig.ident) => {
-                let mut calls = BTreeSet::new();
-                collect_calls(method.default.to_token_stream(), &mut calls);
-                let (name, calls) = (name_of(&method.sig.ident), Vec::from_iter(calls).join(" "));
-                Some(quote!((#name, #calls)))
-            }
-            _ => None,
-        })
+    let methods = archetype.methods.iter();
+    let provided = methods.filter(move |method| !is_accessor(&method.signature.ident));
+    provided.map(|method| {
+        let name = name_of(&method.signature.ident);
+        let calls = calls_of([method]);
+        quote!((#name, #calls))
+    })
 }
 
 fn descriptor(
@@ -124,9 +164,12 @@ fn descriptor(
     components: &[TokenStream],
     tag: &Ident,
 ) -> TokenStream {
-    let Runtime { public, private } = runtime;
+    let Runtime {
+        public, private, ..
+    } = runtime;
     let (name, is_abstract) = (&archetype.item.ident, archetype.is_abstract);
     let ty = runtime.type_desc(quote!(dyn #name), name, false);
+    let site = Site::of(name);
     let parents = archetype.parents.iter().map(|parent| {
         let keyword = Extent::of(parent).start(quote!(dyn));
         quote!(#private::declared(<#keyword #parent as #public::Archetype>::__DESC))
@@ -140,8 +183,8 @@ fn descriptor(
                 spanning(component.clone(), &member.component),
                 member.required,
             );
-            let (accessor, span) = (name_of(&member.accessor), Extent::of(&member.accessor));
-            let waivers = member.waivers.descriptors(runtime);
+            let (accessor, span) = (name_of(&member.accessor), site.span(&member.accessor));
+            let waivers = member.waivers.descriptors(runtime, &site);
             quote!(#private::MemberDesc {
                 component: <#component as #private::Member>::DESC,
                 required: #required,
@@ -154,7 +197,7 @@ fn descriptor(
         quote!(#private::Flattened::new),
         quote!(#ty, const { &[#(#parents),*] }, &[#(#members),*]),
     );
-    let waivers = archetype.waivers.descriptors(runtime);
+    let waivers = archetype.waivers.descriptors(runtime, &site);
     let provided = provided_methods(archetype);
     let index = index_function(runtime, false);
     quote! {
@@ -194,15 +237,16 @@ fn complete(runtime: &Runtime, archetype: &Archetype, components: &[TokenStream]
         .collect();
     let count = required.len() + archetype.parents.len();
     let indexes: Vec<_> = (0..count)
-        .map(|position| format_ident!("__I{position}"))
+        .map(|position| runtime.own_name(format_args!("I{position}")))
         .collect();
+    let (bundle, spawned) = (runtime.own_name("B"), runtime.own_name("A"));
     let (of_members, of_parents) = indexes.split_at(required.len());
     let parents = &archetype.parents;
     quote! {
-        unsafe impl<__B, __A: ?::core::marker::Sized, #(#indexes),*> #private::FilledBy<__B, __A, (#(#indexes,)*)> for dyn #name
+        unsafe impl<#bundle, #spawned: ?::core::marker::Sized, #(#indexes),*> #private::FilledBy<#bundle, #spawned, (#(#indexes,)*)> for dyn #name
         where
-            #(__B: #private::Provides<#required, __A, #of_members>,)*
-            #(dyn #parents: #private::FilledBy<__B, __A, #of_parents>,)*
+            #(#bundle: #private::Provides<#required, #spawned, #of_members>,)*
+            #(dyn #parents: #private::FilledBy<#bundle, #spawned, #of_parents>,)*
         {}
     }
 }

@@ -8,13 +8,18 @@ use syn::{ItemTrait, Path, Type};
 
 use crate::errors::Errors;
 use crate::history::Stored;
+use crate::parts::Function;
 use crate::runtime::Runtime;
 use crate::tokens::stub;
 use crate::waiver::Waivers;
 
 struct Archetype {
-    /// The user's trait, without waivers, and with a body for each member.
+    /// The user's trait, without its waivers, parents and methods.
     item: ItemTrait,
+    /// The members' accessors, which have been given bodies, and the methods that had one.
+    methods: Vec<Function>,
+    /// Those of the latter that can be named without type arguments.
+    nameable: Vec<Ident>,
     is_abstract: bool,
     parents: Vec<Path>,
     members: Vec<Member>,

@@ -3,8 +3,8 @@
 use proc_macro2::{TokenStream, TokenTree};
 use quote::quote;
 use syn::{
-    FnArg, GenericArgument, Item, ItemTrait, PathArguments, ReceiverKind, ReturnType, Signature,
-    TraitItem, TraitItemFn, Type, TypeParamBound, parse_quote,
+    FnArg, GenericArgument, ItemTrait, PathArguments, ReceiverKind, ReturnType, Signature, Type,
+    TypeParamBound, parse_quote,
 };
 
 use super::{Archetype, Member};
@@ -12,8 +12,9 @@ use crate::cfg;
 use crate::errors::Errors;
 use crate::history::{Stored, Subject};
 use crate::limits::MEMBERS;
+use crate::parts::{self, Function, Part};
 use crate::runtime::Runtime;
-use crate::tokens::{mentions, peel, spelling};
+use crate::tokens::{keyword_of, mentions, peel, spelling};
 use crate::waiver::Waivers;
 
 pub(super) fn archetype(
@@ -23,12 +24,13 @@ pub(super) fn archetype(
     errors: &mut Errors,
 ) -> Option<Archetype> {
     let is_abstract = is_abstract(arguments, errors);
-    let Item::Trait(mut item) = errors.ok(syn::parse2(item))? else {
+    if keyword_of(item.clone()) != Some("trait") {
         errors.at_attribute(
             "`#[archetype]` goes on a trait, whose members name components: `trait Ship { fn hull(&self) -> &Hull; }`",
         );
         return None;
-    };
+    }
+    let (mut item, parts): (ItemTrait, _) = errors.ok(parts::parse(item))?;
     let name = item.ident.clone();
     if !item.generics.params.is_empty() {
         errors.at(
@@ -46,7 +48,25 @@ pub(super) fn archetype(
             format!("the archetype `{name}` cannot be `unsafe`"),
         );
     }
-    let members = members(runtime, &mut item, errors);
+    let (mut members, mut nameable, mut methods) = (Vec::new(), Vec::new(), Vec::new());
+    for part in parts {
+        let Some(mut method) = method(part, errors) else {
+            continue;
+        };
+        if method.body.is_none() {
+            members.extend(member(runtime, &mut method, errors));
+        } else if !is_generic(&method.signature) && method.signature.generics.where_clause.is_none()
+        {
+            nameable.push(method.signature.ident.clone());
+        }
+        if !is_dyn_compatible(&method.signature) {
+            let clause = method.signature.generics.make_where_clause();
+            clause
+                .predicates
+                .push(parse_quote!(Self: ::core::marker::Sized));
+        }
+        methods.push(method);
+    }
     if members.len() > MEMBERS {
         errors.at(
             &name,
@@ -60,6 +80,8 @@ pub(super) fn archetype(
         stored: Stored::take(&mut item.attrs, Subject::Archetype, errors),
         parents: parents(&mut item, errors),
         members,
+        nameable,
+        methods,
         item,
     })
 }
@@ -121,32 +143,22 @@ fn is_standard(path: &syn::Path) -> bool {
     }
 }
 
-fn members(runtime: &Runtime, item: &mut ItemTrait, errors: &mut Errors) -> Vec<Member> {
-    let mut members = Vec::new();
-    item.items.retain_mut(|part| match part {
-        TraitItem::Fn(method) if cfg::is_disabled(&method.attrs) => false,
-        TraitItem::Fn(method) => {
-            if method.default.is_none() {
-                members.extend(member(runtime, method, errors));
-            }
-            if !is_dyn_compatible(&method.sig) {
-                let clause = method.sig.generics.make_where_clause();
-                clause.predicates.push(parse_quote!(Self: ::core::marker::Sized));
-            }
-            true
-        }
-        other => {
-            errors.at(other, "an archetype has only members, such as `fn hull(&self) -> &Hull;`, and methods with a body");
-            false
-        }
-    });
-    members
+/// The part, if it is a method that is not configured out.
+fn method(mut part: Part, errors: &mut Errors) -> Option<Function> {
+    if cfg::is_disabled(part.attributes(), errors) {
+        return None;
+    }
+    let Part::Function(method) = part else {
+        errors.at(part, "an archetype has only members, such as `fn hull(&self) -> &Hull;`, and methods with a body");
+        return None;
+    };
+    Some(*method)
 }
 
 /// Gives the method its body.
-fn member(runtime: &Runtime, method: &mut TraitItemFn, errors: &mut Errors) -> Option<Member> {
-    let waivers = Waivers::take(&mut method.attrs, false, errors);
-    let signature = &method.sig;
+fn member(runtime: &Runtime, method: &mut Function, errors: &mut Errors) -> Option<Member> {
+    let waivers = Waivers::take(&mut method.attributes, false, errors);
+    let signature = &method.signature;
     let accessor = signature.ident.clone();
     let returned = returned_component(&signature.output);
     let meant = returned
@@ -166,11 +178,11 @@ fn member(runtime: &Runtime, method: &mut TraitItemFn, errors: &mut Errors) -> O
                 },
             );
             let this = signature.receiver().map(|receiver| receiver.self_token);
-            quote!(<#component as #private::Member>::#read(#this))
+            Some(quote!(<#component as #private::Member>::#read(#this)))
         }
         Some((_, _, true)) => {
             errors.at(signature, format!("the member `{accessor}` must be a plain method that takes only `&self`: {shape}"));
-            quote!(::core::unreachable!())
+            None
         }
         _ => {
             let message = format!(
@@ -180,15 +192,14 @@ fn member(runtime: &Runtime, method: &mut TraitItemFn, errors: &mut Errors) -> O
                 ReturnType::Type(_, ty) => errors.at(ty, message),
                 ReturnType::Default => errors.at(signature, message),
             }
-            quote!(::core::unreachable!())
+            None
         }
     };
-    if !errors.is_empty() {
-        method.attrs.push(parse_quote!(#[allow(unused_variables)]));
+    match body {
+        Some(body) => method.set_body(body),
+        None => method.stub(),
     }
-    method.semi_token = None;
-    method.default = syn::parse2(quote!({ #body })).ok();
-    method.attrs.push(parse_quote!(#[inline]));
+    method.attributes.push(parse_quote!(#[inline]));
     let (component, required, _) = returned?;
     Some(Member {
         accessor,
@@ -262,7 +273,13 @@ fn is_dyn_compatible(signature: &Signature) -> bool {
         .filter(|input| matches!(input, FnArg::Typed(_)));
     matches!(receiver, Some(ReceiverKind::Reference(..)))
         && signature.asyncness.is_none()
-        && signature.generics.lifetimes().count() == signature.generics.params.len()
+        && !is_generic(signature)
         && !mentions(&signature.output, &["Self", "impl"])
-        && !others.any(|input| mentions(input, &["Self", "impl"]))
+        && !others.any(|input| mentions(input, &["Self"]))
+}
+
+/// Whether it has a type or const parameter, named or not.
+fn is_generic(signature: &Signature) -> bool {
+    signature.generics.lifetimes().count() < signature.generics.params.len()
+        || mentions(&signature.inputs, &["impl"])
 }

@@ -3,10 +3,10 @@
 
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
-use syn::{DeriveInput, ItemStruct, Member, Path, parse_quote};
+use syn::{DeriveInput, Path, parse_quote};
 
 use super::Stored;
-use crate::cfg;
+use crate::manifest::Field;
 use crate::runtime::Runtime;
 
 /// Cargo can turn the feature on for this crate and not for the user's copy of the runtime, as when
@@ -15,7 +15,9 @@ fn if_enabled(
     runtime: &Runtime,
     items: impl FnOnce(TokenStream) -> TokenStream,
 ) -> Option<TokenStream> {
-    let Runtime { public, private } = runtime;
+    let Runtime {
+        public, private, ..
+    } = runtime;
     let items = cfg!(feature = "history").then(|| items(quote!(#private::history)))?;
     Some(quote!(#public::__if_history! { #items }))
 }
@@ -37,6 +39,7 @@ impl Stored {
         role: TokenStream,
     ) -> Option<TokenStream> {
         if_enabled(runtime, |history| {
+            let judge = runtime.own_name("J");
             let (demand, method) = match self {
                 Self {
                     transient: true, ..
@@ -47,7 +50,7 @@ impl Stored {
             let mut generics = input.generics.clone();
             generics
                 .params
-                .push(parse_quote!(__J: #history::#demand<Self>));
+                .push(parse_quote!(#judge: #history::#demand<Self>));
             let (parameters, _, bounds) = generics.split_for_impl();
             let (name, arguments, naming) = (
                 &input.ident,
@@ -56,8 +59,8 @@ impl Stored {
             );
             quote! {
                 #[automatically_derived]
-                impl #parameters #history::StoredData<#history::#role, __J> for #name #arguments #bounds {
-                    const METHOD: #history::Method<Self> = __J::#method;
+                impl #parameters #history::StoredData<#history::#role, #judge> for #name #arguments #bounds {
+                    const METHOD: #history::Method<Self> = #judge::#method;
                     const NAMING: #history::Naming = #naming;
                 }
             }
@@ -87,19 +90,20 @@ impl Stored {
         members: &[TokenStream],
     ) -> Option<TokenStream> {
         if_enabled(runtime, |history| {
+            let judge = runtime.own_name("J");
             let naming = self.naming(&history);
             quote! {
                 #[automatically_derived]
-                impl<__J> #history::StoredArchetype<__J> for dyn #name
+                impl<#judge> #history::StoredArchetype<#judge> for dyn #name
                 where
-                    #(dyn #parents: #history::StoredArchetype<__J>,)*
-                    #(#members: #history::StoredMember<__J>,)*
+                    #(dyn #parents: #history::StoredArchetype<#judge>,)*
+                    #(#members: #history::StoredMember<#judge>,)*
                 {
                     const NAMING: #history::Naming = #naming;
 
                     fn list(__catalog: &mut #history::Catalog) {
-                        #(__catalog.archetype::<__J, dyn #parents>();)*
-                        #(<#members as #history::StoredMember<__J>>::list(__catalog);)*
+                        #(__catalog.archetype::<#judge, dyn #parents>();)*
+                        #(<#members as #history::StoredMember<#judge>>::list(__catalog);)*
                     }
                 }
             }
@@ -109,35 +113,27 @@ impl Stored {
     pub fn manifest(
         &self,
         runtime: &Runtime,
-        item: &ItemStruct,
+        name: &Ident,
+        fields: &[Field],
         archetypes: &[Path],
     ) -> Option<TokenStream> {
         if_enabled(runtime, |history| {
-            let fields = item
-                .fields
-                .iter()
-                .filter(|field| !cfg::is_disabled(&field.attrs));
-            let types: Vec<_> = fields.clone().map(|field| &field.ty).collect();
-            let members = fields.enumerate().map(|(at, field)| {
-                field
-                    .ident
-                    .clone()
-                    .map_or_else(|| Member::from(at), Member::from)
-            });
-            let members: Vec<_> = members.collect();
-            let (name, naming) = (&item.ident, self.naming(&history));
+            let judge = runtime.own_name("J");
+            let types: Vec<_> = fields.iter().map(|field| &field.ty).collect();
+            let members: Vec<_> = fields.iter().map(|field| &field.member).collect();
+            let naming = self.naming(&history);
             quote! {
                 #[automatically_derived]
-                impl<__J> #history::StoredManifest<__J> for #name
+                impl<#judge> #history::StoredManifest<#judge> for #name
                 where
-                    #(dyn #archetypes: #history::StoredArchetype<__J>,)*
-                    #(#types: #history::StoredField<__J>,)*
+                    #(dyn #archetypes: #history::StoredArchetype<#judge>,)*
+                    #(#types: #history::StoredField<#judge>,)*
                 {
                     const NAMING: #history::Naming = #naming;
 
                     fn list(__catalog: &mut #history::Catalog) {
-                        #(__catalog.archetype::<__J, dyn #archetypes>();)*
-                        #(<#types as #history::StoredField<__J>>::list(__catalog);)*
+                        #(__catalog.archetype::<#judge, dyn #archetypes>();)*
+                        #(<#types as #history::StoredField<#judge>>::list(__catalog);)*
                     }
 
                     fn fields(&self) -> #history::FieldRefs<'_> {

@@ -1,7 +1,5 @@
 //! Writes a system's descriptor, and the call that prepares it.
 
-use std::collections::BTreeSet;
-
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 
@@ -9,19 +7,9 @@ use super::rows::Rows;
 use super::signature::{Param, Phase};
 use crate::attribute::Attribute;
 use crate::runtime::Runtime;
+use crate::site::Site;
 use crate::tokens::{name_of, nested_pairs, spanning};
 use crate::waiver::Waivers;
-
-/// A system's signature is the framework's choice, and these lints would object to it.
-pub(super) fn allowed_lints() -> TokenStream {
-    quote!(#[allow(
-        clippy::needless_pass_by_value,
-        clippy::trivially_copy_pass_by_ref,
-        clippy::too_many_arguments,
-        clippy::type_complexity,
-        clippy::unused_self
-    )])
-}
 
 pub(super) struct System<'a> {
     pub runtime: &'a Runtime,
@@ -29,24 +17,22 @@ pub(super) struct System<'a> {
     pub ty: TokenStream,
     pub name: Ident,
     pub waivers: Waivers,
-    pub calls: BTreeSet<String>,
+    pub site: Site,
+    pub calls: String,
 }
 
 impl System<'_> {
     /// `phases` is an expression for their descriptors, and `build` the body that prepares them.
     pub fn implement(&self, phases: TokenStream, build: TokenStream) -> TokenStream {
-        let Self { runtime, ty, .. } = self;
+        let Self {
+            runtime, ty, calls, ..
+        } = self;
         let private = &runtime.private;
-        let (name, site) = (name_of(&self.name), runtime.site(&self.name));
-        let calls = self
-            .calls
-            .iter()
-            .map(String::as_str)
-            .collect::<Vec<_>>()
-            .join(" ");
-        let waivers = self.waivers.descriptors(runtime);
+        let (name, site) = (name_of(&self.name), self.site.describe(runtime));
+        let waivers = self.waivers.descriptors(runtime, &self.site);
+        let gate = runtime.own_name("Gate");
         let submit = runtime.submit("System", quote!(<#ty as #private::System>::__DESC));
-        quote! {
+        runtime.without_deprecation(quote! {
             unsafe impl #private::System for #ty {
                 const __DESC: &'static #private::SystemDesc = &#private::SystemDesc {
                     name: #name,
@@ -59,12 +45,12 @@ impl System<'_> {
                 };
 
                 fn __build(__setup: &mut #private::Setup<'_>) -> #private::Runner {
-                    type __Gate = #private::Gate<{ <#ty as #private::System>::__DESC.phases.len() }>;
+                    type #gate = #private::Gate<{ <#ty as #private::System>::__DESC.phases.len() }>;
                     #build
                 }
             }
             #submit
-        }
+        })
     }
 
     /// After an error: something that a manifest can list, and that has nothing to check.
@@ -75,8 +61,8 @@ impl System<'_> {
     /// The descriptor is where each parameter's type is checked, at its own span. Elsewhere types
     /// go through a gate on it, so that a mistake is reported once.
     pub fn gated(&self, ty: impl ToTokens) -> TokenStream {
-        let private = &self.runtime.private;
-        quote!(<__Gate as #private::Open<#ty>>::Type)
+        let (private, gate) = (&self.runtime.private, self.runtime.own_name("Gate"));
+        quote!(<#gate as #private::Open<#ty>>::Type)
     }
 
     /// The type of a phase's parameters, the closure's pattern for them, and their names.
@@ -108,9 +94,10 @@ impl System<'_> {
             let Param {
                 name,
                 text,
-                extent,
+                written,
                 ty,
             } = param;
+            let span = self.site.span(written);
             let shareable = rows.filter(|rows| rows.partitioned).map(|_| {
                 let param = spanning(quote!(<#ty as #kind>::Param), ty);
                 quote!(#private::partitionable::<#param>();)
@@ -118,7 +105,7 @@ impl System<'_> {
             quote!(#private::ParamDesc {
                 name: #name,
                 text: #text,
-                span: #extent,
+                span: #span,
                 access: { #shareable <#ty as #kind>::ACCESS },
             })
         });
@@ -127,13 +114,16 @@ impl System<'_> {
     }
 
     fn describe_rows(&self, phase: &Phase, rows: &Rows, kind: &TokenStream) -> TokenStream {
-        let Runtime { public, private } = self.runtime;
+        let Runtime {
+            public, private, ..
+        } = self.runtime;
         let Rows {
             binding,
-            extent,
+            arguments,
             text,
             ..
         } = rows;
+        let span = self.site.span(arguments);
         let types = phase.params.iter().map(|param| &param.ty);
         let filter = rows.filter.as_ref().map_or(
             quote!(#private::Terms::NONE),
@@ -142,7 +132,7 @@ impl System<'_> {
         quote!(#private::ParamDesc {
             name: "",
             text: #text,
-            span: #extent,
+            span: #span,
             access: #private::Access::Query(#private::QueryDesc {
                 binding: <#binding as #public::Archetype>::__DESC,
                 data: #private::Terms::All(&[#(<#types as #kind>::TERMS),*]),

@@ -1,38 +1,18 @@
 //! A function as a system.
 
-use std::collections::BTreeSet;
-
-use proc_macro2::{Group, TokenStream};
+use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
-use syn::parse::{Parse, ParseStream};
-use syn::{Signature, Visibility};
 
-use super::emit::{System, allowed_lints};
+use super::emit::System;
 use super::rows::Rows;
-use super::signature::{Phase, collect_calls, stub_if_async};
+use super::signature::{Phase, calls_of, stub_if_async};
 use crate::errors::Errors;
+use crate::lints;
+use crate::parts::Function;
 use crate::runtime::Runtime;
+use crate::site::Site;
 use crate::tokens::{generated, with_generics};
 use crate::waiver::Waivers;
-
-/// The body stays unparsed: that is faster, and a half-typed body still gets completions.
-struct Function {
-    attributes: Vec<syn::Attribute>,
-    visibility: Visibility,
-    signature: Signature,
-    body: Group,
-}
-
-impl Parse for Function {
-    fn parse(input: ParseStream<'_>) -> syn::Result<Self> {
-        Ok(Self {
-            attributes: input.call(syn::Attribute::parse_outer)?,
-            visibility: input.parse()?,
-            signature: input.parse()?,
-            body: input.parse()?,
-        })
-    }
-}
 
 pub(super) fn expand(
     runtime: &Runtime,
@@ -40,31 +20,26 @@ pub(super) fn expand(
     item: TokenStream,
     errors: &mut Errors,
 ) -> Option<TokenStream> {
-    let Function {
-        mut attributes,
-        visibility,
-        mut signature,
-        body,
-    } = errors.ok(syn::parse2(item))?;
-    let waivers = Waivers::take(&mut attributes, true, errors);
-    if let Some(receiver) = signature.receiver() {
+    let mut function: Function = errors.ok(syn::parse2(item))?;
+    let waivers = Waivers::take(&mut function.attributes, true, errors);
+    if let Some(receiver) = function.signature.receiver() {
         errors.at(
             receiver,
             "for a system with state, put `#[system]` on the `impl`, and `#[phase]` on this method",
         );
         return None;
     }
-    let phase = Phase::parse(&signature, errors);
-    let mut calls = BTreeSet::new();
-    collect_calls(body.stream(), &mut calls);
+    let allowed = lints::exempt_system(runtime, [&mut function]);
+    let phase = Phase::parse(&mut function.signature, errors);
     // A braced struct lives only among types, so it can share the function's name and imports.
-    let marker = generated(&signature.ident);
+    let marker = generated(&phase.name);
     let system = System {
         runtime,
         ty: quote!(#marker),
-        name: signature.ident.clone(),
+        name: phase.name.clone(),
+        site: Site::of(&phase.name),
         waivers,
-        calls,
+        calls: calls_of([&function]),
     };
     let implementation = if errors.is_empty() {
         let phases = system.describe(&phase, rows.as_ref());
@@ -74,6 +49,13 @@ pub(super) fn expand(
     } else {
         system.stub()
     };
+    stub_if_async(&mut function);
+    let Function {
+        attributes,
+        visibility,
+        signature,
+        body,
+    } = function;
     // The body must be inlined into each instruction set's loop. A debug build calls it instead.
     let chose_inlining = attributes
         .iter()
@@ -83,9 +65,8 @@ pub(super) fn expand(
         // Saves a second call, with its parameters in memory, on each run.
         None => quote!(#[cfg_attr(not(debug_assertions), inline)]),
     });
-    let body = stub_if_async(&mut signature).map_or(quote!(#body), |stub| quote!(#stub));
+    let body = body.map_or(quote!(;), |body| quote!(#body));
     let signature = with_generics(signature, "fn");
-    let allowed = allowed_lints();
     Some(quote! {
         #(#attributes)*
         #allowed

@@ -7,13 +7,13 @@ mod rows;
 mod signature;
 mod stateful;
 
-use proc_macro2::{TokenStream, TokenTree};
+use proc_macro2::TokenStream;
 
-pub use self::signature::collect_calls;
+pub use self::signature::calls_of;
 use crate::attribute::Attribute;
 use crate::errors::Errors;
 use crate::runtime::Runtime;
-use crate::tokens::stub;
+use crate::tokens::{keyword_of, stub};
 
 pub fn expand(
     attribute: Attribute,
@@ -30,16 +30,7 @@ pub fn expand(
         }
         _ => rows::Rows::parse(attribute, arguments, errors),
     };
-    let keyword = item.clone().into_iter().find_map(|token| match token {
-        TokenTree::Ident(word) => [
-            "fn", "impl", "struct", "enum", "trait", "type", "static", "mod",
-        ]
-        .into_iter()
-        .find(|keyword| word == keyword),
-        TokenTree::Group(group) if group.delimiter() == proc_macro2::Delimiter::None => Some("fn"),
-        _ => None,
-    });
-    let output = match (keyword, attribute) {
+    let output = match (keyword_of(item.clone()), attribute) {
         (Some("fn"), _) => function::expand(runtime, rows, item.clone(), errors),
         (Some("impl"), Attribute::System) => stateful::expand(runtime, item.clone(), errors),
         (Some("impl"), _) => {

@@ -6,14 +6,14 @@ use syn::{Token, Type};
 
 use crate::attribute::Attribute;
 use crate::errors::Errors;
-use crate::tokens::{Extent, spelling};
+use crate::tokens::spelling;
 
 pub(super) struct Rows {
     pub attribute: Attribute,
     pub binding: Type,
     pub filter: Option<Type>,
     pub partitioned: bool,
-    pub extent: Extent,
+    pub arguments: TokenStream,
     /// The whole attribute, for messages.
     pub text: String,
 }
@@ -25,10 +25,7 @@ impl Rows {
         errors: &mut Errors,
     ) -> Option<Self> {
         let name = attribute.name();
-        let (extent, text) = (
-            Extent::of(&arguments),
-            format!("#[{name}({})]", spelling(&arguments)),
-        );
+        let text = format!("#[{name}({})]", spelling(&arguments));
         let parser = |input: ParseStream<'_>| {
             let is_option = input
                 .fork()
@@ -68,10 +65,10 @@ impl Rows {
                 binding,
                 filter,
                 partitioned,
-                extent,
+                arguments: arguments.clone(),
                 text,
             })
         };
-        errors.ok(parser.parse2(arguments))
+        errors.ok(parser.parse2(arguments.clone()))
     }
 }

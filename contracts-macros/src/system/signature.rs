@@ -2,14 +2,15 @@
 
 use std::collections::BTreeSet;
 
-use proc_macro2::{Ident, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
-use syn::{FnArg, GenericParam, Pat, ReturnType, Safety, Signature, Type, parse_quote};
+use syn::{FnArg, GenericParam, Pat, ReturnType, Safety, Signature, Type};
 
 use crate::cfg;
 use crate::errors::Errors;
 use crate::limits::PARAMETERS;
-use crate::tokens::{Extent, mentions, name_of, peel, regroup, spelling};
+use crate::parts::Function;
+use crate::tokens::{mentions, name_of, peel, regroup, spelling};
 
 pub(super) struct Phase {
     pub name: Ident,
@@ -21,14 +22,14 @@ pub(super) struct Phase {
 pub(super) struct Param {
     pub name: String,
     pub text: String,
-    pub extent: Extent,
+    pub written: TokenStream,
     /// With the function's own lifetimes elided.
     pub ty: Type,
 }
 
 impl Phase {
     /// The receiver is the caller's to check.
-    pub fn parse(signature: &Signature, errors: &mut Errors) -> Self {
+    pub fn parse(signature: &mut Signature, errors: &mut Errors) -> Self {
         let name = &signature.ident;
         if let Some(keyword) = signature.asyncness {
             errors.at(keyword, format!("the system `{name}` cannot be `async`: a step runs to its end before the next starts"));
@@ -54,9 +55,9 @@ impl Phase {
             .map(|parameter| &parameter.lifetime.ident)
             .collect();
         let mut params = Vec::new();
-        for input in &signature.inputs {
+        for input in &mut signature.inputs {
             let FnArg::Typed(input) = input else { continue };
-            if cfg::is_disabled(&input.attrs) {
+            if cfg::is_disabled(&mut input.attrs, errors) {
                 continue;
             }
             if mentions(&input.ty, &["impl"]) {
@@ -68,7 +69,7 @@ impl Phase {
                     other => spelling(other),
                 },
                 text: spelling(&input.ty),
-                extent: Extent::of(&input.ty),
+                written: input.ty.to_token_stream(),
                 ty: without_lifetimes(&input.ty, &lifetimes),
             });
         }
@@ -92,16 +93,12 @@ impl Phase {
     }
 }
 
-/// The body for a function that was `async`, and now is not: its parameters, with their lifetimes
+/// Stubs a function that is `async`, and makes it no longer so: its parameters, with their lifetimes
 /// elided as in any system, would be errors of their own.
-pub(super) fn stub_if_async(signature: &mut Signature) -> Option<syn::Block> {
-    signature.asyncness.take()?;
-    for input in &mut signature.inputs {
-        if let FnArg::Typed(input) = input {
-            *input.pat = Pat::Verbatim(quote!(_));
-        }
+pub(super) fn stub_if_async(function: &mut Function) {
+    if function.signature.asyncness.take().is_some() {
+        function.stub();
     }
-    Some(parse_quote!({ ::core::unreachable!() }))
 }
 
 /// `&'static str` is a fine error type.
@@ -135,19 +132,32 @@ fn elide(tokens: TokenStream, lifetimes: &[&Ident]) -> TokenStream {
     elided.collect()
 }
 
-/// Adds the words that follow a `.` or a `::`: whatever could be a call of a view's accessor.
-pub fn collect_calls(body: TokenStream, calls: &mut BTreeSet<String>) {
-    let mut before = [' '; 2];
-    for token in body {
+/// The words in these bodies that follow a `.` or a `::`, which is whatever could be a call of a
+/// view's accessor. They are sorted, and separated by spaces.
+pub fn calls_of<'f>(functions: impl IntoIterator<Item = &'f Function>) -> String {
+    let mut calls = BTreeSet::new();
+    for body in functions.into_iter().flat_map(|function| &function.body) {
+        collect_calls(body.stream(), &mut [' '; 2], &mut calls);
+    }
+    Vec::from_iter(calls).join(" ")
+}
+
+/// `before` is the punctuation that the last two tokens were.
+fn collect_calls(tokens: TokenStream, before: &mut [char; 2], calls: &mut BTreeSet<String>) {
+    for token in tokens {
         let mut punctuation = ' ';
         match token {
             TokenTree::Ident(word) if matches!(before, [_, '.'] | [':', ':']) => {
                 _ = calls.insert(name_of(&word))
             }
-            TokenTree::Group(group) => collect_calls(group.stream(), calls),
+            TokenTree::Group(fragment) if fragment.delimiter() == Delimiter::None => {
+                collect_calls(fragment.stream(), before, calls);
+                continue;
+            }
+            TokenTree::Group(group) => collect_calls(group.stream(), &mut [' '; 2], calls),
             TokenTree::Punct(punct) => punctuation = punct.as_char(),
             _ => {}
         }
-        before = [before[1], punctuation];
+        *before = [before[1], punctuation];
     }
 }

@@ -1,16 +1,17 @@
 //! An `impl` as a system with state and phases.
 
-use std::collections::BTreeSet;
-
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
-use syn::{ImplItem, ImplItemFn, ItemImpl, ReceiverKind, Type};
+use syn::{ImplItem, ItemImpl, ReceiverKind, Type};
 
-use super::emit::{System, allowed_lints};
-use super::signature::{Phase, collect_calls, stub_if_async};
+use super::emit::System;
+use super::signature::{Phase, calls_of, stub_if_async};
 use crate::cfg;
 use crate::errors::Errors;
+use crate::lints;
+use crate::parts::{self, Function, Part};
 use crate::runtime::Runtime;
+use crate::site::Site;
 use crate::tokens::{peel, spelling, with_generics};
 use crate::waiver::Waivers;
 
@@ -23,18 +24,24 @@ pub(super) fn expand(
     item: TokenStream,
     errors: &mut Errors,
 ) -> Option<TokenStream> {
-    let mut item: ItemImpl = errors.ok(syn::parse2(item))?;
+    let (mut item, mut parts): (ItemImpl, _) = errors.ok(parts::parse(item))?;
     let waivers = Waivers::take(&mut item.attrs, true, errors);
-    let (mut phases, mut calls) = (Vec::new(), BTreeSet::new());
-    for part in &mut item.items {
-        if let ImplItem::Fn(method) = part
-            && !cfg::is_disabled(&method.attrs)
+    let mut methods = Vec::new();
+    for part in &mut parts {
+        if let Part::Function(method) = part
+            && !cfg::is_disabled(&mut method.attributes, errors)
         {
-            collect_calls(method.block.to_token_stream(), &mut calls);
-            phases.extend(phase(method, errors));
+            methods.push(&mut **method);
         }
     }
+    let calls = calls_of(methods.iter().map(|method| &**method));
+    let allowed = lints::exempt_system(runtime, methods.iter_mut().map(|method| &mut **method));
+    let phases = methods
+        .into_iter()
+        .filter_map(|method| phase(method, errors));
+    let mut phases: Vec<_> = phases.collect();
     phases.sort_by_key(|&(stage, _)| stage);
+    item.items.push(ImplItem::Verbatim(quote!(#(#parts)*)));
     let ty = &item.self_ty;
     let name = match peel(ty) {
         Type::Path(path) if item.generics.params.is_empty() => path.path.segments.last(),
@@ -70,6 +77,7 @@ pub(super) fn expand(
     let system = System {
         runtime,
         ty: ty.to_token_stream(),
+        site: Site::of(&name),
         name,
         waivers,
         calls,
@@ -79,24 +87,24 @@ pub(super) fn expand(
     } else {
         system.stub()
     };
-    let (allowed, item) = (allowed_lints(), with_generics(&item, "impl"));
+    let item = with_generics(&item, "impl");
     Some(quote!(#allowed #item #implementation))
 }
 
 /// Removes the method's marker, and returns its stage.
-fn phase(method: &mut ImplItemFn, errors: &mut Errors) -> Option<(usize, Phase)> {
+fn phase(method: &mut Function, errors: &mut Errors) -> Option<(usize, Phase)> {
     let stage_of = |attribute: &syn::Attribute| {
         STAGES
             .iter()
             .position(|stage| attribute.path().is_ident(stage))
     };
     let markers: Vec<_> = method
-        .attrs
+        .attributes
         .extract_if(.., |attribute| stage_of(attribute).is_some())
         .collect();
-    let name = &method.sig.ident;
+    let name = &method.signature.ident;
     for waiver in method
-        .attrs
+        .attributes
         .extract_if(.., |attribute| attribute.path().is_ident("contract"))
     {
         errors.at(
@@ -117,17 +125,15 @@ fn phase(method: &mut ImplItemFn, errors: &mut Errors) -> Option<(usize, Phase)>
             "this attribute takes no arguments: phases run in source order",
         );
     }
-    let receiver = method.sig.receiver().map(|receiver| &receiver.kind);
+    let receiver = method.signature.receiver().map(|receiver| &receiver.kind);
     if !matches!(receiver, Some(ReceiverKind::Reference(..))) {
         errors.at(
             name,
             format!("the phase `{name}` must take `&mut self` or `&self` first"),
         );
     }
-    let phase = Phase::parse(&method.sig, errors);
-    if let Some(stub) = stub_if_async(&mut method.sig) {
-        method.block = stub;
-    }
+    let phase = Phase::parse(&mut method.signature, errors);
+    stub_if_async(method);
     Some((stage_of(marker)?, phase))
 }
 

@@ -1,8 +1,10 @@
 //! Declarations that must compile, and what they then mean.
 
 mod conditions;
+mod fragments;
 mod generics;
 mod identity;
 mod inheritance;
 mod members;
+mod spelling;
 mod waivers;

@@ -5,6 +5,7 @@
 mod cases;
 mod limits;
 mod manual;
+mod rewriting;
 mod scratch;
 mod silent;
 

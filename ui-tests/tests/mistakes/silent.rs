@@ -100,3 +100,22 @@ fn the_checkers_build_leaves_the_lints_to_the_checker() {
         "{output}"
     );
 }
+
+#[test]
+fn no_other_value_of_the_checkers_variable_turns_the_checks_off() {
+    let source = read("cases/missing_resource/no_field.rs");
+    let scratch = scratch_of_groups("not-for-the-checker", &[]);
+    scratch.write("src/bin/no_field.rs", &source);
+    for value in ["0", ""] {
+        let (_, output) = scratch.cargo("check", &[("CONTRACT_CHECK", value)]);
+        assert!(output.contains("missing_resource: "), "{output}");
+    }
+}
+
+#[test]
+fn clippy_has_nothing_to_say_of_what_the_framework_chose() {
+    let source = read("cases/silent/forbidden_lints.rs");
+    let scratch = Scratch::of_programs("forbidden", [("forbidden", source)]);
+    scratch.write("clippy.toml", "too-many-arguments-threshold = 4");
+    scratch.assert_silent("clippy", &[]);
+}

@@ -1,0 +1,78 @@
+//! Where an item and its parts are written, for the descriptors.
+
+use proc_macro2::{Ident, Literal, Span, TokenStream};
+use quote::{ToTokens, quote};
+
+use crate::runtime::Runtime;
+
+/// A token that starts more lines than this after the one before is taken to be from elsewhere.
+const LONGEST_GAP: usize = 3;
+
+/// An item's place, which is that of its name.
+///
+/// Under a `macro_rules!`, some of an item's tokens come from the macro and some from its caller,
+/// which may be in another file. A descriptor names one file, so every position must be in it.
+pub struct Site {
+    file: String,
+    name: Range,
+}
+
+/// The line and column of a start, and of an end.
+type Range = [(usize, usize); 2];
+
+impl Site {
+    pub fn of(name: &Ident) -> Self {
+        let (file, name) = locate(name.span());
+        Self { file, name }
+    }
+
+    pub fn position(&self) -> impl std::fmt::Debug {
+        self.name
+    }
+
+    /// The runtime's `Site`.
+    pub fn describe(&self, runtime: &Runtime) -> TokenStream {
+        let (private, file, span) = (&runtime.private, &self.file, numbers(self.name));
+        quote!(#private::Site { file: #file, module: ::core::module_path!(), span: #span })
+    }
+
+    /// The runtime's `Span` for a part of the item: the first stretch of it that is written in one
+    /// piece in the item's file, or else the item's name.
+    pub fn span(&self, part: impl ToTokens) -> TokenStream {
+        let mut tokens = Vec::from_iter(part.into_token_stream());
+        // Asking for a position is slow, and what is on one line is in one piece.
+        if let [first, _, .., last] = &tokens[..]
+            && proc_macro::is_available()
+            && first.span().unwrap().line() == last.span().unwrap().line()
+        {
+            tokens.drain(1..tokens.len() - 1);
+        }
+        let mut ranges = tokens
+            .iter()
+            .map(|token| locate(token.span()))
+            .skip_while(|(file, _)| *file != self.file)
+            .map_while(|(file, range)| (file == self.file).then_some(range));
+        let [start, mut end] = ranges.next().unwrap_or(self.name);
+        for [next_start, next_end] in ranges {
+            if next_end < end || next_start.0 > end.0 + LONGEST_GAP {
+                break;
+            }
+            end = next_end;
+        }
+        numbers([start, end])
+    }
+}
+
+fn locate(span: Span) -> (String, Range) {
+    if !proc_macro::is_available() {
+        return Default::default();
+    }
+    let span = span.unwrap();
+    let ends = [span.start(), span.end()];
+    (span.file(), ends.map(|end| (end.line(), end.column())))
+}
+
+fn numbers([(line, column), (end_line, end_column)]: Range) -> TokenStream {
+    let numbers = [line, column, end_line, end_column].map(Literal::usize_unsuffixed);
+    quote!([#(#numbers),*])
+}

@@ -1,0 +1,83 @@
+//! What a name means is rustc's to say, however it is spelled.
+
+use ecs_runtime::prelude::*;
+
+mod handles {
+    use ecs_runtime::prelude::*;
+
+    #[derive(Component)]
+    struct Link<A: ?Sized>(Entity<A>);
+
+    type Leader = Link<dyn Ship>;
+
+    #[archetype]
+    pub trait Port {}
+
+    /// It is public, and its components are private.
+    #[archetype]
+    pub trait Ship {
+        fn leader(&self) -> Option<&Leader>;
+        fn home(&self) -> Option<&Link<dyn Port>>;
+    }
+
+    #[manifest(archetypes(Ship, Port))]
+    struct Sea;
+
+    #[test]
+    fn a_member_can_mention_an_archetype_through_an_alias_or_in_private() {
+        let mut world = World::new(Sea);
+        let port = world.spawner::<dyn Port>().spawn(());
+        let first = world.spawner::<dyn Ship>().spawn(Link(port));
+        let second = world.spawner::<dyn Ship>().spawn(Link(first));
+        assert_eq!(world.view(second).unwrap().leader().unwrap().0, first);
+        assert_eq!(world.view(first).unwrap().home().unwrap().0, port);
+    }
+}
+
+// Each of these is also a name in the macros' output.
+
+#[derive(Component)]
+struct __B(u8);
+
+#[derive(Component)]
+struct __J;
+
+#[derive(Resource)]
+struct __Gate(Vec<u8>);
+
+#[archetype(abstract)]
+trait __I0 {
+    fn j(&self) -> &__J;
+}
+
+#[archetype]
+trait __A: __I0 {
+    fn b(&self) -> &__B;
+}
+
+#[each(dyn __A)]
+fn record(b: &__B, mut gate: ResMut<__Gate>) {
+    gate.0.push(b.0);
+}
+
+#[derive(Default)]
+struct __Step0;
+
+#[system]
+impl __Step0 {
+    #[phase]
+    fn run(&mut self, mut gate: ResMut<__Gate>) {
+        gate.0.push(0);
+    }
+}
+
+#[manifest(archetypes(__A), systems(record, __Step0))]
+struct __Archetypes(__Gate);
+
+#[test]
+fn the_macros_own_names_hide_none_of_the_users() {
+    let mut world = World::new(__Archetypes(__Gate(Vec::new())));
+    world.spawner::<dyn __A>().spawn((__B(7), __J));
+    world.tick().unwrap();
+    assert_eq!(world.resources().0.0, [7, 0]);
+}

@@ -1,0 +1,101 @@
+//! Other macros can change an item after ours have read it. What is then unsound must be refused.
+
+use crate::scratch::{Scratch, manifest, runtime};
+
+const MACROS: &str = r#"
+use proc_macro::{TokenStream, TokenTree};
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+/// `#[replace("old", "new")]`
+#[proc_macro_attribute]
+pub fn replace(arguments: TokenStream, item: TokenStream) -> TokenStream {
+    let words = Vec::from_iter(arguments.into_iter().map(|word| word.to_string().replace('"', "")));
+    item.to_string().replacen(&words[0], &words[2], 1).parse().unwrap()
+}
+
+/// `fickle!({ A } { B } { B })` is one of them after the other, and then the last for good.
+#[proc_macro]
+pub fn fickle(choices: TokenStream) -> TokenStream {
+    static USES: AtomicUsize = AtomicUsize::new(0);
+    let choice = choices.into_iter().take(USES.fetch_add(1, Ordering::Relaxed) + 1).last();
+    let Some(TokenTree::Group(choice)) = choice else { unreachable!() };
+    choice.stream()
+}
+"#;
+
+const COMMON: &str = "#![forbid(unsafe_code)] #![allow(unused)]
+use {ecs_runtime::prelude::*, meddler::*};
+#[derive(Resource)] struct Flag(u8);
+#[derive(Resource)] struct Seed(u128);
+#[derive(Component)] struct Hull(u32);
+#[archetype] trait Armoured { fn hull(&self) -> &Hull; }
+";
+
+/// Each with words of its error.
+#[rustfmt::skip]
+const REFUSED: [(&str, &str, &str); 6] = [
+    ("packed", "#[manifest] #[replace(\"struct\", \"#[repr(packed)] struct\")] struct Game(Flag, Seed);", "packed struct is unaligned"),
+    ("other_type", "#[manifest] #[replace(\"Seed\", \"Flag\")] struct Game(Seed);", "mismatched types"),
+    ("boxed", "#[manifest] #[replace(\"Seed\", \"Box<Seed>\")] struct Game(Seed);", "mismatched types"),
+    ("shifted", "#[manifest] #[replace(\"Seed\", \"Flag, Seed\")] struct Game(Seed);", "mismatched types"),
+    ("fickle_field", "#[manifest] struct Game(fickle!({ Flag } { Seed }));", "mismatched types"),
+    ("added_parent", "#[archetype] #[replace(\"Row\", \"Row + Armoured\")] trait Ghost {}", "Armoured"),
+];
+
+/// The function and the code that fetches its parameters see a `ResMut`, and the descriptor a `Res`.
+const FICKLE_PARAMETER: &str = "
+#[system] fn alias(_read: Res<Seed>, _write: fickle!({ ResMut<Seed> } { Res<Seed> } { ResMut<Seed> })) {}
+#[manifest(systems(alias))] struct Game(Seed);
+fn main() { World::new(Game(Seed(0))); }";
+
+/// A harmless attribute is no obstacle, whatever the archetype is called.
+const HARMLESS: &str = "
+#[archetype] #[replace(\"nothing\", \"nothing\")] trait A: Armoured {}
+#[manifest(archetypes(A))] #[replace(\"struct\", \"#[repr(C)] struct\")] struct Game(Flag, Seed);
+fn main() {
+    let mut world = World::new(Game(Flag(0), Seed(0)));
+    let a = world.spawner::<dyn A>().spawn(Hull(3));
+    assert_eq!(world.view(a).map(|a| (&a as &dyn A).hull().0), Some(3));
+}";
+
+#[test]
+fn safety_does_not_rest_on_what_the_macros_read() {
+    let scratch = Scratch::new("rewriting");
+    let dependencies = format!(
+        "ecs-runtime = {{ {} }}\nmeddler.path = \"meddler\"",
+        runtime()
+    );
+    let rest = format!("[dependencies]\n{dependencies}\n[workspace]");
+    scratch.write("Cargo.toml", &manifest("rewriting", 2024, &rest));
+    scratch.write(
+        "meddler/Cargo.toml",
+        &manifest("meddler", 2024, "[lib]\nproc-macro = true"),
+    );
+    scratch.write("meddler/src/lib.rs", MACROS);
+    let write = |name, items: &str| {
+        scratch.write(&format!("src/bin/{name}.rs"), &format!("{COMMON}{items}"))
+    };
+
+    for (name, items, _) in REFUSED {
+        write(name, &format!("{items} fn main() {{}}"));
+    }
+    let (_, output) = scratch.cargo("check --keep-going --message-format=short", &[]);
+    for (name, _, words) in REFUSED {
+        let file = format!("{}{name}.rs:", std::path::MAIN_SEPARATOR);
+        let mut lines = output.lines();
+        assert!(
+            lines.any(|line| line.contains(&file) && line.contains(words)),
+            "{name}:\n{output}"
+        );
+    }
+
+    write("fickle_parameter", FICKLE_PARAMETER);
+    let (succeeded, output) = scratch.cargo("run --bin fickle_parameter", &[]);
+    assert!(
+        !succeeded && output.contains("does not name the same type each time"),
+        "{output}"
+    );
+
+    write("harmless", HARMLESS);
+    scratch.assert_silent("run --bin harmless", &[]);
+}
