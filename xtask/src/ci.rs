@@ -16,6 +16,8 @@ const CHECKS: &[&str] = &[
     // The workspace's tests build the runtime with one set of features, which is neither of these.
     "test --locked --package ecs-runtime --no-default-features --tests",
     "test --locked --package ecs-runtime --features tracing --test behaviour inspection::",
+    // The hygiene matrix with each feature of the runtime.
+    "test --locked --workspace --test hygiene -- --ignored",
 ];
 
 pub fn run() -> Result<()> {
