@@ -15,6 +15,7 @@ jobs:
       - uses: actions/checkout@v4
       # The expected compiler errors are those of this version.
       - run: rustup toolchain install 1.95 --profile minimal --component clippy,rustfmt
+      - uses: mamba-org/setup-micromamba@v2
       - run: bash .ci/run
         env:
           RUSTUP_TOOLCHAIN: "1.95"
