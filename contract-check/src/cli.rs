@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use clap::{ArgAction, Args, ColorChoice, CommandFactory, FromArgMatches, Parser, ValueEnum};
 
-use crate::levels::Level;
+use contracts_model::lints::Level;
 
 const EXIT_STATUS: &str =
     "Exit status: 0 clean or warnings only, 1 denied findings, 2 could not check.";

@@ -6,8 +6,7 @@ use std::process::ExitCode;
 use anyhow::{Context, Result, ensure};
 
 use crate::cli::{Cli, Command, Format};
-use crate::levels::{Level, Levels, is_set, level_of};
-use crate::lints::Lint;
+use crate::levels::{Levels, is_set, level_of};
 use crate::lock::{self, Lock};
 use crate::report::{Reporter, print};
 use crate::subject::{self, Coverage, Subject};
@@ -15,6 +14,7 @@ use crate::survey::Survey;
 use crate::wording::{count, list};
 use crate::workspace::Workspace;
 use crate::{explore, extract, input, lints};
+use contracts_model::lints::{Level, Lint};
 
 const DENIED: u8 = 1;
 const COULD_NOT_CHECK: u8 = 2;
@@ -38,7 +38,7 @@ fn dispatch(cli: &Cli, reporter: &mut Reporter) -> Result<ExitCode> {
         return Ok(ExitCode::SUCCESS);
     }
     if let Some(name) = &cli.explain {
-        print(&lints::named(name)?.manual())?;
+        print(&lints::manual(lints::named(name)?))?;
         return Ok(ExitCode::SUCCESS);
     }
     let flags = Levels::from_flags(&cli.levels)?;
@@ -65,7 +65,7 @@ fn load(cli: &Cli, workspace: &Workspace, reporter: &mut Reporter) -> Result<Sub
         ensure!(
             !subject.program.manifests.is_empty(),
             "there is nothing to check: the selected targets have no `#[manifest]`\n\
-             help: a library's archetypes and systems are judged in the worlds that use them; \
+             help: a library's archetypes and systems are surveyed in the worlds that use them; \
              select one with --workspace, --package, --examples or --features"
         );
         return Ok(subject);

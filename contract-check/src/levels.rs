@@ -1,38 +1,13 @@
 //! Lint levels, from the defaults, `Cargo.toml` and the command line.
 
 use anyhow::{Context, Result, bail, ensure};
+use contracts_model::lints::{Level, Lint};
 use serde_json::Value;
 
-use crate::lints::{self, Lint};
+use crate::lints;
 
 /// Stands for every lint that would otherwise warn.
 const WARNINGS: &str = "warnings";
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Level {
-    Allow,
-    Warn,
-    Deny,
-}
-
-impl Level {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Allow => "allow",
-            Self::Warn => "warn",
-            Self::Deny => "deny",
-        }
-    }
-
-    /// What rustc calls a finding at this level.
-    pub fn severity(self) -> &'static str {
-        match self {
-            Self::Allow => "note",
-            Self::Warn => "warning",
-            Self::Deny => "error",
-        }
-    }
-}
 
 /// The settings of one source. A later one wins.
 #[derive(Default)]
@@ -76,7 +51,7 @@ impl Levels {
         }
         let lint = lints::named(name)?;
         ensure!(
-            lint.waivable || level == Level::Deny,
+            lint.is_waivable() || level == Level::Deny,
             "`{}` is always an error: a program that has it cannot run",
             lint.name
         );

@@ -27,8 +27,6 @@ mod sketch;
 
 use std::process::ExitCode;
 
-use ecs_runtime::__private::{limits, model, rules};
-
 #[doc(hidden)]
 pub fn main() -> ExitCode {
     if extract::wrapper::is_called_as_rustc() {

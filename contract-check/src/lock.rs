@@ -8,7 +8,7 @@ use serde::Deserialize;
 
 use crate::input::MIB;
 use crate::subject::{Coverage, crate_of};
-use crate::survey::{Judged, Survey, World, namesakes, shown};
+use crate::survey::{Survey, SurveyedQuery, World, namesakes};
 use crate::wording::list;
 
 pub const FILE: &str = "contracts.lock";
@@ -35,7 +35,7 @@ pub struct Lock {
 
 /// One query, in the words of the file.
 pub struct Line<'a> {
-    pub judged: &'a Judged<'a>,
+    pub surveyed: &'a SurveyedQuery<'a>,
     pub system: &'a str,
     pub query: String,
     pub archetypes: BTreeSet<String>,
@@ -215,11 +215,11 @@ pub fn lines<'a>(survey: &'a Survey<'a>, world: &'a World<'a>) -> Vec<Line<'a>> 
             .map(|&index| &program.systems[index].item),
     );
     let mut repeats = BTreeMap::new();
-    let line = |judged: &'a Judged<'a>| {
-        let of_system = &program.systems[judged.at.system];
-        let system = shown(&like_systems, &of_system.item);
-        let phase = &of_system.phases[judged.at.phase].name;
-        let name = Some(program.param(judged.at).name.as_str()).filter(|name| !name.is_empty());
+    let line = |surveyed: &'a SurveyedQuery<'a>| {
+        let of_system = &program.systems[surveyed.at.system];
+        let system = of_system.item.shown(&like_systems);
+        let phase = &of_system.phases[surveyed.at.phase].name;
+        let name = Some(program.param(surveyed.at).name.as_str()).filter(|name| !name.is_empty());
         let mut query = name.unwrap_or("each").to_owned();
         if *phase != of_system.item.name {
             query = format!("{phase}::{query}");
@@ -229,12 +229,12 @@ pub fn lines<'a>(survey: &'a Survey<'a>, world: &'a World<'a>) -> Vec<Line<'a>> 
         if *repeat > 1 {
             query = format!("{query} #{repeat}");
         }
-        let names = judged
+        let names = surveyed
             .matches
             .iter()
-            .map(|index| shown(&like_archetypes, archetype(index)));
+            .map(|index| archetype(index).shown(&like_archetypes));
         Line {
-            judged,
+            surveyed,
             system,
             query,
             archetypes: names.map(str::to_owned).collect(),

@@ -142,7 +142,8 @@ fn manifests_with_damaged_bytes() {
 
 #[test]
 fn manifests_with_damaged_values() {
-    let samples = [sample(), sample_of_version_2()].map(|each| serde_json::to_value(each).unwrap());
+    let samples =
+        [sample(), sample_of_version_2()].map(|each| each.to_json().parse::<Value>().unwrap());
     for_each_seed(move |rng| {
         let mut value = samples[rng.usize(..samples.len())].clone();
         (0..rng.u8(1..6)).for_each(|_| damage_value(&mut value, rng));

@@ -6,15 +6,14 @@ use quote::quote;
 use crate::errors::Errors;
 use crate::input::Input;
 use crate::runtime::Runtime;
+use crate::system::Form;
 use crate::tokens::is_punct;
 use crate::{archetype, cfg, manifest, schedule, system};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Attribute {
     Archetype,
-    System,
-    Each,
-    EachBlock,
+    System(Form),
     Schedule,
     Manifest,
 }
@@ -23,9 +22,7 @@ impl Attribute {
     pub fn name(self) -> &'static str {
         match self {
             Self::Archetype => "archetype",
-            Self::System => "system",
-            Self::Each => "each",
-            Self::EachBlock => "each_block",
+            Self::System(form) => form.name(),
             Self::Schedule => "schedule",
             Self::Manifest => "manifest",
         }
@@ -45,16 +42,12 @@ impl Attribute {
             return cases;
         }
         errors.ok(path);
-        let expand = match self {
-            Self::Archetype => archetype::expand,
-            Self::Schedule => schedule::expand,
-            Self::Manifest => manifest::expand,
-            Self::System | Self::Each | Self::EachBlock => {
-                let output = system::expand(self, &runtime, rest, item, &mut errors);
-                return errors.before(output);
-            }
+        let output = match self {
+            Self::Archetype => archetype::expand(&runtime, rest, item, &mut errors),
+            Self::System(form) => system::expand(form, &runtime, rest, item, &mut errors),
+            Self::Schedule => schedule::expand(&runtime, rest, item, &mut errors),
+            Self::Manifest => manifest::expand(&runtime, rest, item, &mut errors),
         };
-        let output = expand(&runtime, rest, item, &mut errors);
         errors.before(output)
     }
 }

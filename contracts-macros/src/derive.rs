@@ -91,7 +91,7 @@ fn implement(kind: Kind, mut input: DeriveInput, seen: Input, errors: &mut Error
     let (parameters, arguments, bounds) = input.generics.split_for_impl();
     let target = quote!(for #name #arguments #bounds);
     let ty = runtime.type_desc(quote!(Self), name, is_generic);
-    let index = index_function(&runtime, is_generic);
+    let index = runtime.index_function(is_generic);
     let items = match kind {
         Kind::Component => {
             let marker =
@@ -138,8 +138,11 @@ fn implement(kind: Kind, mut input: DeriveInput, seen: Input, errors: &mut Error
             quote! {
                 #[automatically_derived]
                 unsafe impl #parameters #public::Message #target {
-                    const __DESC: &'static #private::MessageDesc =
-                        &#private::MessageDesc::of::<Self>(#ty, #waivers);
+                    const __DESC: &'static #private::MessageDesc = &#private::MessageDesc {
+                        ty: #ty,
+                        waivers: #waivers,
+                        runtime: <Self as #public::Message>::__RUNTIME,
+                    };
                     #stored
                     #index
                 }
@@ -151,20 +154,5 @@ fn implement(kind: Kind, mut input: DeriveInput, seen: Input, errors: &mut Error
     match is_generic {
         true => runtime.without_deprecation(items),
         false => items,
-    }
-}
-
-pub fn index_function(runtime: &Runtime, is_generic: bool) -> TokenStream {
-    let private = &runtime.private;
-    let (ty, lookup) = match is_generic {
-        true => (quote!(#private::TypeIndexes), quote!(__INDEX.of::<Self>())),
-        false => (quote!(#private::TypeIndex), quote!(&__INDEX)),
-    };
-    quote! {
-        #[inline]
-        fn __index() -> &'static #private::TypeIndex {
-            static __INDEX: #ty = #ty::new();
-            #lookup
-        }
     }
 }

@@ -6,13 +6,13 @@
 
 mod archetype;
 mod attribute;
+mod calls;
 mod cfg;
 mod derive;
 mod errors;
+mod exempt;
 mod history;
 mod input;
-mod limits;
-mod lints;
 mod manifest;
 #[cfg(test)]
 mod mutations;
@@ -28,6 +28,7 @@ mod waiver;
 use proc_macro::TokenStream;
 
 use crate::attribute::Attribute;
+use crate::system::Form;
 
 /// Makes a type a component: data that entities carry.
 ///
@@ -129,7 +130,7 @@ pub fn archetype(arguments: TokenStream, item: TokenStream) -> TokenStream {
 /// ```
 #[proc_macro_attribute]
 pub fn system(arguments: TokenStream, item: TokenStream) -> TokenStream {
-    Attribute::System
+    Attribute::System(Form::System)
         .expand(arguments.into(), item.into())
         .into()
 }
@@ -159,7 +160,9 @@ pub fn system(arguments: TokenStream, item: TokenStream) -> TokenStream {
 /// ```
 #[proc_macro_attribute]
 pub fn each(arguments: TokenStream, item: TokenStream) -> TokenStream {
-    Attribute::Each.expand(arguments.into(), item.into()).into()
+    Attribute::System(Form::Each)
+        .expand(arguments.into(), item.into())
+        .into()
 }
 
 /// Makes a function a system that is called for each contiguous run of matching entities.
@@ -183,7 +186,7 @@ pub fn each(arguments: TokenStream, item: TokenStream) -> TokenStream {
 /// ```
 #[proc_macro_attribute]
 pub fn each_block(arguments: TokenStream, item: TokenStream) -> TokenStream {
-    Attribute::EachBlock
+    Attribute::System(Form::EachBlock)
         .expand(arguments.into(), item.into())
         .into()
 }

@@ -2,26 +2,21 @@
 
 use std::collections::BTreeSet;
 
+use contracts_model::limits::ARCHETYPES;
 use proc_macro2::TokenStream;
 use quote::quote;
-use syn::{ItemStruct, Member, Path, Type};
+use syn::{ItemStruct, Member, Path};
 
 use crate::cfg;
 use crate::errors::Errors;
 use crate::history::{Stored, Subject};
-use crate::limits::ARCHETYPES;
+use crate::parts::Field;
 use crate::runtime::{Runtime, is_checker_build};
 use crate::schedule::parse_struct;
 use crate::site::Site;
 use crate::steps::{Entry, Steps, parse_list, parse_names};
 use crate::tokens::{Extent, mentions, name_of, spelling, stub, with_generics};
 use crate::waiver::Waivers;
-
-/// A field that is not configured out.
-pub struct Field {
-    pub member: Member,
-    pub ty: Type,
-}
 
 #[derive(Default)]
 struct Lists {
@@ -218,15 +213,14 @@ fn checks(runtime: &Runtime, item: &ItemStruct, lists: &Lists) -> TokenStream {
     let of_lists =
         Extent::of(&item.ident).call(quote!(#private::ClosedWorld::verify_lists), quote!(__WORLD));
     quote! {
-        const __SHAPES: &[#private::rules::Shape<'static>] = &#private::shapes::<#count>(__ARCHETYPES);
-        const __WORLD: &#private::ClosedWorld = &#private::ClosedWorld {
+        const __FLAT: &[#private::rules::FlatArchetype<'static>] = &#private::flat_archetypes::<#count>(__ARCHETYPES);
+        const __WORLD: &#private::ClosedWorld<'static> = &#private::ClosedWorld {
             name: #name,
-            archetypes: __ARCHETYPES,
             fields: __FIELDS,
             waivers: __WAIVERS,
             registry: #private::rules::Registry {
-                shapes: __SHAPES,
-                links: &#private::links::<{ #private::rules::Registry::links_for(__SHAPES) }>(__SHAPES),
+                archetypes: __FLAT,
+                links: &#private::links::<{ #private::rules::Registry::links_for(__FLAT) }>(__FLAT),
             },
         };
         const _: () = #of_lists;

@@ -8,6 +8,7 @@ use quote::quote;
 
 use crate::attribute::Attribute;
 use crate::derive::{self, Kind};
+use crate::system::Form;
 use crate::tokens::{mentions, regroup};
 use crate::waiver::move_below_owner;
 
@@ -26,23 +27,23 @@ fn samples() -> Vec<(Macro, TokenStream, TokenStream)> {
                 fn scaled<N>(&self, other: &Self) -> impl Sized { 1 }
             }
         }),
-        (|arguments, item| Attribute::System.expand(arguments, item), quote!(), quote! {
+        (|arguments, item| Attribute::System(Form::System).expand(arguments, item), quote!(), quote! {
             #waiver pub(crate) fn fire<'w>(
                 mut ships: Query<'w, dyn Ship, (&Hull, Entity), Or<(With<A>, Added<B>)>>,
                 (a, b): Res<Time>,
             ) -> Result<(), &'static str> { ships.iter().map(Ship::hull); }
         }),
-        (|arguments, item| Attribute::System.expand(arguments, item), quote!(), quote! {
+        (|arguments, item| Attribute::System(Form::System).expand(arguments, item), quote!(), quote! {
             impl Census {
                 #[before] fn open(&mut self) {}
                 #[phase] fn count(&mut self, ships: Query<dyn Ship>) -> SystemResult { Ok(()) }
                 #[after] fn close(&self, fleet: Shared<Fleet>) {}
             }
         }),
-        (|arguments, item| Attribute::Each.expand(arguments, item),
+        (|arguments, item| Attribute::System(Form::Each).expand(arguments, item),
             quote!(dyn Ship, filter = (Without<A>, Exact), partitioned),
             quote!(#[inline] fn advance(position: &mut Position, time: Res<Time>) {})),
-        (|arguments, item| Attribute::EachBlock.expand(arguments, item), quote!(AnyArchetype),
+        (|arguments, item| Attribute::System(Form::EachBlock).expand(arguments, item), quote!(AnyArchetype),
             quote!(fn drag(#[cfg(test)] a: &mut [A], #[cfg_attr(unix, cfg(false))] b: &[B]) {})),
         (|arguments, item| Attribute::Schedule.expand(arguments, item),
             quote!(r#move, parallel(a::b, Census), Nested<u8>), quote!(pub struct Frame;)),

@@ -70,6 +70,23 @@ impl Runtime {
         quote!(#private::TypeDesc::of::<#ty>(#text, #site, #seed, #is_generic))
     }
 
+    /// `__index`, which gives a type its number at run time.
+    pub fn index_function(&self, is_generic: bool) -> TokenStream {
+        let private = &self.private;
+        // All instantiations of a generic function share its static.
+        let (ty, lookup) = match is_generic {
+            true => (quote!(#private::TypeIndexes), quote!(__INDEX.of::<Self>())),
+            false => (quote!(#private::TypeIndex), quote!(&__INDEX)),
+        };
+        quote! {
+            #[inline]
+            fn __index() -> &'static #private::TypeIndex {
+                static __INDEX: #ty = #ty::new();
+                #lookup
+            }
+        }
+    }
+
     /// In the checker's build, makes an item known to the probe.
     pub fn submit(&self, kind: &str, descriptor: TokenStream) -> Option<TokenStream> {
         let (private, kind) = (&self.private, Ident::new(kind, Span::call_site()));

@@ -70,7 +70,7 @@ pub fn expand(
                 };
             }
 
-            unsafe impl #private::Step for #ident {
+            unsafe impl #private::AsStep for #ident {
                 const __STEP: #private::StepDesc = #private::StepDesc::Schedule(#descriptor);
             }
 

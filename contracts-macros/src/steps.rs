@@ -84,7 +84,7 @@ impl Steps {
             let step = match list {
                 None => {
                     let ty = steps.type_of(runtime, path);
-                    quote!(<#ty as #private::Step>::__STEP)
+                    quote!(<#ty as #private::AsStep>::__STEP)
                 }
                 Some(list) if path.is_ident("parallel") => {
                     let had_errors = !errors.is_empty();

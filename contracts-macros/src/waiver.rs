@@ -1,5 +1,6 @@
 //! `#[contract(allow(lint, reason = ".."))]`.
 
+use contracts_model::lints::{self, Lint};
 use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::quote;
 use syn::{Attribute, LitStr};
@@ -8,25 +9,6 @@ use crate::errors::Errors;
 use crate::input::Input;
 use crate::runtime::Runtime;
 use crate::site::Site;
-
-const LINTS: [&str; 16] = [
-    "unsatisfiable_query",
-    "undeclared_component",
-    "unregistered_archetype",
-    "conflicting_access",
-    "missing_resource",
-    "dead_optional",
-    "never_attached",
-    "never_spawned",
-    "never_run",
-    "unscheduled_system",
-    "unused_archetype",
-    "unread_message",
-    "unsent_message",
-    "unused_component",
-    "stale_waiver",
-    "contract_drift",
-];
 
 const SHAPE: &str = "expected `#[contract(allow(lint, reason = \"..\"))]`";
 
@@ -91,8 +73,8 @@ impl Waivers {
         })
     }
 
-    pub fn allow(&self, lint: &str) -> bool {
-        self.0.iter().any(|(waived, _)| waived == lint)
+    pub fn allow(&self, lint: &Lint) -> bool {
+        self.0.iter().any(|(waived, _)| waived == lint.name)
     }
 
     pub fn descriptors(&self, runtime: &Runtime, site: &Site) -> TokenStream {
@@ -105,18 +87,16 @@ impl Waivers {
     }
 }
 
-fn objection(lint: &str, on_system: bool) -> Option<String> {
-    Some(match lint {
-        "conflicting_access" => "`conflicting_access` cannot be waived: the system would alias a mutable reference".into(),
-        "missing_resource" => "`missing_resource` cannot be waived: take `Option<Res<T>>` for a resource that may be absent".into(),
-        "invalid_contract" => "`invalid_contract` cannot be waived: `World::new` would refuse the manifest".into(),
-        "undeclared_component" if !on_system => "`undeclared_component` can be waived only on the system that has the query".into(),
-        _ if LINTS.contains(&lint) => return None,
-        _ => {
-            let nearest = LINTS.iter().min_by_key(|known| edit_distance(known, lint))?;
-            format!("there is no lint `{lint}`; did you mean `{nearest}`?")
-        }
-    })
+fn objection(name: &str, on_system: bool) -> Option<String> {
+    if let Some(lint) = lints::named(name) {
+        return lint.objection_to_waiver(on_system);
+    }
+    let waivable = lints::ALL.iter().filter(|lint| lint.is_waivable());
+    let nearest = waivable.min_by_key(|lint| edit_distance(lint.name, name))?;
+    let nearest = nearest.name;
+    Some(format!(
+        "there is no lint `{name}`; did you mean `{nearest}`?"
+    ))
 }
 
 fn edit_distance(a: &str, b: &str) -> usize {

@@ -45,61 +45,56 @@
 //! | `serde` | no | `Serialize` and `Deserialize` for [`Entity`] |
 //! | `tracing` | no | a span named `system` around each run of a system |
 
-#[macro_use]
-mod tuples;
+// Only saves read the `state` modules.
+#![cfg_attr(not(feature = "history"), allow(dead_code, unused_imports))]
 
-mod aliasing;
-#[allow(missing_docs)]
-mod build_check;
-mod channel;
-mod contract;
-mod cpu;
-#[allow(missing_docs)]
-mod descriptor;
-mod entity;
-mod error;
-mod evidence;
-mod executor;
-mod few;
+// Each folder imports only those before it.
+#[macro_use]
+mod base;
+
+mod declare;
+
+mod verify;
+
+mod storage;
+
+mod query;
+
+mod system;
+
+mod schedule;
+
+mod world;
+
+#[cfg(feature = "history")]
+mod save;
+
 #[cfg(feature = "history")]
 pub mod history;
-mod limits;
-#[allow(missing_docs)]
-mod model;
-mod query;
-#[allow(missing_docs)]
-mod rules;
-mod schedule;
-mod spawned;
-mod storage;
-mod system;
-#[allow(missing_docs)]
-mod type_index;
-mod unwind;
-mod world;
 
 #[doc(hidden)]
 #[path = "private.rs"]
 pub mod __private;
 
-pub use contract::{AnyArchetype, Archetype, Component, Manifest, Message, Resource, Schedule};
+pub use base::InstructionSet;
 pub use contracts_macros::{
     Component, Message, Resource, archetype, contract, each, each_block, manifest, schedule, system,
 };
-pub use cpu::InstructionSet;
-pub use entity::Entity;
-pub use error::EntityError;
+pub use declare::{
+    AnyArchetype, Archetype, Component, Entity, EntityError, Manifest, Message, Resource, Schedule,
+    Spawned,
+};
 pub use query::{
     Added, Changed, Exact, Has, Iter, IterMut, Mut, Or, Query, QueryData, QueryError, QueryFilter,
     View, With, Without,
 };
 pub use schedule::{Report, Skipped, TickError};
-pub use spawned::Spawned;
 pub use system::{
     Commands, Entities, Local, MessageReader, MessageWriter, Removed, Res, ResMut, Shared, Spawner,
     SystemResult,
 };
-pub use world::{ManifestError, Subscription, World, WorldSpawner};
+pub use verify::ManifestError;
+pub use world::{Subscription, World, WorldSpawner};
 
 /// What most programs need: `use ecs_runtime::prelude::*;`.
 pub mod prelude {

@@ -1,31 +1,35 @@
-//! What the macros' output and the checker use. None of it is public API: it can change in any
+//! What the macros' output and the checker's probe use. None of it is public API: it can change in any
 //! release, which is why the macro crate is pinned exactly.
 
 // Safety rests on these two, and a crate can give the name `core` to something else.
 pub use std::any::TypeId;
 pub use std::mem::offset_of;
 
+pub use contracts_model::verify::{ClosedWorld, flat_archetypes, links};
+pub use contracts_model::{limits, rules};
 pub use inventory;
 
-pub use crate::build_check::{ClosedWorld, Flattened, links, shapes};
-pub use crate::contract::{
-    Concrete, Declares, FilledBy, Is, Listed, Member, Optional, Provides, Requires, ResourceField,
-    Row, Runs, Step, System, Tracked, declared,
+pub use crate::base::{TypeIndex, TypeIndexes};
+pub use crate::declare::descriptor::*;
+pub use crate::declare::{
+    Concrete, Declares, FilledBy, Is, Listed, Optional, Provides, Requires, ResourceField, Runs,
+    Tracked, declared,
 };
-pub use crate::descriptor::*;
-pub use crate::model::{Declared, print_program};
+pub use crate::query::{MemberComponent, Row};
 pub use crate::system::{
-    BlockParam, RowFilter, RowParam, Runner, Setup, SystemParam, each, each_block,
-    each_block_partitioned, each_partitioned, function, phase, stateful,
+    AsStep, BlockParam, PrepareContext, RowFilter, RowParam, Runner, System, SystemData,
+    SystemParam, each, each_block, each_block_partitioned, each_partitioned, function, phase,
+    stateful,
 };
-pub use crate::type_index::{TypeIndex, TypeIndexes};
+pub use crate::verify::{Declared, print_program};
 
-use crate::query::{Met, Select};
+use crate::declare::Met;
+use crate::query::Fetch;
 use crate::system::Partitionable;
 
 #[cfg(feature = "history")]
 pub mod history {
-    pub use crate::history::declare::*;
+    pub use crate::save::codecs::declare::*;
 }
 
 /// Keeps its items if this crate has the `history` feature.
@@ -43,20 +47,10 @@ macro_rules! __if_history {
     ($($items:tt)*) => {};
 }
 
-pub mod limits {
-    pub use crate::limits::*;
-}
-
-pub mod model {
-    pub use crate::model::*;
-}
-
-pub mod rules {
-    pub use crate::rules::*;
-}
-
-/// `<Gate<{ .. }> as Open<T>>::Type` is `T`, unless the const has an error. Then rustc treats the
-/// type as already reported, so that one mistake in a signature gives one error.
+/// Makes one mistake in a system's signature give one error, although the macro repeats its types.
+///
+/// `<Gate<{ .. }> as Open<T>>::Type` is just `T`. The macro puts the system's descriptor in the
+/// const. If that has an error, rustc treats the whole type as already reported.
 pub struct Gate<const N: usize>;
 
 pub trait Open<T: ?Sized> {
@@ -71,7 +65,7 @@ impl<const N: usize, T: ?Sized> Open<T> for Gate<N> {
 
 pub fn parameter_in_contract<Demands: Met>() {}
 
-pub fn term_in_contract<Term: Select<A, Demands: Met>, A: ?Sized>() {}
+pub fn term_in_contract<Term: Fetch<A, Demands: Met>, A: ?Sized>() {}
 
 pub const fn partitionable<P: Partitionable>() {}
 

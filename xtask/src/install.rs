@@ -12,7 +12,7 @@ use anyhow::{Context, Result, ensure};
 use crate::shell::{self, cargo, root};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
-const LIBRARIES: [&str; 2] = ["contracts-macros", "ecs-runtime"];
+const LIBRARIES: [&str; 3] = ["contracts-model", "contracts-macros", "ecs-runtime"];
 const CHECKER: &str = "cargo-contract-check";
 
 pub fn run() -> Result<()> {

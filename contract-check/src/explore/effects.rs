@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::joined;
-use crate::model::{Access, TermKind};
-use crate::survey::{Judged, Survey, World};
+use crate::survey::{Survey, SurveyedQuery, World};
+use contracts_model::program::{Access, TermKind};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Verb {
@@ -44,10 +44,10 @@ pub type Effects = BTreeMap<(usize, usize), Effect>;
 
 pub fn effects(survey: &Survey<'_>, world: &World<'_>) -> Effects {
     let mut effects = Effects::new();
-    for judged in &world.queries {
-        for &archetype in &judged.matches {
-            let effect = effects.entry((judged.at.system, archetype)).or_default();
-            effect.add(&Effect::of(survey, judged, &[archetype]));
+    for surveyed in &world.queries {
+        for &archetype in &surveyed.matches {
+            let effect = effects.entry((surveyed.at.system, archetype)).or_default();
+            effect.add(&Effect::of(survey, surveyed, &[archetype]));
         }
     }
     for (at, param) in world
@@ -64,8 +64,8 @@ pub fn effects(survey: &Survey<'_>, world: &World<'_>) -> Effects {
 
 impl Effect {
     /// What one query does to the components that these archetypes declare.
-    pub fn of(survey: &Survey<'_>, judged: &Judged<'_>, archetypes: &[usize]) -> Self {
-        let named = survey.named_components(judged).into_iter();
+    pub fn of(survey: &Survey<'_>, surveyed: &SurveyedQuery<'_>, archetypes: &[usize]) -> Self {
+        let named = survey.named_components(surveyed).into_iter();
         let named = named.filter(|&(component, _)| {
             archetypes
                 .iter()

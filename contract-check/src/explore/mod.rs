@@ -11,8 +11,8 @@ pub use graph::graph;
 pub use show::show;
 pub use why::why;
 
-use crate::model::Item;
 use crate::wording::{did_you_mean, list, printable};
+use contracts_model::program::Item;
 
 /// `Cooldown<Fire>` is `Cooldown` and `<Fire>`. A path that starts with a bracket stays whole.
 fn split_generic(name: &str) -> (&str, &str) {

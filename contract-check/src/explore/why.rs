@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 use anyhow::Result;
 
 use super::{Page, find, one_line};
-use crate::model::{Query, TermKind};
-use crate::survey::{Survey, queries_of};
+use crate::survey::Survey;
 use crate::wording::list;
+use contracts_model::program::{Query, TermKind};
 
 pub fn why(survey: &Survey<'_>, system: &str, archetype: &str) -> Result<String> {
     let program = survey.program;
@@ -49,7 +49,7 @@ fn explain(page: &mut Page, survey: &Survey<'_>, system: usize, archetype: usize
             "  `{name}` is abstract, and nothing concrete extends it"
         ));
     }
-    let mut queries = queries_of(program, system).peekable();
+    let mut queries = program.queries(system).peekable();
     if queries.peek().is_none() {
         page.line(&format!("  `{}` has no query", survey.system(system)));
     }

@@ -8,8 +8,8 @@ use petgraph::visit::{Dfs, Walker};
 
 use super::build::{Build, Built};
 use super::{RUNTIME_CRATE, symbols};
-use crate::model::Program;
 use crate::subject::{Coverage, Host, Merger, Obstacle, Reach, Unknown, crate_of, items};
+use contracts_model::program::Program;
 
 pub fn coverage(
     program: &Program,

@@ -9,8 +9,8 @@ use std::path::Path;
 
 use object::{Object, ObjectSymbol};
 
-use crate::model::{Item, Program};
 use crate::subject::{Host, Reach};
+use contracts_model::program::{Item, Program};
 
 /// How the path of everything in the runtime starts.
 const RUNTIME: &str = "ecs_runtime::";

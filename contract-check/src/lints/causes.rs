@@ -7,8 +7,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use petgraph::unionfind::UnionFind;
 
-use super::{Finding, Label, Level, Lint, Place};
+use super::{Finding, Label, Place};
 use crate::wording::list;
+use contracts_model::lints::{Level, Lint};
 
 /// A mistake that can show in several places, and how to word it when it does.
 #[derive(Clone)]

@@ -2,20 +2,18 @@
 
 use std::collections::BTreeSet;
 
-use super::{Cause, Context, Finding, Level, Lint, Place};
+use contracts_model::lints::CONTRACT_DRIFT as LINT;
+
+use super::{Cause, Check, Context, Finding, Place};
 use crate::lock::{self, Line, Systems};
-use crate::model::Span;
-use crate::rules::Verdict;
 use crate::subject::crate_of;
 use crate::survey::{Survey, World};
 use crate::wording::list;
+use contracts_model::program::Span;
+use contracts_model::rules::Verdict;
 
-pub static LINT: Lint = Lint {
-    name: "contract_drift",
-    default: Level::Deny,
-    fails_build: false,
-    waivable: true,
-    summary: "contracts.lock no longer says which archetypes each query matches.",
+pub const CHECK: Check = Check {
+    lint: LINT,
     explanation: "\
 Taking a component or a parent from an archetype can quietly take it out of a system, while the
 query still matches something else and so stays valid. `cargo contract-check lock` records what
@@ -23,12 +21,12 @@ each query matches in `contracts.lock`. Once that file exists, any difference is
 
 If the change is meant, run `cargo contract-check lock` and commit the file, so that the change
 shows in review. It can be waived on the system or the manifest.",
-    check,
+    find,
 };
 
 const HELP: &str = "if this is meant, run `cargo contract-check lock` and commit contracts.lock";
 
-fn check(&Context { survey, lock, .. }: &Context<'_>) -> Vec<Finding> {
+fn find(&Context { survey, lock, .. }: &Context<'_>) -> Vec<Finding> {
     let Some(lock) = lock else { return Vec::new() };
     let mut findings = Vec::new();
     let mut vanished: BTreeSet<_> = lock.matches.keys().collect();
@@ -41,56 +39,114 @@ fn check(&Context { survey, lock, .. }: &Context<'_>) -> Vec<Finding> {
             None if lines.is_empty() => continue,
             None => {
                 let message = format!("contracts.lock does not have the manifest `{key}`");
-                vec![Finding::new(&LINT, message, Place::of(&world.manifest.item), "new here")]
+                vec![Finding::new(
+                    LINT,
+                    message,
+                    Place::of(&world.manifest.item),
+                    "new here",
+                )]
             }
         };
-        findings.extend(found.into_iter().map(|finding| finding.waivable_on_manifest(world)));
+        findings.extend(
+            found
+                .into_iter()
+                .map(|finding| finding.waivable_on_manifest(world)),
+        );
     }
     vanished.retain(|key| !survey.coverage.unchecked_crates.contains(crate_of(key)));
     findings.extend(vanished.into_iter().map(|key| {
-        let span = Span { line: 1, column: 1, end_line: 1, end_column: 2 };
+        let span = Span {
+            line: 1,
+            column: 1,
+            end_line: 1,
+            end_column: 2,
+        };
         let message = format!("contracts.lock has the manifest `{key}`, which is gone");
-        Finding::new(&LINT, message, Place { file: lock::FILE.into(), span }, "out of date")
+        Finding::new(
+            LINT,
+            message,
+            Place {
+                file: lock::FILE.into(),
+                span,
+            },
+            "out of date",
+        )
     }));
-    findings.into_iter().map(|finding| finding.help(HELP)).collect()
+    findings
+        .into_iter()
+        .map(|finding| finding.help(HELP))
+        .collect()
 }
 
-fn compare(survey: &Survey<'_>, world: &World<'_>, lines: &[Line<'_>], locked: &Systems) -> Vec<Finding> {
+fn compare(
+    survey: &Survey<'_>,
+    world: &World<'_>,
+    lines: &[Line<'_>],
+    locked: &Systems,
+) -> Vec<Finding> {
     let mut gone: BTreeSet<_> = (locked.iter())
-        .flat_map(|(system, queries)| queries.keys().map(move |query| (system.as_str(), query.as_str())))
+        .flat_map(|(system, queries)| {
+            queries
+                .keys()
+                .map(move |query| (system.as_str(), query.as_str()))
+        })
         .collect();
     let mut findings = Vec::new();
     for line in lines {
         gone.remove(&(line.system, line.query.as_str()));
-        let before = locked.get(line.system).and_then(|queries| queries.get(&line.query));
-        if before != Some(&line.archetypes) && !is_refused(survey, world, line) {
+        let before = locked
+            .get(line.system)
+            .and_then(|queries| queries.get(&line.query));
+        if before != Some(&line.archetypes) && !is_refused(world, line) {
             findings.push(changed(survey, world, line, before));
         }
     }
     findings.extend(gone.into_iter().map(|(system, query)| {
-        let message = format!("`{}` no longer runs query `{query}` of `{system}`", world.name);
-        let (place, label) = (Place::of(&world.manifest.item), "contracts.lock says that it does");
-        let cause = Cause::new(&LINT, format!("`{}` no longer runs queries of", world.name), place.clone(), label)
-            .used_by(system, format!("query `{query}` of `{system}` is gone"));
-        Finding::new(&LINT, message, place, label).caused_by(cause)
+        let message = format!(
+            "`{}` no longer runs query `{query}` of `{system}`",
+            world.name
+        );
+        let (place, label) = (
+            Place::of(&world.manifest.item),
+            "contracts.lock says that it does",
+        );
+        let cause = Cause::new(
+            LINT,
+            format!("`{}` no longer runs queries of", world.name),
+            place.clone(),
+            label,
+        )
+        .used_by(system, format!("query `{query}` of `{system}` is gone"));
+        Finding::new(LINT, message, place, label).caused_by(cause)
     }));
     findings
 }
 
 /// Whether the query already has an error of its own.
-fn is_refused(survey: &Survey<'_>, world: &World<'_>, line: &Line<'_>) -> bool {
-    use crate::model::Violation::{Undeclared, Unregistered, Unsatisfiable};
-    line.judged.verdict != Verdict::Sound
-        && world.violations.iter().any(|violation| {
-            matches!(violation, Undeclared { at, .. } | Unregistered { at, .. } | Unsatisfiable { at } if *at == line.judged.at)
-                && survey.program.waivers(world.manifest, violation).is_empty()
+fn is_refused(world: &World<'_>, line: &Line<'_>) -> bool {
+    use contracts_model::verify::Violation::{Undeclared, Unregistered, Unsatisfiable};
+    line.surveyed.verdict != Verdict::Sound
+        && world.mistakes.iter().any(|mistake| {
+            matches!(mistake.violation, Undeclared { at, .. } | Unregistered { at, .. } | Unsatisfiable { at } if at == line.surveyed.at)
+                && mistake.waivers.is_empty()
         })
 }
 
-fn changed(survey: &Survey<'_>, world: &World<'_>, line: &Line<'_>, before: Option<&BTreeSet<String>>) -> Finding {
-    let (program, at, now) = (survey.program, line.judged.at, &line.archetypes);
-    let lost: Vec<_> = before.iter().flat_map(|before| before.difference(now)).collect();
-    let gained: Vec<_> = before.iter().flat_map(|before| now.difference(before)).collect();
+fn changed(
+    survey: &Survey<'_>,
+    world: &World<'_>,
+    line: &Line<'_>,
+    before: Option<&BTreeSet<String>>,
+) -> Finding {
+    let (program, at, now) = (survey.program, line.surveyed.at, &line.archetypes);
+    let lost: Vec<_> = before
+        .iter()
+        .flat_map(|before| before.difference(now))
+        .collect();
+    let gained: Vec<_> = before
+        .iter()
+        .flat_map(|before| now.difference(before))
+        .collect();
     let (lost_names, gained_names) = (list(&lost, "or"), list(&gained, "and"));
     let change = match (lost.is_empty(), gained.is_empty()) {
         (true, true) => "is not in contracts.lock".to_owned(),
@@ -105,18 +161,28 @@ fn changed(survey: &Survey<'_>, world: &World<'_>, line: &Line<'_>, before: Opti
         (lost, false) => format!("the match with {lost} has become one with {gained_names} in"),
     };
     let message = format!("{} {change}", survey.query(at));
-    let cause = Cause::new(&LINT, headline, Place::of(&world.manifest.item), "differs from contracts.lock")
-        .used_by(survey.phase(at), &message);
-    let mut finding = Finding::new(&LINT, message, Place::of_param(program, at), "differs from contracts.lock")
-        .caused_by(cause)
-        .note(format!("in the manifest `{}`", world.name))
-        .waivable_on_system(program, at.system);
+    let cause = Cause::new(
+        LINT,
+        headline,
+        Place::of(&world.manifest.item),
+        "differs from contracts.lock",
+    )
+    .used_by(survey.phase(at), &message);
+    let mut finding = Finding::new(
+        LINT,
+        message,
+        Place::of_param(program, at),
+        "differs from contracts.lock",
+    )
+    .caused_by(cause)
+    .note(format!("in the manifest `{}`", world.name))
+    .waivable_on_system(program, at.system);
     for &archetype in &world.archetypes {
         let item = &program.archetypes[archetype].item;
         if (lost.contains(&&item.name) || lost.contains(&&item.path))
-            && let Some(mismatch) = survey.mismatch(line.judged.query, archetype)
+            && let Some(mismatch) = survey.mismatch(line.surveyed.query, archetype)
         {
-            let reason = survey.explain(line.judged.query, archetype, mismatch);
+            let reason = survey.explain(line.surveyed.query, archetype, mismatch);
             finding = finding.label(Place::of(item), format!("`{}` {reason}", item.name));
         }
     }
@@ -125,63 +191,93 @@ fn changed(survey: &Survey<'_>, world: &World<'_>, line: &Line<'_>, before: Opti
 
 #[cfg(test)]
 mod tests {
-use super::*;
-use crate::lock::Lock;
-use crate::sketch::{SILENT, SPACE, edited, subject};
+    use super::*;
+    use crate::lock::Lock;
+    use crate::sketch::{SILENT, SPACE, edited, subject};
 
-fn drift(before: &str, after: &str) -> Vec<String> {
-    let lock = Lock::of(&Survey::new(&subject(before)));
-    let found = crate::lints::run(&Survey::new(&subject(after)), Some(&lock)).into_iter();
-    let found = crate::sketch::messages(found.filter(|each| each.lint.name == LINT.name));
-    found.iter().map(|message| message.replace("contract_drift: ", "")).collect()
-}
+    fn drift(before: &str, after: &str) -> Vec<String> {
+        let lock = Lock::of(&Survey::new(&subject(before)));
+        let found = crate::lints::run(&Survey::new(&subject(after)), Some(&lock)).into_iter();
+        let found = crate::sketch::messages(found.filter(|each| each.lint.name == LINT.name));
+        found
+            .iter()
+            .map(|message| message.replace("contract_drift: ", ""))
+            .collect()
+    }
 
-#[test]
-fn a_lost_or_gained_archetype_is_named() {
-    let detached = edited(&[("Wreck Placed", "Wreck")]);
-    assert_eq!(drift(SPACE, SPACE), SILENT);
-    assert_eq!(drift(SPACE, &detached), ["query `a` of `drift` no longer matches `Wreck`"]);
-    assert_eq!(drift(&detached, SPACE), ["query `a` of `drift` now also matches `Wreck`"]);
-}
+    #[test]
+    fn a_lost_or_gained_archetype_is_named() {
+        let detached = edited(&[("Wreck Placed", "Wreck")]);
+        assert_eq!(drift(SPACE, SPACE), SILENT);
+        assert_eq!(
+            drift(SPACE, &detached),
+            ["query `a` of `drift` no longer matches `Wreck`"]
+        );
+        assert_eq!(
+            drift(&detached, SPACE),
+            ["query `a` of `drift` now also matches `Wreck`"]
+        );
+    }
 
-#[test]
-fn systems_and_manifests_that_come_or_go_are_named() {
-    let fewer = edited(&[("; drift fire", "; fire")]);
-    assert_eq!(drift(SPACE, &fewer), ["`Space` no longer runs query `a` of `drift`"]);
-    assert_eq!(drift(&fewer, SPACE), ["query `a` of `drift` is not in contracts.lock"]);
-    let expected = [
-        "contracts.lock has the manifest `game::Space`, which is gone",
-        "contracts.lock does not have the manifest `game::Void`",
-    ];
-    assert_eq!(drift(SPACE, &edited(&[("Space", "Void")])), expected);
-}
+    #[test]
+    fn systems_and_manifests_that_come_or_go_are_named() {
+        let fewer = edited(&[("; drift fire", "; fire")]);
+        assert_eq!(
+            drift(SPACE, &fewer),
+            ["`Space` no longer runs query `a` of `drift`"]
+        );
+        assert_eq!(
+            drift(&fewer, SPACE),
+            ["query `a` of `drift` is not in contracts.lock"]
+        );
+        let expected = [
+            "contracts.lock has the manifest `game::Space`, which is gone",
+            "contracts.lock does not have the manifest `game::Void`",
+        ];
+        assert_eq!(drift(SPACE, &edited(&[("Space", "Void")])), expected);
+    }
 
-#[test]
-fn a_query_with_an_error_drifts_only_once_that_is_waived() {
-    let broken = ("Ship *Hull", "Ship !Hull");
-    assert_eq!(drift(SPACE, &edited(&[broken])), SILENT);
-    let waived = edited(&[broken, ("system hit", "system hit@unsatisfiable_query")]);
-    assert_eq!(drift(SPACE, &waived), ["query `a` of `hit` no longer matches `Ship`"]);
-}
+    #[test]
+    fn a_query_with_an_error_drifts_only_once_that_is_waived() {
+        let broken = ("Ship *Hull", "Ship !Hull");
+        assert_eq!(drift(SPACE, &edited(&[broken])), SILENT);
+        let waived = edited(&[broken, ("system hit", "system hit@unsatisfiable_query")]);
+        assert_eq!(
+            drift(SPACE, &waived),
+            ["query `a` of `hit` no longer matches `Ship`"]
+        );
+    }
 
-#[test]
-fn a_manifest_of_an_unselected_target_is_not_gone() {
-    let lock = Lock::of(&Survey::new(&subject(SPACE)));
-    let mut rest = subject("manifest Other");
-    let found = |rest: &_| crate::lints::run(&Survey::new(rest), Some(&lock)).len();
-    assert_eq!(found(&rest), 1);
-    rest.coverage.unchecked_crates.insert("game".into());
-    assert_eq!(found(&rest), 0);
-}
+    #[test]
+    fn a_manifest_of_an_unselected_target_is_not_gone() {
+        let lock = Lock::of(&Survey::new(&subject(SPACE)));
+        let mut rest = subject("manifest Other");
+        let found = |rest: &_| crate::lints::run(&Survey::new(rest), Some(&lock)).len();
+        assert_eq!(found(&rest), 1);
+        rest.coverage.unchecked_crates.insert("game".into());
+        assert_eq!(found(&rest), 0);
+    }
 
-#[test]
-fn one_change_is_one_finding() {
-    let wide = edited(&[("Writer Shot", "Writer Shot, Placed")]);
-    let detached = wide.replace("Wreck Placed", "Wreck");
-    assert_eq!(drift(&wide, &detached), ["the match with `Wreck` is lost in `drift` and `fire`"]);
-    assert_eq!(drift(&detached, &wide), ["there is a new match with `Wreck` in `drift` and `fire`"]);
-    let fewer = wide.replace("drift fire", "drift");
-    assert_eq!(drift(&wide, &fewer), ["`Space` no longer runs queries of `fire`"]);
-    assert_eq!(drift(&fewer, &wide), ["contracts.lock lacks queries of `fire`"]);
-}
+    #[test]
+    fn one_change_is_one_finding() {
+        let wide = edited(&[("Writer Shot", "Writer Shot, Placed")]);
+        let detached = wide.replace("Wreck Placed", "Wreck");
+        assert_eq!(
+            drift(&wide, &detached),
+            ["the match with `Wreck` is lost in `drift` and `fire`"]
+        );
+        assert_eq!(
+            drift(&detached, &wide),
+            ["there is a new match with `Wreck` in `drift` and `fire`"]
+        );
+        let fewer = wide.replace("drift fire", "drift");
+        assert_eq!(
+            drift(&wide, &fewer),
+            ["`Space` no longer runs queries of `fire`"]
+        );
+        assert_eq!(
+            drift(&fewer, &wide),
+            ["contracts.lock lacks queries of `fire`"]
+        );
+    }
 }

@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Finding, Place};
-use crate::model::Member;
-use crate::rules::Verdict;
 use crate::survey::{Survey, World};
+use contracts_model::program::Member;
+use contracts_model::rules::Verdict;
 
 /// A declaration that is unnamed in every world that has it.
 pub struct Unnamed<'a> {
@@ -86,10 +86,10 @@ fn used_elsewhere(survey: &Survey<'_>, world: &World<'_>) -> Uses {
 /// What the queries of systems name.
 fn named_in(survey: &Survey<'_>, world: &World<'_>) -> Uses {
     let mut named = Uses::new();
-    for judged in &world.queries {
-        let binding = judged.query.binding;
-        let archetypes = match judged.verdict {
-            Verdict::Sound | Verdict::Unsatisfiable => judged.matches.clone(),
+    for surveyed in &world.queries {
+        let binding = surveyed.query.binding;
+        let archetypes = match surveyed.verdict {
+            Verdict::Sound | Verdict::Unsatisfiable => surveyed.matches.clone(),
             // That mistake has its own finding. Once it is mended, these may match.
             Verdict::Unregistered | Verdict::Undeclared => {
                 let registered = world.archetypes.iter().copied();
@@ -99,7 +99,7 @@ fn named_in(survey: &Survey<'_>, world: &World<'_>) -> Uses {
                     .collect()
             }
         };
-        for component in survey.named_components(judged).into_keys() {
+        for component in survey.named_components(surveyed).into_keys() {
             named.entry(component).or_default().extend(&archetypes);
         }
     }

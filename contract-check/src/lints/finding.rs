@@ -1,10 +1,10 @@
 //! What a lint reports.
 
+use super::Cause;
 use super::skipped::Reason;
-use super::waivers::waivers_of;
-use super::{Cause, Lint};
-use crate::model::{Access, Item, ParamRef, Program, Span, Violation, Waiver};
 use crate::survey::{Survey, World};
+use contracts_model::lints::Lint;
+use contracts_model::program::{Access, Item, Mistake, ParamRef, Program, Span, Waiver};
 
 pub struct Finding {
     pub lint: &'static Lint,
@@ -121,6 +121,17 @@ impl Finding {
         }
     }
 
+    /// A mistake that the build refuses too, in the same words and under the same waivers.
+    pub fn of_mistake(mistake: &Mistake<'_>, place: Place, label: impl Into<String>) -> Self {
+        let (lint, waivers) = (mistake.violation.lint(), mistake.waivers.iter());
+        Self {
+            waivers: waivers
+                .map(|&(item, span)| Place::within(item, span))
+                .collect(),
+            ..Self::new(lint, mistake.headline.clone(), place, label).help(&mistake.help)
+        }
+    }
+
     pub fn label(mut self, place: impl Into<Option<Place>>, text: impl Into<String>) -> Self {
         self.labels.extend(place.into().map(|place| Label {
             place,
@@ -196,23 +207,6 @@ impl Finding {
 
     pub fn waivable_on_manifest(self, world: &World<'_>) -> Self {
         self.waivable_on(&world.manifest.item, &world.manifest.waivers)
-    }
-
-    /// For a violation: the model says which waivers the build honours.
-    pub fn waived_as_in_build(
-        mut self,
-        program: &Program,
-        world: &World<'_>,
-        violation: &Violation,
-    ) -> Self {
-        for honoured in program.waivers(world.manifest, violation) {
-            let mut waivers = waivers_of(program);
-            let found = waivers.find(|(_, waiver)| std::ptr::eq(*waiver, honoured));
-            self.waivers.extend(
-                found.map(|(owner, waiver)| Place::within(owner.item(program), waiver.span)),
-            );
-        }
-        self
     }
 
     pub(super) fn identity(&self) -> (&Place, &str, &str) {

@@ -1,16 +1,15 @@
 //! A contract, manifest or waiver contradicts itself.
 
-use super::{Context, Finding, Level, Lint, Place};
-use super::waivers::waivers_of;
-use crate::model::Violation;
-use crate::survey::{Survey, World};
+use contracts_model::lints::INVALID_CONTRACT as LINT;
 
-pub static LINT: Lint = Lint {
-    name: "invalid_contract",
-    default: Level::Deny,
-    fails_build: false,
-    waivable: false,
-    summary: "A contract, manifest or waiver contradicts itself.",
+use super::waivers::waivers_of;
+use super::{Check, Context, Finding, Place};
+use crate::survey::{Survey, World};
+use contracts_model::program::Mistake;
+use contracts_model::verify::Violation;
+
+pub const CHECK: Check = Check {
+    lint: LINT,
     explanation: "\
 The compiler refuses these mistakes wherever it can see them. They reach the checker only through
 instantiations of a generic type, or in a file given to `--from`:
@@ -18,79 +17,132 @@ instantiations of a generic type, or in a file given to `--from`:
 - a component is both required and optional in one hierarchy;
 - a manifest lists an archetype or a resource twice, or lists an abstract archetype;
 - a waiver names an unknown lint, or one that cannot be waived.",
-    check,
+    find,
 };
 
-fn check(&Context { survey, .. }: &Context<'_>) -> Vec<Finding> {
+fn find(&Context { survey, .. }: &Context<'_>) -> Vec<Finding> {
     let program = survey.program;
     let mut findings = Vec::new();
     for world in &survey.worlds {
-        findings.extend(world.violations.iter().filter_map(|violation| describe(survey, world, violation)));
+        findings.extend(
+            world
+                .mistakes
+                .iter()
+                .filter_map(|mistake| describe(survey, world, mistake)),
+        );
         for listed in &world.manifest.archetypes {
             if program.archetypes[listed.index].is_abstract {
-                let message = format!("`{}` is abstract, and cannot be registered", survey.archetype(listed.index));
+                let message = format!(
+                    "`{}` is abstract, and cannot be registered",
+                    survey.archetype(listed.index)
+                );
                 let place = Place::within(&world.manifest.item, listed.span);
-                findings.push(Finding::new(&LINT, message, place, "listed here").help("list its concrete heirs instead"));
+                findings.push(
+                    Finding::new(LINT, message, place, "listed here")
+                        .help("list its concrete heirs instead"),
+                );
             }
         }
     }
     for (owner, waiver) in waivers_of(program) {
         let message = match super::named(&waiver.lint) {
-            Ok(lint) if lint.name != waiver.lint => format!("a waiver must spell the lint `{}`", lint.name),
-            Ok(lint) if !lint.waivable => format!("`{}` cannot be waived", lint.name),
-            Ok(_) => continue,
+            Ok(lint) if lint.name != waiver.lint => {
+                format!("a waiver must spell the lint `{}`", lint.name)
+            }
+            // A waiver that is only in the wrong place is `stale_waiver`'s to report.
+            Ok(lint) => match lint.objection_to_waiver(true) {
+                Some(objection) => objection,
+                None => continue,
+            },
             Err(error) => error.to_string(),
         };
         let place = Place::within(owner.item(program), waiver.span);
-        findings.push(Finding::new(&LINT, message, place, "waived here").help("correct or remove the waiver"));
+        findings.push(
+            Finding::new(LINT, message, place, "waived here").help("correct or remove the waiver"),
+        );
     }
     findings
 }
 
-fn describe(survey: &Survey<'_>, world: &World<'_>, violation: &Violation) -> Option<Finding> {
+fn describe(survey: &Survey<'_>, world: &World<'_>, mistake: &Mistake<'_>) -> Option<Finding> {
     let (program, manifest) = (survey.program, world.manifest);
-    let (name, span) = match *violation {
-        Violation::RequiredAndOptional { archetype, component } => {
+    let again = |span| {
+        Finding::of_mistake(
+            mistake,
+            Place::within(&manifest.item, span),
+            "listed again here",
+        )
+    };
+    Some(match mistake.violation {
+        Violation::RequiredAndOptional {
+            archetype,
+            component,
+        } => {
             let place = |required| {
-                let mut members = program.members(archetype).into_iter();
-                let (owner, member) = members.find(|(_, each)| each.component == component && each.required == required)?;
+                let (owner, member) =
+                    program.declaration(archetype as usize, component as usize, required)?;
                 Some(Place::within(&program.archetypes[owner].item, member.span))
             };
-            let message = format!("`{}` is both required and optional", survey.component(component));
-            let finding = Finding::new(&LINT, message, place(false)?, "optional here")
+            Finding::of_mistake(mistake, place(false)?, "optional here")
                 .label(place(true), "required here")
-                .note(format!("`{}` has both declarations", survey.archetype(archetype)));
-            return Some(finding.help("declare it the same way in both places"));
         }
-        Violation::ArchetypeListedTwice { archetype } => {
-            let last = manifest.archetypes.iter().rfind(|listed| listed.index == archetype)?;
-            (survey.archetype(archetype), last.span)
+        Violation::ArchetypeListedTwice { position } => again(manifest.archetypes[position].span),
+        Violation::ResourceListedTwice {
+            fields: [_, second],
+        } => again(manifest.fields[second].span),
+        Violation::TooManyTerms { at } => {
+            Finding::of_mistake(mistake, Place::of_param(program, at), "too many terms")
         }
-        Violation::ResourceListedTwice { resource } => {
-            let last = manifest.fields.iter().rfind(|field| field.resource == resource)?;
-            (program.resources[resource].name.as_str(), last.span)
-        }
-        _ => return None,
-    };
-    let message = format!("`{}` lists `{name}` twice", world.name);
-    Some(Finding::new(&LINT, message, Place::within(&manifest.item, span), "listed again here").help("remove one of the two"))
+        Violation::Unregistered { .. }
+        | Violation::Undeclared { .. }
+        | Violation::Unsatisfiable { .. }
+        | Violation::MissingResource { .. }
+        | Violation::Conflict { .. } => return None,
+    })
 }
 
 #[cfg(test)]
 mod tests {
-use crate::sketch::after;
+    use crate::sketch::after;
 
-#[test]
-fn each_contradiction_is_named() {
-    for (old, new, expected) in [
-        ("= Scrap", "= Scrap Position?", "`Position` is both required and optional"),
-        ("Wreck ;", "Wreck Ship ;", "`Space` lists `Ship` twice"),
-        ("Wreck ;", "Wreck Placed ;", "`Placed` is abstract, and cannot be registered"),
-        ("; Time", "; Time Time", "`Space` lists `Time` twice"),
-        ("system hit", "system hit@missing_resource", "`missing_resource` cannot be waived"),
-        ("Target?", "Target?@dead_optinal", "there is no lint called `dead_optinal`; did you mean `dead_optional`?"),
-    ] {
-        assert_eq!(after(&[(old, new)]), [format!("invalid_contract: {expected}")]);
+    #[test]
+    fn each_contradiction_is_named() {
+        for (old, new, expected) in [
+            (
+                "= Scrap",
+                "= Scrap Position?",
+                "`Wreck` has `Position` both as required and as optional",
+            ),
+            (
+                "Wreck ;",
+                "Wreck Ship ;",
+                "the archetype `Ship` is listed twice",
+            ),
+            (
+                "Wreck ;",
+                "Wreck Placed ;",
+                "`Placed` is abstract, and cannot be registered",
+            ),
+            (
+                "; Time",
+                "; Time Time",
+                "two fields hold `Time`: `time` and `time`",
+            ),
+            (
+                "system hit",
+                "system hit@missing_resource",
+                "`missing_resource` cannot be waived: take `Option<Res<T>>` for a resource that may be absent",
+            ),
+            (
+                "Target?",
+                "Target?@dead_optinal",
+                "there is no lint called `dead_optinal`; did you mean `dead_optional`?",
+            ),
+        ] {
+            assert_eq!(
+                after(&[(old, new)]),
+                [format!("invalid_contract: {expected}")]
+            );
+        }
     }
-}
 }

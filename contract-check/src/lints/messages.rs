@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::{Cause, Finding, Lint, Place};
-use crate::model::Access;
 use crate::survey::Survey;
+use contracts_model::program::Access;
 
 /// A finding for each message of a world that systems only write, or only read. The host can be the
 /// other end.

@@ -8,59 +8,65 @@ mod population;
 mod skipped;
 mod waivers;
 
+mod conflicting_access;
+mod contract_drift;
+mod dead_optional;
+mod invalid_contract;
+mod missing_resource;
+mod never_attached;
+mod never_run;
+mod never_spawned;
+mod stale_waiver;
+mod undeclared_component;
+mod unread_message;
+mod unregistered_archetype;
+mod unsatisfiable_query;
+mod unscheduled_system;
+mod unsent_message;
+mod unused_archetype;
+mod unused_component;
+
 use anyhow::{Context as _, Result};
+use contracts_model::lints::{self, Lint};
 
 use causes::Cause;
 pub use causes::join;
 pub use finding::{Finding, Label, Place};
 pub use skipped::{Skipped, skipped};
 
-use crate::levels::Level;
 use crate::lock::Lock;
 use crate::survey::Survey;
 use crate::wording::did_you_mean;
 
-macro_rules! lints {
-    ($($name:ident)*) => {
-        $(mod $name;)*
-        /// In the order in which they run and are listed.
-        pub static ALL: &[&Lint] = &[$(&$name::LINT),*];
-    };
-}
-
-lints! {
-    unsatisfiable_query
-    undeclared_component
-    unregistered_archetype
-    conflicting_access
-    missing_resource
-    invalid_contract
-    contract_drift
-    dead_optional
-    never_attached
-    never_spawned
-    never_run
-    unscheduled_system
-    unused_archetype
-    unread_message
-    unsent_message
-    unused_component
+/// One for each lint of the model's table, in its order, which is the order in which they run.
+pub const CHECKS: [Check; lints::ALL.len()] = [
+    unsatisfiable_query::CHECK,
+    undeclared_component::CHECK,
+    unregistered_archetype::CHECK,
+    conflicting_access::CHECK,
+    missing_resource::CHECK,
+    invalid_contract::CHECK,
+    contract_drift::CHECK,
+    dead_optional::CHECK,
+    never_attached::CHECK,
+    never_spawned::CHECK,
+    never_run::CHECK,
+    unscheduled_system::CHECK,
+    unused_archetype::CHECK,
+    unread_message::CHECK,
+    unsent_message::CHECK,
+    unused_component::CHECK,
     // Last, since it looks at the others' findings.
-    stale_waiver
-}
+    stale_waiver::CHECK,
+];
 
-pub struct Lint {
-    pub name: &'static str,
-    pub default: Level,
-    /// Whether `cargo check` refuses the same mistake.
-    pub fails_build: bool,
-    /// Whether a waiver or a level can lower it.
-    pub waivable: bool,
-    pub summary: &'static str,
+/// The checker's part of a lint.
+pub struct Check {
+    pub lint: &'static Lint,
     /// Markdown, without a heading.
     pub explanation: &'static str,
     /// Gives every finding, waived or not.
-    check: fn(&Context<'_>) -> Vec<Finding>,
+    find: fn(&Context<'_>) -> Vec<Finding>,
 }
 
 /// What a lint looks at.
@@ -74,8 +80,8 @@ struct Context<'a> {
 /// The findings that stand, with one for each use of a mistake: [`join`] makes one of them all.
 pub fn run(survey: &Survey<'_>, lock: Option<&Lock>) -> Vec<Finding> {
     let mut findings = Vec::new();
-    for lint in ALL {
-        let found = (lint.check)(&Context {
+    for check in CHECKS {
+        let found = (check.find)(&Context {
             survey,
             lock,
             earlier: &findings,
@@ -92,57 +98,39 @@ pub fn named(name: &str) -> Result<&'static Lint> {
         .strip_prefix("contract::")
         .unwrap_or(name)
         .replace('-', "_");
-    ALL.iter()
-        .copied()
-        .find(|lint| lint.name == plain)
-        .with_context(|| {
-            let hint = did_you_mean(&plain, ALL.iter().map(|lint| lint.name));
-            let hint = if hint.is_empty() {
-                "; `cargo contract-check --list` names them"
-            } else {
-                &hint
-            };
-            format!("there is no lint called `{name}`{hint}")
-        })
+    lints::named(&plain).with_context(|| {
+        let hint = did_you_mean(&plain, lints::ALL.iter().map(|lint| lint.name));
+        let hint = if hint.is_empty() {
+            "; `cargo contract-check --list` names them"
+        } else {
+            &hint
+        };
+        format!("there is no lint called `{name}`{hint}")
+    })
 }
 
 /// What `--list` prints.
 pub fn table() -> String {
     let row = |name, level, summary| format!("{name:<24}{level:<9}{summary}\n");
-    let rows = ALL
+    let rows = lints::ALL
         .iter()
         .map(|lint| row(lint.name, lint.default.name(), lint.summary));
     row("LINT", "DEFAULT", "MEANING") + &rows.collect::<String>()
 }
 
-impl Lint {
-    pub fn code(&self) -> String {
-        format!("contract::{}", self.name)
+/// What `--explain` prints.
+pub fn manual(lint: &Lint) -> String {
+    let (name, summary, level) = (lint.name, lint.summary, lint.default.name());
+    let check = CHECKS.iter().find(|check| check.lint == lint);
+    let explanation = check.map_or("", |check| check.explanation);
+    let mut facts = format!("Default level: {level}.");
+    if lint.fails_build {
+        facts += " It also fails `cargo check`.";
     }
-
-    /// What `--explain` prints.
-    pub fn manual(&self) -> String {
-        let Self {
-            name,
-            summary,
-            explanation,
-            ..
-        } = self;
-        let level = self.default.name();
-        let build = if self.fails_build {
-            " It also fails `cargo check`."
-        } else {
-            ""
-        };
-        let waiver = if self.waivable {
-            ""
-        } else {
-            " It cannot be waived or lowered."
-        };
-        format!(
-            "## {name}\n\n{summary}\n\nDefault level: {level}.{build}{waiver}\n\n{explanation}\n"
-        )
+    if !lint.is_waivable() {
+        facts += " It cannot be waived or lowered.";
     }
+    format!("## {name}\n\n{summary}\n\n{facts}\n\n{explanation}\n")
 }
 
 #[cfg(test)]
@@ -156,17 +144,8 @@ mod tests {
     }
 
     #[test]
-    fn every_file_that_defines_a_lint_is_registered() {
-        let folder = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/src/lints"));
-        for path in folder.unwrap().map(|entry| entry.unwrap().path()) {
-            let source = std::fs::read_to_string(&path).unwrap();
-            let name = path.file_stem().unwrap().to_str().unwrap();
-            assert_eq!(
-                source.contains("\npub static LINT"),
-                named(name).is_ok(),
-                "{name}"
-            );
-        }
+    fn each_lint_of_the_table_has_its_check() {
+        assert_eq!(CHECKS.map(|check| check.lint), lints::ALL);
     }
 
     #[test]

@@ -1,14 +1,12 @@
 //! No reachable code makes an entity that a query could match.
 
-use super::population::judge_queries;
-use super::{Cause, Context, Finding, Level, Lint, Place};
+use contracts_model::lints::NEVER_SPAWNED as LINT;
 
-pub static LINT: Lint = Lint {
-    name: "never_spawned",
-    default: Level::Warn,
-    fails_build: false,
-    waivable: true,
-    summary: "No reachable code makes an entity that a query could match.",
+use super::population::judge_queries;
+use super::{Cause, Check, Context, Finding, Place};
+
+pub const CHECK: Check = Check {
+    lint: LINT,
     explanation: "\
 The query is valid, and still matches nothing: no code that `main` can reach spawns, or converts to,
 any archetype that it matches. Holding a `Spawner` is not enough.
@@ -17,51 +15,88 @@ It is judged only where the whole program is known: in a debug build of the bina
 world. A save that they load is taken to hold only what they can make. Spawn one of the archetypes,
 or remove the system. It can be waived on an archetype that the query matches, the system or the
 manifest.",
-    check,
+    find,
 };
 
-fn check(&Context { survey, .. }: &Context<'_>) -> Vec<Finding> {
+fn find(&Context { survey, .. }: &Context<'_>) -> Vec<Finding> {
     let program = survey.program;
-    judge_queries(survey, |judged, population| {
-        if judged.matches.iter().any(|archetype| population.contains_key(archetype)) {
+    judge_queries(survey, |surveyed, population| {
+        if surveyed
+            .matches
+            .iter()
+            .any(|archetype| population.contains_key(archetype))
+        {
             return None;
         }
-        let names = survey.archetypes(&judged.matches, "or");
-        let message = format!("{} matches nothing: no code spawns {names}", survey.query(judged.at));
-        let first = Place::of(&program.archetypes[*judged.matches.first()?].item);
-        let cause = Cause::new(&LINT, format!("no code spawns {names}, so nothing matches in"), first, "never spawned")
-            .used_by(survey.phase(judged.at), format!("{} never sees an entity", survey.query(judged.at)));
-        let finding = Finding::new(&LINT, message, Place::of_param(program, judged.at), "never sees an entity")
-            .caused_by(cause)
-            .help(format!("spawn or convert to {names}, or remove the query"));
-        let places = judged.matches.iter().take(3).map(|&each| Place::of(&program.archetypes[each].item));
-        Some(places.fold(finding, |finding, place| finding.label(place, "never spawned")))
+        let names = survey.archetypes(&surveyed.matches, "or");
+        let message = format!(
+            "{} matches nothing: no code spawns {names}",
+            survey.query(surveyed.at)
+        );
+        let first = Place::of(&program.archetypes[*surveyed.matches.first()?].item);
+        let cause = Cause::new(
+            LINT,
+            format!("no code spawns {names}, so nothing matches in"),
+            first,
+            "never spawned",
+        )
+        .used_by(
+            survey.phase(surveyed.at),
+            format!("{} never sees an entity", survey.query(surveyed.at)),
+        );
+        let finding = Finding::new(
+            LINT,
+            message,
+            Place::of_param(program, surveyed.at),
+            "never sees an entity",
+        )
+        .caused_by(cause)
+        .help(format!("spawn or convert to {names}, or remove the query"));
+        let places = surveyed
+            .matches
+            .iter()
+            .take(3)
+            .map(|&each| Place::of(&program.archetypes[each].item));
+        Some(places.fold(finding, |finding, place| {
+            finding.label(place, "never spawned")
+        }))
     })
 }
 
 #[cfg(test)]
 mod tests {
-use crate::sketch::{SILENT, after};
+    use crate::sketch::{SILENT, after};
 
-const SALVAGE: (&str, &str) = ("Res Time", "Res Time, Wreck &Scrap");
-const NO_WRECKS: (&str, &str) = (", convert Ship Wreck", "");
+    const SALVAGE: (&str, &str) = ("Res Time", "Res Time, Wreck &Scrap");
+    const NO_WRECKS: (&str, &str) = (", convert Ship Wreck", "");
 
-#[test]
-fn a_spawn_or_a_conversion_is_needed() {
-    assert_eq!(after(&[SALVAGE]), SILENT);
-    let expected = "never_spawned: query `c` of `drift` matches nothing: no code spawns `Wreck`";
-    assert_eq!(after(&[SALVAGE, NO_WRECKS]), [expected]);
-    assert_eq!(after(&[SALVAGE, NO_WRECKS, ("archetype Wreck", "archetype Wreck@never_spawned")]), SILENT);
-}
+    #[test]
+    fn a_spawn_or_a_conversion_is_needed() {
+        assert_eq!(after(&[SALVAGE]), SILENT);
+        let expected =
+            "never_spawned: query `c` of `drift` matches nothing: no code spawns `Wreck`";
+        assert_eq!(after(&[SALVAGE, NO_WRECKS]), [expected]);
+        assert_eq!(
+            after(&[
+                SALVAGE,
+                NO_WRECKS,
+                ("archetype Wreck", "archetype Wreck@never_spawned")
+            ]),
+            SILENT
+        );
+    }
 
-#[test]
-fn one_matching_archetype_is_enough() {
-    assert_eq!(after(&[NO_WRECKS]), SILENT);
-}
+    #[test]
+    fn one_matching_archetype_is_enough() {
+        assert_eq!(after(&[NO_WRECKS]), SILENT);
+    }
 
-#[test]
-fn one_archetype_is_one_finding_and_hides_never_attached() {
-    let found = after(&[("spawn Ship, attach Ship Target", "spawn Wreck")]);
-    assert_eq!(found, ["never_spawned: no code spawns `Ship`, so nothing matches in `fire` and `hit`"]);
-}
+    #[test]
+    fn one_archetype_is_one_finding_and_hides_never_attached() {
+        let found = after(&[("spawn Ship, attach Ship Target", "spawn Wreck")]);
+        assert_eq!(
+            found,
+            ["never_spawned: no code spawns `Ship`, so nothing matches in `fire` and `hit`"]
+        );
+    }
 }

@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::Finding;
-use crate::rules::Verdict;
 use crate::subject::Reach;
-use crate::survey::{Judged, Survey, World};
+use crate::survey::{Survey, SurveyedQuery, World};
+use contracts_model::rules::Verdict;
 
 /// For each archetype that can have entities, the components that they can have.
 pub type Population = BTreeMap<usize, BTreeSet<usize>>;
@@ -16,25 +16,25 @@ const LOADS: &str = "a loaded save is taken to hold only what these binaries can
 /// Gives `judge` each sound query of each world whose program is wholly known.
 pub fn judge_queries(
     survey: &Survey<'_>,
-    judge: impl Fn(&Judged<'_>, &Population) -> Option<Finding>,
+    judge: impl Fn(&SurveyedQuery<'_>, &Population) -> Option<Finding>,
 ) -> Vec<Finding> {
     let program = survey.program;
     let mut findings = Vec::new();
     for world in &survey.worlds {
         let Some(reach) = world.reach else { continue };
         let population = population(survey, world, reach);
-        for judged in world
+        for surveyed in world
             .queries
             .iter()
-            .filter(|judged| judged.verdict == Verdict::Sound)
+            .filter(|surveyed| surveyed.verdict == Verdict::Sound)
         {
-            findings.extend(judge(judged, &population).map(|finding| {
-                let archetypes = judged.matches.iter().chain(&judged.query.binding);
+            findings.extend(judge(surveyed, &population).map(|finding| {
+                let archetypes = surveyed.matches.iter().chain(&surveyed.query.binding);
                 let mut finding = archetypes
                     .fold(finding, |finding, &each| {
                         finding.waivable_on_archetype(program, each)
                     })
-                    .waivable_on_system(program, judged.at.system)
+                    .waivable_on_system(program, surveyed.at.system)
                     .waivable_on_manifest(world)
                     .note(format!(
                         "judged on the binaries that make a world of `{}`",
@@ -60,7 +60,7 @@ fn population(survey: &Survey<'_>, world: &World<'_>, reach: &Reach) -> Populati
     let mut population = Population::new();
     for &archetype in &world.archetypes {
         if made.contains(&Some(archetype)) || made.contains(&None) {
-            let members = survey.analysis.shape(archetype).members.iter();
+            let members = survey.analysis.flat(archetype).members.iter();
             let required = members
                 .filter(|member| member.required)
                 .map(|member| member.component as usize);

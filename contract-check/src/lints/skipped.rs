@@ -2,15 +2,15 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use contracts_model::lints;
+
 use super::waivers::waivers_of;
 use super::{Label, Lint, Place};
-use super::{contract_drift, dead_optional, never_attached, never_run, never_spawned};
-use super::{stale_waiver, unscheduled_system, unused_archetype, unused_component};
 use crate::lock::Lock;
-use crate::model::Item;
 use crate::subject::{Coverage, Obstacle, crate_of};
 use crate::survey::{Survey, World};
 use crate::wording::list;
+use contracts_model::program::Item;
 
 /// All that was skipped for one reason.
 pub struct Skipped {
@@ -150,7 +150,7 @@ pub fn skipped(
 }
 
 fn note(survey: &Survey<'_>, reason: Reason, skips: &[Skip<'_>]) -> Option<Skipped> {
-    let lints = super::ALL.iter().map(|lint| lint.name);
+    let lints = lints::ALL.iter().map(|lint| lint.name);
     let lints = list(
         lints.filter(|&name| skips.iter().any(|skip| skip.lint.name == name)),
         "and",
@@ -178,19 +178,19 @@ fn in_crates<'a>(survey: &Survey<'a>) -> Vec<Skip<'a>> {
             .members
             .iter()
             .map(|member| match member.required {
-                true => &unused_component::LINT,
-                false => &dead_optional::LINT,
+                true => lints::UNUSED_COMPONENT,
+                false => lints::DEAD_OPTIONAL,
             });
-        let lints = lints.chain((!archetype.is_abstract).then_some(&unused_archetype::LINT));
+        let lints = lints.chain((!archetype.is_abstract).then_some(lints::UNUSED_ARCHETYPE));
         judged.extend(lints.map(|lint| (lint, &archetype.item)));
     }
     judged.extend(
         program
             .systems
             .iter()
-            .map(|system| (&unscheduled_system::LINT, &system.item)),
+            .map(|system| (lints::UNSCHEDULED_SYSTEM, &system.item)),
     );
-    judged.extend(waivers_of(program).map(|(owner, _)| (&stale_waiver::LINT, owner.item(program))));
+    judged.extend(waivers_of(program).map(|(owner, _)| (lints::STALE_WAIVER, owner.item(program))));
     let skip = |(lint, item): (_, &'a Item)| {
         let reason = Reason::of_item(survey.coverage, item)?;
         Some(Skip {
@@ -220,11 +220,11 @@ fn in_world<'a>(survey: &Survey<'a>, world: &World<'a>) -> Vec<Skip<'a>> {
             .map(|system| &system.item.file)
             .collect::<BTreeSet<_>>()
         {
-            judged.extend([(&never_attached::LINT, file), (&never_spawned::LINT, file)]);
+            judged.extend([(lints::NEVER_ATTACHED, file), (lints::NEVER_SPAWNED, file)]);
         }
     }
     if !world.manifest.schedules.is_empty() {
-        judged.push((&never_run::LINT, &manifest.file));
+        judged.push((lints::NEVER_RUN, &manifest.file));
     }
     let subject = if reason.is_about_crates() {
         crate_of(&manifest.path)
@@ -248,7 +248,7 @@ fn in_world<'a>(survey: &Survey<'a>, world: &World<'a>) -> Vec<Skip<'a>> {
 /// `contract_drift`, without a lock or on the part of it that was not built.
 fn in_lock<'a>(survey: &Survey<'a>, lock: Option<&'a Lock>, expects_lock: bool) -> Vec<Skip<'a>> {
     let skip = |reason, subject, file| Skip {
-        lint: &contract_drift::LINT,
+        lint: lints::CONTRACT_DRIFT,
         reason,
         subject,
         file,
@@ -273,9 +273,9 @@ fn in_lock<'a>(survey: &Survey<'a>, lock: Option<&'a Lock>, expects_lock: bool) 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::levels::Level;
     use crate::sketch::{SILENT, SPACE, edited, subject};
     use crate::subject::{Subject, Unknown};
+    use contracts_model::lints::Level;
 
     fn notes(subject: &Subject, lock: Option<&Lock>, expects_lock: bool) -> Vec<String> {
         let is_on = |lint: &Lint, _: &str| lint.default != Level::Allow;

@@ -2,17 +2,15 @@
 
 use std::collections::BTreeSet;
 
-use super::waivers::{Owner, waivers_of};
-use super::{Context, Finding, Level, Lint, Place};
-use crate::model::Access;
-use crate::survey::{Survey, World};
+use contracts_model::lints::{self, Lint, STALE_WAIVER as LINT};
 
-pub static LINT: Lint = Lint {
-    name: "stale_waiver",
-    default: Level::Warn,
-    fails_build: false,
-    waivable: true,
-    summary: "A waiver waives nothing.",
+use super::waivers::{Owner, waivers_of};
+use super::{Check, Context, Finding, Place};
+use crate::survey::{Survey, World};
+use contracts_model::program::Access;
+
+pub const CHECK: Check = Check {
+    lint: LINT,
     explanation: "\
 The mistake that a `#[contract(allow(..))]` excused is gone, or the waiver is on an item where it has
 no effect. Left there, it would hide the next such mistake.
@@ -20,30 +18,54 @@ no effect. Left there, it would hide the next such mistake.
 Remove it. If it is needed only under some features, add `stale_waiver` to the waiver. A waiver is
 not called stale in a run that could not judge its lint. Nor is one for what only the host or a
 helper function uses, since a run without a debug binary still needs it.",
-    check,
+    find,
 };
 
-fn check(context: &Context<'_>) -> Vec<Finding> {
+fn find(context: &Context<'_>) -> Vec<Finding> {
     let (survey, program) = (context.survey, context.survey.program);
     let used: BTreeSet<_> = (context.earlier.iter())
-        .flat_map(|finding| finding.waivers.iter().map(|place| (place, finding.lint.name)))
+        .flat_map(|finding| {
+            finding
+                .waivers
+                .iter()
+                .map(|place| (place, finding.lint.name))
+        })
         .collect();
-    let presence: Vec<_> = survey.worlds.iter().map(|world| present_in(survey, world)).collect();
-    let excuses: Vec<_> = waivers_of(program).filter(|(_, waiver)| waiver.lint == LINT.name).collect();
+    let presence: Vec<_> = survey
+        .worlds
+        .iter()
+        .map(|world| present_in(survey, world))
+        .collect();
+    let excuses: Vec<_> = waivers_of(program)
+        .filter(|(_, waiver)| waiver.lint == LINT.name)
+        .collect();
     let mut findings = Vec::new();
     for (owner, waiver) in waivers_of(program) {
         let (item, lint) = (owner.item(program), waiver.lint.as_str());
         let place = Place::within(item, waiver.span);
-        let is_sound = super::ALL.iter().any(|known| known.name == lint && known.waivable);
-        if !is_sound || lint == LINT.name || used.contains(&(&place, lint)) || !survey.coverage.knows_users_of(item) {
+        let is_sound = lints::named(lint).is_some_and(Lint::is_waivable);
+        if !is_sound
+            || lint == LINT.name
+            || used.contains(&(&place, lint))
+            || !survey.coverage.knows_users_of(item)
+        {
             continue;
         }
-        let worlds = survey.worlds.iter().zip(&presence).filter(|(_, present)| present.contains(&owner));
-        if !was_judged(context, lint, owner, &worlds.map(|(world, _)| world).collect::<Vec<_>>()) {
+        let worlds = survey
+            .worlds
+            .iter()
+            .zip(&presence)
+            .filter(|(_, present)| present.contains(&owner));
+        if !was_judged(
+            context,
+            lint,
+            owner,
+            &worlds.map(|(world, _)| world).collect::<Vec<_>>(),
+        ) {
             continue;
         }
         let message = format!("this waiver of `{lint}` waives nothing");
-        let mut finding = Finding::new(&LINT, message, place, "not needed").help("remove it");
+        let mut finding = Finding::new(LINT, message, place, "not needed").help("remove it");
         for (_, excuse) in excuses.iter().filter(|(other, _)| *other == owner) {
             finding.waivers.push(Place::within(item, excuse.span));
         }
@@ -60,7 +82,9 @@ fn was_judged(context: &Context<'_>, lint: &str, owner: Owner, worlds: &[&World<
         // An item that is in no manifest has a finding for that.
         _ if worlds.is_empty() => false,
         "never_attached" | "never_spawned" => worlds.iter().all(|world| world.reach.is_some()),
-        "never_run" => worlds.iter().all(|world| world.reach.is_some() && world.host.is_some()),
+        "never_run" => worlds
+            .iter()
+            .all(|world| world.reach.is_some() && world.host.is_some()),
         // It is there for changes to come.
         "contract_drift" => false,
         // On a manifest, these may be for a library's archetypes.
@@ -73,13 +97,22 @@ fn was_judged(context: &Context<'_>, lint: &str, owner: Owner, worlds: &[&World<
 
 fn present_in(survey: &Survey<'_>, world: &World<'_>) -> BTreeSet<Owner> {
     let program = survey.program;
-    let archetypes = world.archetypes.iter().flat_map(|&each| program.lineage(each));
-    let params = world.systems.iter().flat_map(|&system| program.params(system));
+    let archetypes = world
+        .archetypes
+        .iter()
+        .flat_map(|&each| program.lineage(each));
+    let params = world
+        .systems
+        .iter()
+        .flat_map(|&system| program.params(system));
     let messages = params.filter_map(|(_, param)| match param.access {
         Access::Message { message, .. } => Some(message),
         _ => None,
     });
-    let manifest = program.manifests.iter().position(|each| std::ptr::eq(each, world.manifest));
+    let manifest = program
+        .manifests
+        .iter()
+        .position(|each| std::ptr::eq(each, world.manifest));
     (archetypes.map(Owner::Archetype))
         .chain(world.systems.iter().copied().map(Owner::System))
         .chain(messages.map(Owner::Message))
@@ -89,33 +122,42 @@ fn present_in(survey: &Survey<'_>, world: &World<'_>) -> BTreeSet<Owner> {
 
 #[cfg(test)]
 mod tests {
-use crate::sketch::{SILENT, after};
+    use crate::sketch::{SILENT, after};
 
-#[test]
-fn a_needless_waiver_is_reported_on_every_kind_of_item() {
-    for (item, lint) in [
-        ("Target?", "dead_optional"),
-        ("archetype Ship", "unused_archetype"),
-        ("message Shot", "unread_message"),
-        ("system fire", "never_attached"),
-        ("manifest Space", "unsatisfiable_query"),
-    ] {
-        let expected = format!("stale_waiver: this waiver of `{lint}` waives nothing");
-        assert_eq!(after(&[(item, &format!("{item}@{lint}"))]), [expected]);
-        assert_eq!(after(&[(item, &format!("{item}@{lint}@stale_waiver"))]), SILENT);
+    #[test]
+    fn a_needless_waiver_is_reported_on_every_kind_of_item() {
+        for (item, lint) in [
+            ("Target?", "dead_optional"),
+            ("archetype Ship", "unused_archetype"),
+            ("message Shot", "unread_message"),
+            ("system fire", "never_attached"),
+            ("manifest Space", "unsatisfiable_query"),
+        ] {
+            let expected = format!("stale_waiver: this waiver of `{lint}` waives nothing");
+            assert_eq!(after(&[(item, &format!("{item}@{lint}"))]), [expected]);
+            assert_eq!(
+                after(&[(item, &format!("{item}@{lint}@stale_waiver"))]),
+                SILENT
+            );
+        }
     }
-}
 
-#[test]
-fn a_waiver_of_a_lint_that_was_not_judged_is_left_alone() {
-    let unknown = ("reach = spawn Ship, attach Ship Target, convert Ship Wreck", "");
-    assert_eq!(after(&[unknown, ("system fire", "system fire@never_attached")]), SILENT);
-}
+    #[test]
+    fn a_waiver_of_a_lint_that_was_not_judged_is_left_alone() {
+        let unknown = (
+            "reach = spawn Ship, attach Ship Target, convert Ship Wreck",
+            "",
+        );
+        assert_eq!(
+            after(&[unknown, ("system fire", "system fire@never_attached")]),
+            SILENT
+        );
+    }
 
-#[test]
-fn leaving_a_system_out_does_not_make_its_waivers_stale() {
-    let idle = "system idle@unsatisfiable_query = Ship !Hull\nmanifest";
-    let expected = "unscheduled_system: the system `idle` is in no manifest";
-    assert_eq!(after(&[("manifest", idle)]), [expected]);
-}
+    #[test]
+    fn leaving_a_system_out_does_not_make_its_waivers_stale() {
+        let idle = "system idle@unsatisfiable_query = Ship !Hull\nmanifest";
+        let expected = "unscheduled_system: the system `idle` is in no manifest";
+        assert_eq!(after(&[("manifest", idle)]), [expected]);
+    }
 }

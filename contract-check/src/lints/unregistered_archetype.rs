@@ -1,43 +1,50 @@
 //! A system needs a concrete archetype that the manifest lacks.
 
-use super::{Cause, Context, Finding, Level, Lint, Place};
-use crate::model::{Access, ParamRef, Violation};
-use crate::survey::{Survey, World};
+use contracts_model::lints::UNREGISTERED_ARCHETYPE as LINT;
 
-pub static LINT: Lint = Lint {
-    name: "unregistered_archetype",
-    default: Level::Deny,
-    fails_build: true,
-    waivable: true,
-    summary: "A system needs a concrete archetype that the manifest lacks.",
+use super::{Cause, Check, Context, Finding, Place};
+use crate::survey::{Survey, World};
+use contracts_model::program::{Access, ParamRef};
+use contracts_model::verify::Violation;
+
+pub const CHECK: Check = Check {
+    lint: LINT,
     explanation: "\
 A world has a table only for the archetypes in its manifest's `archetypes(..)`. A query bound to
 another would match nothing, and a `Spawner` for another would have nowhere to put its entities.
 
 Add the archetype to the manifest, or take the system out of it. It can be waived on the system,
 the archetype or the manifest.",
-    check,
+    find,
 };
 
-fn check(&Context { survey, .. }: &Context<'_>) -> Vec<Finding> {
+fn find(&Context { survey, .. }: &Context<'_>) -> Vec<Finding> {
     let program = survey.program;
     let mut findings = Vec::new();
     for world in &survey.worlds {
-        for violation in &world.violations {
-            let Violation::Unregistered { at, archetype } = *violation else {
+        for mistake in &world.mistakes {
+            let Violation::Unregistered { at, archetype } = mistake.violation else {
                 continue;
             };
+            let archetype = archetype as usize;
             let name = survey.archetype(archetype);
             let need = match program.param(at).access {
                 Access::Spawner { .. } => format!("`{}` spawns", survey.phase(at)),
                 _ => format!("{} is bound to", survey.query(at)),
             };
-            let message = format!("{need} `{name}`, which is not in the manifest");
-            let finding = Finding::new(&LINT, message, Place::of_param(program, at), format!("needs `{name}`"))
-                .label(Place::of_registry(world), format!("`{}` does not register `{name}`", world.name))
-                .caused_by(cause(survey, world, archetype).used_by(survey.phase(at), format!("{need} it")))
-                .help(format!("add `{name}` to the manifest's `archetypes(..)`"));
-            findings.push(finding.waived_as_in_build(program, world, violation));
+            let finding = Finding::of_mistake(
+                mistake,
+                Place::of_param(program, at),
+                format!("needs `{name}`"),
+            )
+            .label(
+                Place::of_registry(world),
+                format!("`{}` does not register `{name}`", world.name),
+            )
+            .caused_by(
+                cause(survey, world, archetype).used_by(survey.phase(at), format!("{need} it")),
+            );
+            findings.push(finding);
         }
     }
     findings
@@ -46,51 +53,86 @@ fn check(&Context { survey, .. }: &Context<'_>) -> Vec<Finding> {
 fn cause(survey: &Survey<'_>, world: &World<'_>, archetype: usize) -> Cause {
     let name = survey.archetype(archetype);
     let headline = format!("`{name}` is not in the manifest, and is needed by");
-    Cause::new(&LINT, headline, Place::of_registry(world), format!("`{}` does not register `{name}`", world.name))
+    Cause::new(
+        LINT,
+        headline,
+        Place::of_registry(world),
+        format!("`{}` does not register `{name}`", world.name),
+    )
 }
 
 /// For another lint's finding on a query: the missing archetype that is its real cause, if the
 /// world lacks one that `would_mend` it.
-pub(super) fn behind(survey: &Survey<'_>, world: &World<'_>, at: ParamRef, would_mend: impl Fn(usize) -> bool) -> Option<Cause> {
-    let archetype = world.unregistered.iter().copied().find(|&archetype| would_mend(archetype))?;
+pub(super) fn behind(
+    survey: &Survey<'_>,
+    world: &World<'_>,
+    at: ParamRef,
+    would_mend: impl Fn(usize) -> bool,
+) -> Option<Cause> {
+    let archetype = world
+        .unregistered
+        .iter()
+        .copied()
+        .find(|&archetype| would_mend(archetype))?;
     let usage = format!("{} needs it too", survey.query(at));
     Some(cause(survey, world, archetype).used_by(survey.phase(at), usage))
 }
 
 #[cfg(test)]
 mod tests {
-use crate::sketch::{SILENT, after};
+    use crate::sketch::{SILENT, after};
 
-const NO_SHIPS: (&str, &str) = ("= Ship Wreck ;", "= Wreck ;");
+    const NO_SHIPS: (&str, &str) = ("= Ship Wreck ;", "= Wreck ;");
 
-#[test]
-fn one_archetype_is_one_finding_and_nothing_cascades() {
-    let expected = "unregistered_archetype: `Ship` is not in the manifest, and is needed by `fire` and `hit`";
-    assert_eq!(after(&[NO_SHIPS]), [expected]);
-}
-
-#[test]
-fn a_waiver_on_one_system_leaves_the_others() {
-    let expected = "unregistered_archetype: query `a` of `hit` is bound to `Ship`, which is not in the manifest";
-    assert_eq!(after(&[NO_SHIPS, ("system fire", "system fire@unregistered_archetype")]), [expected]);
-}
-
-#[test]
-fn a_query_that_only_it_would_fit_is_one_more_use() {
-    let expected = "unregistered_archetype: `Ship` is not in the manifest, and is needed by `fire`, `hit` and `drift`";
-    for query in ["Any &Hull", "Placed ?Target", "Placed !Scrap"] {
-        assert_eq!(after(&[NO_SHIPS, ("Placed *Position", query)]), [expected], "{query}");
+    #[test]
+    fn one_archetype_is_one_finding_and_nothing_cascades() {
+        let expected = "unregistered_archetype: `Ship` is not in the manifest, and is needed by `fire` and `hit`";
+        assert_eq!(after(&[NO_SHIPS]), [expected]);
     }
-    let waived = ("archetype Ship", "archetype Ship@unregistered_archetype");
-    let found = after(&[NO_SHIPS, ("Placed *Position", "Any &Hull"), waived]);
-    assert!(matches!(&found[..], [one] if one.starts_with("unsatisfiable_query")), "{found:?}");
-}
 
-#[test]
-fn a_spawner_needs_its_archetype() {
-    let left_out = ("= Ship Wreck ;", "= Ship ;");
-    let expected = "unregistered_archetype: `hit` spawns `Wreck`, which is not in the manifest";
-    assert_eq!(after(&[left_out]), [expected]);
-    assert_eq!(after(&[left_out, ("archetype Wreck", "archetype Wreck@unregistered_archetype")]), SILENT);
-}
+    #[test]
+    fn a_waiver_on_one_system_leaves_the_others() {
+        let expected =
+            "unregistered_archetype: system `hit` needs `Ship`, which the manifest does not list";
+        assert_eq!(
+            after(&[
+                NO_SHIPS,
+                ("system fire", "system fire@unregistered_archetype")
+            ]),
+            [expected]
+        );
+    }
+
+    #[test]
+    fn a_query_that_only_it_would_fit_is_one_more_use() {
+        let expected = "unregistered_archetype: `Ship` is not in the manifest, and is needed by `fire`, `hit` and `drift`";
+        for query in ["Any &Hull", "Placed ?Target", "Placed !Scrap"] {
+            assert_eq!(
+                after(&[NO_SHIPS, ("Placed *Position", query)]),
+                [expected],
+                "{query}"
+            );
+        }
+        let waived = ("archetype Ship", "archetype Ship@unregistered_archetype");
+        let found = after(&[NO_SHIPS, ("Placed *Position", "Any &Hull"), waived]);
+        assert!(
+            matches!(&found[..], [one] if one.starts_with("unsatisfiable_query")),
+            "{found:?}"
+        );
+    }
+
+    #[test]
+    fn a_spawner_needs_its_archetype() {
+        let left_out = ("= Ship Wreck ;", "= Ship ;");
+        let expected =
+            "unregistered_archetype: system `hit` needs `Wreck`, which the manifest does not list";
+        assert_eq!(after(&[left_out]), [expected]);
+        assert_eq!(
+            after(&[
+                left_out,
+                ("archetype Wreck", "archetype Wreck@unregistered_archetype")
+            ]),
+            SILENT
+        );
+    }
 }

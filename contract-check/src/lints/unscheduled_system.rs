@@ -2,30 +2,30 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Cause, Context, Finding, Level, Lint, Place};
-use super::finding::definition;
-use crate::model::{Item, Program};
-use crate::survey::schedules_among;
+use contracts_model::lints::UNSCHEDULED_SYSTEM as LINT;
 
-pub static LINT: Lint = Lint {
-    name: "unscheduled_system",
-    default: Level::Warn,
-    fails_build: false,
-    waivable: true,
-    summary: "A system of this workspace is in no manifest.",
+use super::finding::definition;
+use super::{Cause, Check, Context, Finding, Place};
+use contracts_model::program::schedules_among;
+use contracts_model::program::{Item, Program};
+
+pub const CHECK: Check = Check {
+    lint: LINT,
     explanation: "\
 Only what a manifest lists can run, directly or through a schedule. A system that is written and
 never listed compiles, and does nothing.
 
 Add it to a manifest's `systems(..)` or to a schedule that one lists, or waive the lint on the
 system. A library that no world of the workspace uses is left alone.",
-    check,
+    find,
 };
 
-fn check(&Context { survey, .. }: &Context<'_>) -> Vec<Finding> {
+fn find(&Context { survey, .. }: &Context<'_>) -> Vec<Finding> {
     let program = survey.program;
     let scheduled = survey.worlds.iter().flat_map(|world| &world.systems);
-    let scheduled: BTreeSet<_> = scheduled.map(|&index| definition(&program.systems[index].item)).collect();
+    let scheduled: BTreeSet<_> = scheduled
+        .map(|&index| definition(&program.systems[index].item))
+        .collect();
     let schedules = outermost_schedules(program);
     let mut findings = Vec::new();
     for (index, system) in program.systems.iter().enumerate() {
@@ -34,16 +34,32 @@ fn check(&Context { survey, .. }: &Context<'_>) -> Vec<Finding> {
             continue;
         }
         let message = format!("the system `{}` is in no manifest", item.name);
-        let finding = Finding::new(&LINT, message, Place::of(item), "never runs").waivable_on_system(program, index);
+        let finding = Finding::new(LINT, message, Place::of(item), "never runs")
+            .waivable_on_system(program, index);
         findings.push(match schedules.get(&index) {
             Some(schedule) => {
-                let headline = format!("the schedule `{}` is in no manifest, so nothing runs", schedule.name);
+                let headline = format!(
+                    "the schedule `{}` is in no manifest, so nothing runs",
+                    schedule.name
+                );
                 finding
-                    .caused_by(Cause::new(&LINT, headline, Place::of(schedule), "in no manifest").used_by(&item.name, "never runs"))
-                    .label(Place::of(schedule), "lists it, and is in no manifest either")
-                    .help(format!("add `{}` to a manifest's `systems(..)` or `schedules(..)`", schedule.name))
+                    .caused_by(
+                        Cause::new(LINT, headline, Place::of(schedule), "in no manifest")
+                            .used_by(&item.name, "never runs"),
+                    )
+                    .label(
+                        Place::of(schedule),
+                        "lists it, and is in no manifest either",
+                    )
+                    .help(format!(
+                        "add `{}` to a manifest's `systems(..)` or `schedules(..)`",
+                        schedule.name
+                    ))
             }
-            None => finding.help(format!("add `{}` to a manifest's `systems(..)`, or to a schedule", item.name)),
+            None => finding.help(format!(
+                "add `{}` to a manifest's `systems(..)`, or to a schedule",
+                item.name
+            )),
         });
     }
     findings
@@ -51,14 +67,20 @@ fn check(&Context { survey, .. }: &Context<'_>) -> Vec<Finding> {
 
 /// For each system that is in a schedule, the outermost schedule that would run it.
 fn outermost_schedules(program: &Program) -> BTreeMap<usize, &Item> {
-    let nested: BTreeSet<_> = program.schedules.iter().flat_map(|each| schedules_among(&each.entries)).collect();
+    let nested: BTreeSet<_> = program
+        .schedules
+        .iter()
+        .flat_map(|each| schedules_among(&each.entries))
+        .collect();
     let (mut found, mut seen) = (BTreeMap::new(), BTreeSet::new());
     for outermost in (0..program.schedules.len()).filter(|index| !nested.contains(index)) {
         let mut pending = vec![outermost];
         while let Some(schedule) = pending.pop() {
             let entries = &program.schedules[schedule].entries;
             for &system in entries.iter().flat_map(|entry| entry.step.systems()) {
-                found.entry(system).or_insert(&program.schedules[outermost].item);
+                found
+                    .entry(system)
+                    .or_insert(&program.schedules[outermost].item);
             }
             pending.extend(schedules_among(entries).filter(|&each| seen.insert(each)));
         }
@@ -68,28 +90,44 @@ fn outermost_schedules(program: &Program) -> BTreeMap<usize, &Item> {
 
 #[cfg(test)]
 mod tests {
-use crate::sketch::{SILENT, after, edited, findings_in, subject};
+    use crate::sketch::{SILENT, after, edited, findings_in, subject};
 
-const LEFT_OUT: (&str, &str) = ("; drift fire", "; fire");
+    const LEFT_OUT: (&str, &str) = ("; drift fire", "; fire");
 
-#[test]
-fn a_system_must_be_in_some_manifest() {
-    assert_eq!(after(&[LEFT_OUT]), ["unscheduled_system: the system `drift` is in no manifest"]);
-    assert_eq!(after(&[LEFT_OUT, ("manifest", "manifest Calm = Ship ; drift ; Time\nmanifest")]), SILENT);
-    assert_eq!(after(&[LEFT_OUT, ("system drift", "system drift@unscheduled_system")]), SILENT);
-}
+    #[test]
+    fn a_system_must_be_in_some_manifest() {
+        assert_eq!(
+            after(&[LEFT_OUT]),
+            ["unscheduled_system: the system `drift` is in no manifest"]
+        );
+        assert_eq!(
+            after(&[
+                LEFT_OUT,
+                ("manifest", "manifest Calm = Ship ; drift ; Time\nmanifest")
+            ]),
+            SILENT
+        );
+        assert_eq!(
+            after(&[
+                LEFT_OUT,
+                ("system drift", "system drift@unscheduled_system")
+            ]),
+            SILENT
+        );
+    }
 
-#[test]
-fn a_library_is_left_alone() {
-    let mut subject = subject(&edited(&[LEFT_OUT]));
-    subject.coverage.open_crates.insert("game".into());
-    assert_eq!(findings_in(&subject), SILENT);
-}
+    #[test]
+    fn a_library_is_left_alone() {
+        let mut subject = subject(&edited(&[LEFT_OUT]));
+        subject.coverage.open_crates.insert("game".into());
+        assert_eq!(findings_in(&subject), SILENT);
+    }
 
-#[test]
-fn a_schedule_that_is_left_out_is_one_finding() {
-    let idle = "system a =\nsystem b =\nschedule Inner = a\nschedule Outer = Inner b a\nmanifest";
-    let expected = "unscheduled_system: the schedule `Outer` is in no manifest, so nothing runs `a` and `b`";
-    assert_eq!(after(&[("manifest", idle)]), [expected]);
-}
+    #[test]
+    fn a_schedule_that_is_left_out_is_one_finding() {
+        let idle =
+            "system a =\nsystem b =\nschedule Inner = a\nschedule Outer = Inner b a\nmanifest";
+        let expected = "unscheduled_system: the schedule `Outer` is in no manifest, so nothing runs `a` and `b`";
+        assert_eq!(after(&[("manifest", idle)]), [expected]);
+    }
 }

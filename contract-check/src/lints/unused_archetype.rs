@@ -2,41 +2,64 @@
 
 use std::collections::BTreeSet;
 
-use super::{Context, Finding, Level, Lint, Place};
-use super::finding::definition;
+use contracts_model::lints::UNUSED_ARCHETYPE as LINT;
 
-pub static LINT: Lint = Lint {
-    name: "unused_archetype",
-    default: Level::Warn,
-    fails_build: false,
-    waivable: true,
-    summary: "A concrete archetype of this workspace is in no manifest.",
+use super::finding::definition;
+use super::{Check, Context, Finding, Place};
+
+pub const CHECK: Check = Check {
+    lint: LINT,
     explanation: "\
 No world has a table for it, so it cannot be spawned and no system sees it.
 
 Add it to a manifest's `archetypes(..)`, make it `#[archetype(abstract)]` if it only exists to be
 extended, or waive the lint on the archetype. A library that no world of the workspace uses is left
 alone.",
-    check,
+    find,
 };
 
-fn check(&Context { survey, .. }: &Context<'_>) -> Vec<Finding> {
+fn find(&Context { survey, .. }: &Context<'_>) -> Vec<Finding> {
     let program = survey.program;
-    let registered = survey.worlds.iter().flat_map(|world| &world.archetypes).copied();
+    let registered = survey
+        .worlds
+        .iter()
+        .flat_map(|world| &world.archetypes)
+        .copied();
     // Those that a system needs have an error already.
-    let needed = survey.worlds.iter().flat_map(|world| &world.unregistered).copied();
-    let used: BTreeSet<_> = registered.chain(needed).map(|index| definition(&program.archetypes[index].item)).collect();
-    let parents: BTreeSet<_> = program.archetypes.iter().flat_map(|each| &each.parents).collect();
+    let needed = survey
+        .worlds
+        .iter()
+        .flat_map(|world| &world.unregistered)
+        .copied();
+    let used: BTreeSet<_> = registered
+        .chain(needed)
+        .map(|index| definition(&program.archetypes[index].item))
+        .collect();
+    let parents: BTreeSet<_> = program
+        .archetypes
+        .iter()
+        .flat_map(|each| &each.parents)
+        .collect();
     let mut findings = Vec::new();
     for (index, archetype) in program.archetypes.iter().enumerate() {
         let item = &archetype.item;
-        if archetype.is_abstract || used.contains(&definition(item)) || !survey.coverage.knows_users_of(item) {
+        if archetype.is_abstract
+            || used.contains(&definition(item))
+            || !survey.coverage.knows_users_of(item)
+        {
             continue;
         }
-        let otherwise = if parents.contains(&index) { "make it `#[archetype(abstract)]`" } else { "remove it" };
+        let otherwise = if parents.contains(&index) {
+            "make it `#[archetype(abstract)]`"
+        } else {
+            "remove it"
+        };
         let message = format!("the archetype `{}` is in no manifest", item.name);
-        let finding = Finding::new(&LINT, message, Place::of(item), "no world can hold it")
-            .help(format!("add `{}` to a manifest's `archetypes(..)`, or {otherwise}", item.name));
+        let finding =
+            Finding::new(LINT, message, Place::of(item), "no world can hold it").help(format!(
+                "add `{}` to a manifest's `archetypes(..)`, or {otherwise}",
+                item.name
+            ));
         findings.push(finding.waivable_on_archetype(program, index));
     }
     findings
@@ -44,13 +67,16 @@ fn check(&Context { survey, .. }: &Context<'_>) -> Vec<Finding> {
 
 #[cfg(test)]
 mod tests {
-use crate::sketch::{SILENT, after};
+    use crate::sketch::{SILENT, after};
 
-#[test]
-fn only_a_concrete_archetype_needs_a_manifest() {
-    let with = |line: &str| after(&[("message", &format!("{line}\nmessage"))]);
-    assert_eq!(with("archetype Mine = Fuse?"), ["unused_archetype: the archetype `Mine` is in no manifest"]);
-    assert_eq!(with("abstract Mine = Fuse?"), SILENT);
-    assert_eq!(with("archetype Mine@unused_archetype"), SILENT);
-}
+    #[test]
+    fn only_a_concrete_archetype_needs_a_manifest() {
+        let with = |line: &str| after(&[("message", &format!("{line}\nmessage"))]);
+        assert_eq!(
+            with("archetype Mine = Fuse?"),
+            ["unused_archetype: the archetype `Mine` is in no manifest"]
+        );
+        assert_eq!(with("abstract Mine = Fuse?"), SILENT);
+        assert_eq!(with("archetype Mine@unused_archetype"), SILENT);
+    }
 }

@@ -1,6 +1,6 @@
 //! Finds every waiver of a program.
 
-use crate::model::{Item, Program, Waiver};
+use contracts_model::program::{Item, Program, Waiver};
 
 /// The item that a waiver is on. A member's belongs to its archetype.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

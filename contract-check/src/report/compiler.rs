@@ -5,9 +5,9 @@ use std::iter::{once, successors};
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel, DiagnosticSpan};
 
 use super::{Brief, Paths};
-use crate::levels::Level;
 use crate::lints::Place;
-use crate::model::Span;
+use contracts_model::lints::Level;
+use contracts_model::program::Span;
 
 /// What the compiler has said in one build.
 #[derive(Default)]

@@ -44,9 +44,9 @@ fn property(text: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::levels::Level;
     use crate::lints::Place;
-    use crate::model::Span;
+    use contracts_model::lints::Level;
+    use contracts_model::program::Span;
 
     #[test]
     fn text_cannot_end_a_property_or_start_a_command() {

@@ -9,9 +9,9 @@ use miette::{
 
 use super::Brief;
 use super::sources::{Source, Sources};
-use crate::levels::Level;
 use crate::lints::{Finding, Label, Place};
 use crate::wording::printable;
+use contracts_model::lints::Level;
 
 /// A label on more lines than this is shown on its first only.
 const TALLEST_LABEL: u32 = 4;

@@ -6,10 +6,10 @@ use serde_json::{Value, json};
 
 use super::Brief;
 use super::sources::Sources;
-use crate::levels::Level;
 use crate::lints::{Finding, Label, Skipped};
 use crate::wording::printable;
 use crate::workspace::Workspace;
+use contracts_model::lints::Level;
 
 pub fn message(
     level: Level,

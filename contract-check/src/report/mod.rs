@@ -20,10 +20,10 @@ use self::human::Paint;
 use self::paths::Paths;
 use self::sources::Sources;
 use crate::cli::{Cli, Format};
-use crate::levels::Level;
 use crate::lints::{Finding, Place, Skipped};
-use crate::model::Span;
 use crate::workspace::Workspace;
+use contracts_model::lints::Level;
+use contracts_model::program::Span;
 
 /// The code of the error that says that there is no verdict. It is no lint.
 const FAILURE_CODE: &str = "contract::could_not_check";

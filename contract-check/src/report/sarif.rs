@@ -5,8 +5,8 @@ use std::path::Path;
 use serde_json::{Value, json};
 
 use super::{Brief, FAILURE_CODE, Paths};
-use crate::levels::Level;
-use crate::lints::{self, Finding, Label, Lint, Skipped};
+use crate::lints::{self, Check, Finding, Label, Skipped};
+use contracts_model::lints::Level;
 
 const SCHEMA: &str = "https://json.schemastore.org/sarif-2.1.0.json";
 
@@ -39,7 +39,7 @@ pub fn failure(reason: &str, errors: &[Brief], paths: &Paths) -> String {
         };
         json!({
             "ruleId": FAILURE_CODE,
-            "ruleIndex": lints::ALL.len(),
+            "ruleIndex": lints::CHECKS.len(),
             "level": "error",
             "message": message(&error.text()),
             "locations": [location(&label, paths)],
@@ -54,7 +54,7 @@ pub fn failure(reason: &str, errors: &[Brief], paths: &Paths) -> String {
 
 fn document(invocation: Value, results: Vec<Value>) -> String {
     let has_failed = invocation["executionSuccessful"] == false;
-    let rules = lints::ALL.iter().map(|lint| rule(lint));
+    let rules = lints::CHECKS.iter().map(rule);
     let run = json!({
         "tool": { "driver": {
             "name": env!("CARGO_PKG_NAME"),
@@ -81,13 +81,17 @@ fn failure_rule() -> Value {
     })
 }
 
-fn rule(lint: &Lint) -> Value {
+fn rule(
+    Check {
+        lint, explanation, ..
+    }: &Check,
+) -> Value {
     json!({
         "id": lint.code(),
         "name": lint.name,
         "shortDescription": { "text": lint.summary },
         "fullDescription": { "text": lint.summary },
-        "help": { "text": lint.explanation, "markdown": lint.explanation },
+        "help": { "text": explanation, "markdown": explanation },
         "defaultConfiguration": { "enabled": lint.default != Level::Allow, "level": lint.default.severity() },
     })
 }
@@ -107,7 +111,7 @@ fn result(level: Level, finding: &Finding, paths: &Paths) -> Value {
     });
     json!({
         "ruleId": finding.lint.code(),
-        "ruleIndex": lints::ALL.iter().position(|lint| lint.name == finding.lint.name),
+        "ruleIndex": lints::CHECKS.iter().position(|check| check.lint == finding.lint),
         "level": level.severity(),
         "message": message(&text),
         "locations": [location(&finding.primary, paths)],

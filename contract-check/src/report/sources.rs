@@ -5,9 +5,9 @@ use std::ops::Range;
 use std::path::Path;
 
 use crate::input::{MIB, read_bytes};
-use crate::levels::Level;
 use crate::lints::{Finding, Skipped};
-use crate::model::Span;
+use contracts_model::lints::Level;
+use contracts_model::program::Span;
 
 /// A finding in a larger file has no snippet.
 const SIZE_LIMIT: u64 = 16 * MIB;

@@ -40,7 +40,8 @@ pub fn findings(sketch: &str) -> Vec<String> {
 
 pub fn findings_in(subject: &Subject) -> Vec<String> {
     let found = lints::run(&Survey::new(subject), None).into_iter();
-    let found = found.filter(|finding| finding.lint.default != crate::levels::Level::Allow);
+    let found =
+        found.filter(|finding| finding.lint.default != contracts_model::lints::Level::Allow);
     messages(found)
 }
 

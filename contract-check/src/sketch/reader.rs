@@ -1,11 +1,10 @@
 //! Turns a sketch into a subject.
 
-use crate::model::*;
 use crate::subject::{Host, Reach, Subject};
+use contracts_model::program::*;
 
 pub fn subject(sketch: &str) -> Subject {
     let mut reader = Reader::default();
-    reader.subject.program.version = FORMAT_VERSION;
     for (line, text) in sketch.lines().enumerate() {
         reader.last = Span {
             line: line as u32 + 1,

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 
 use super::crate_of;
-use crate::model::Item;
+use contracts_model::program::Item;
 
 /// The default claims that every user of every item is present, and knows nothing of `main`.
 #[derive(Debug, Default, PartialEq, Serialize, Deserialize)]

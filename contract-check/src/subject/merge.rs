@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::model::{Access, Entry, FORMAT_VERSION, Item, Program, Span, Step};
+use contracts_model::program::{Access, Entry, Item, Program, Span, Step};
 
 /// Path, file and span, and a count for the types of one program that share all three.
 type Key = (String, String, Span, usize);
@@ -76,7 +76,6 @@ impl Merger {
         }
         let programs = &mut programs;
         let merged = Program {
-            version: FORMAT_VERSION,
             components: merger.components.gather(programs, |p| &mut p.components),
             resources: merger.resources.gather(programs, |p| &mut p.resources),
             messages: merger.messages.gather(programs, |p| &mut p.messages),

@@ -12,15 +12,15 @@ pub use coverage::{Coverage, Host, Obstacle, Reach, Unknown};
 pub use merge::Merger;
 
 use crate::input::MIB;
-use crate::model::{FORMAT_VERSION, Item, Program};
+use contracts_model::program::{Item, Program};
+use contracts_model::wire::{self, VERSION, Wire};
 
 /// The largest manifest JSON that is read.
 pub const SIZE_LIMIT: u64 = 64 * MIB;
 
 /// Every index in a subject is in range, and nothing in it is cyclic.
-#[derive(Debug, Default, PartialEq, Serialize)]
+#[derive(Debug, Default, PartialEq)]
 pub struct Subject {
-    #[serde(flatten)]
     pub program: Program,
     pub coverage: Coverage,
 }
@@ -49,18 +49,17 @@ impl Subject {
         }
         let version = version_of(json)?;
         ensure!(
-            (1..=u64::from(FORMAT_VERSION)).contains(&version),
-            "it has manifest version {version}, and this checker reads versions 1 to {FORMAT_VERSION}\n\
+            (1..=u64::from(VERSION)).contains(&version),
+            "it has manifest version {version}, and this checker reads versions 1 to {VERSION}\n\
              help: install the cargo-contract-check that wrote it, or write it again with this one"
         );
         // Two passes, because `serde(flatten)` would lose the position of an error.
         let malformed = "it is not a well-formed manifest";
         let subject = Self {
             // Each version only adds fields that may be left out, so an older file is a newer one too.
-            program: Program {
-                version: FORMAT_VERSION,
-                ..serde_json::from_str(json).context(malformed)?
-            },
+            program: serde_json::from_str::<wire::Program>(json)
+                .context(malformed)?
+                .into_model(),
             coverage: serde_json::from_str::<Covered>(json)
                 .context(malformed)?
                 .coverage,
@@ -70,7 +69,19 @@ impl Subject {
     }
 
     pub fn to_json(&self) -> String {
-        serde_json::to_string_pretty(self).expect("a subject is plain data") + "\n"
+        #[derive(Serialize)]
+        struct File<'a> {
+            version: u32,
+            #[serde(flatten)]
+            program: wire::Program,
+            coverage: &'a Coverage,
+        }
+        let file = File {
+            version: VERSION,
+            program: Wire::from_model(self.program.clone()),
+            coverage: &self.coverage,
+        };
+        serde_json::to_string_pretty(&file).expect("a subject is plain data") + "\n"
     }
 }
 

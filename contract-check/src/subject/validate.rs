@@ -7,9 +7,9 @@ use petgraph::algo::toposort;
 use petgraph::graph::{DiGraph, NodeIndex};
 
 use super::{Host, Reach, Subject, items};
-use crate::limits;
-use crate::model::{Access, Archetype, Entry, Manifest, Program, Step, System};
-use crate::survey::schedules_among;
+use contracts_model::limits;
+use contracts_model::program::schedules_among;
+use contracts_model::program::{Access, Archetype, Entry, Manifest, Program, Step, System};
 
 const MANIFESTS: usize = 1024;
 const ARCHETYPES: usize = 16_384;
@@ -200,8 +200,8 @@ fn nesting(program: &Program) -> Result<()> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::Schedule;
     use crate::sketch::{self, SPACE};
+    use contracts_model::program::Schedule;
 
     fn refusal(edit: impl FnOnce(&mut Program)) -> String {
         let mut subject = sketch::subject(SPACE);
@@ -251,6 +251,7 @@ mod tests {
 
     #[test]
     fn another_version_says_what_to_do() {
-        assert!(refusal(|program| program.version = 3).contains("install"));
+        let error = Subject::from_json(r#"{ "version": 3 }"#).unwrap_err();
+        assert!(error.to_string().contains("install"));
     }
 }

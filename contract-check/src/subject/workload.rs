@@ -3,8 +3,7 @@
 use anyhow::Result;
 
 use super::validate::at_most;
-use crate::model::{Program, Step};
-use crate::survey::{nested_schedules, queries_of};
+use contracts_model::program::{Program, Step};
 
 /// Steps, and pairs of parameters that could conflict, over all manifests.
 const COMPARISONS: usize = 2_000_000;
@@ -23,9 +22,10 @@ pub fn check(program: &Program) -> Result<()> {
                 "or more pairs of parameters to compare",
             )
         };
+        compare(pairs(manifest.fields.len()))?;
         // `never_run` walks through each listed schedule, and all that is nested in it.
         for listed in &manifest.schedules {
-            let nested = nested_schedules(program, [listed.index]).into_iter();
+            let nested = program.nested_schedules([listed.index]).into_iter();
             let entries = nested.flat_map(|each| &program.schedules[each].entries);
             compare(entries.map(|entry| entry.step.systems().len().max(1)).sum())?;
         }
@@ -43,7 +43,7 @@ pub fn check(program: &Program) -> Result<()> {
         for system in program.scheduled(manifest) {
             let phases = program.systems[system].phases.iter();
             compare(phases.map(|phase| pairs(phase.params.len()).max(1)).sum())?;
-            matches += queries_of(program, system).count() * manifest.archetypes.len();
+            matches += program.queries(system).count() * manifest.archetypes.len();
             at_most(
                 matches,
                 MATCHES,

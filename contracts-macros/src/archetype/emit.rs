@@ -5,11 +5,10 @@ use quote::{ToTokens, format_ident, quote};
 use syn::{Attribute, TraitItem, TypeParamBound};
 
 use super::Archetype;
-use crate::derive::index_function;
-use crate::lints;
+use crate::calls::calls_of;
+use crate::exempt;
 use crate::runtime::Runtime;
 use crate::site::Site;
-use crate::system::calls_of;
 use crate::tokens::{Extent, name_of, spanning, with_generics};
 
 pub(super) fn archetype(runtime: &Runtime, archetype: Archetype) -> TokenStream {
@@ -50,7 +49,7 @@ pub(super) fn archetype(runtime: &Runtime, archetype: Archetype) -> TokenStream 
         mut methods,
         ..
     } = archetype;
-    lints::exempt_archetype(runtime, &mut item, &mut methods);
+    exempt::archetype(runtime, &mut item, &mut methods);
     item.supertraits = supertraits
         .into_iter()
         .map(TypeParamBound::Verbatim)
@@ -90,7 +89,7 @@ fn view(
         true => quote!(#name),
         false => quote!(#(#supertraits)+*),
     };
-    // An unused method is no dead code, so neither is what it calls. See `lints` for the exception.
+    // An unused method is no dead code, so neither is what it calls. See `exempt` for the exception.
     let used = nameable.iter().filter(|_| !runtime.input.has_expectation);
     quote! {
         impl<#viewed: #bound + ?::core::marker::Sized> #name for #public::View<'_, #viewed>
@@ -186,40 +185,40 @@ fn descriptor(
             let (accessor, span) = (name_of(&member.accessor), site.span(&member.accessor));
             let waivers = member.waivers.descriptors(runtime, &site);
             quote!(#private::MemberDesc {
-                component: <#component as #private::Member>::DESC,
+                component: <#component as #private::MemberComponent>::DESC,
                 required: #required,
                 accessor: #accessor,
                 span: #span,
                 waivers: #waivers,
             })
         });
-    let flattened = Extent::of(name).call(
-        quote!(#private::Flattened::new),
+    let inheritance = Extent::of(name).call(
+        quote!(#private::Inheritance::new),
         quote!(#ty, const { &[#(#parents),*] }, &[#(#members),*]),
     );
     let waivers = archetype.waivers.descriptors(runtime, &site);
     let provided = provided_methods(archetype);
-    let index = index_function(runtime, false);
+    let index = runtime.index_function(false);
     quote! {
-        const __FLAT: &#private::Flattened = &#flattened;
+        const __FLAT: &#private::Inheritance = &#inheritance;
 
         unsafe impl #public::Archetype for dyn #name {
             type Tag = #tag;
             const __DESC: ::core::option::Option<&'static #private::ArchetypeDesc> =
                 ::core::option::Option::Some(&#private::ArchetypeDesc {
                     ty: __FLAT.ty,
-                    is_abstract: #is_abstract,
                     parents: __FLAT.parents,
                     members: __FLAT.own,
                     provided: &[#(#provided),*],
                     waivers: #waivers,
-                    shape: #private::rules::Shape {
-                        id: __FLAT.ty.key,
+                    flat: #private::rules::FlatArchetype {
+                        key: __FLAT.ty.key,
+                        name: __FLAT.ty.name,
                         is_abstract: #is_abstract,
                         lineage: &__FLAT.lineage::<{ __FLAT.lineage_len }>(),
                         members: &__FLAT.members::<{ __FLAT.members_len }>(),
                     },
-                    index: <Self as #public::Archetype>::__index,
+                    runtime: &#private::ArchetypeData(<Self as #public::Archetype>::__index),
                 });
             #index
         }

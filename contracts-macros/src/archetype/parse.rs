@@ -1,5 +1,6 @@
 //! Reads a trait as a contract.
 
+use contracts_model::limits::MEMBERS;
 use proc_macro2::{TokenStream, TokenTree};
 use quote::quote;
 use syn::{
@@ -11,7 +12,6 @@ use super::{Archetype, Member};
 use crate::cfg;
 use crate::errors::Errors;
 use crate::history::{Stored, Subject};
-use crate::limits::MEMBERS;
 use crate::parts::{self, Function, Part};
 use crate::runtime::Runtime;
 use crate::tokens::{keyword_of, mentions, peel, spelling};
@@ -178,7 +178,7 @@ fn member(runtime: &Runtime, method: &mut Function, errors: &mut Errors) -> Opti
                 },
             );
             let this = signature.receiver().map(|receiver| receiver.self_token);
-            Some(quote!(<#component as #private::Member>::#read(#this)))
+            Some(quote!(<#component as #private::MemberComponent>::#read(#this)))
         }
         Some((_, _, true)) => {
             errors.at(signature, format!("the member `{accessor}` must be a plain method that takes only `&self`: {shape}"));

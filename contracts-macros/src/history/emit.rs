@@ -1,4 +1,4 @@
-//! The impls. Each states what it needs as bounds that mention `__J`, so that rustc checks them
+//! The impls. Each states what it needs as bounds that mention `__S`, so that rustc checks them
 //! only where a world is saved.
 
 use proc_macro2::{Ident, TokenStream};
@@ -6,7 +6,7 @@ use quote::quote;
 use syn::{DeriveInput, Path, parse_quote};
 
 use super::Stored;
-use crate::manifest::Field;
+use crate::parts::Field;
 use crate::runtime::Runtime;
 
 /// Cargo can turn the feature on for this crate and not for the user's copy of the runtime, as when
@@ -39,7 +39,7 @@ impl Stored {
         role: TokenStream,
     ) -> Option<TokenStream> {
         if_enabled(runtime, |history| {
-            let judge = runtime.own_name("J");
+            let saving = runtime.own_name("S");
             let (demand, method) = match self {
                 Self {
                     transient: true, ..
@@ -50,7 +50,7 @@ impl Stored {
             let mut generics = input.generics.clone();
             generics
                 .params
-                .push(parse_quote!(#judge: #history::#demand<Self>));
+                .push(parse_quote!(#saving: #history::#demand<Self>));
             let (parameters, _, bounds) = generics.split_for_impl();
             let (name, arguments, naming) = (
                 &input.ident,
@@ -59,15 +59,15 @@ impl Stored {
             );
             quote! {
                 #[automatically_derived]
-                impl #parameters #history::StoredData<#history::#role, #judge> for #name #arguments #bounds {
-                    const METHOD: #history::Method<Self> = #judge::#method;
+                impl #parameters #history::StoredData<#history::#role, #saving> for #name #arguments #bounds {
+                    const METHOD: #history::Method<Self> = #saving::#method;
                     const NAMING: #history::Naming = #naming;
                 }
             }
         })
     }
 
-    /// A function of the `Message` impl.
+    /// A constant of the `Message` impl.
     pub fn message(&self, runtime: &Runtime) -> Option<TokenStream> {
         if_enabled(runtime, |history| {
             let (naming, opaque) = (self.naming(&history), self.opaque);
@@ -75,10 +75,11 @@ impl Stored {
                 true => quote!(#history::MessageStorage::Transient),
                 false => quote! {
                     use #history::NoSerde as _;
-                    #history::Probe::<Self>::storage(#naming, #opaque)
+                    #history::MaybeSerde::<Self>::storage(#naming, #opaque)
                 },
             };
-            quote!(fn __storage() -> #history::MessageStorage { #storage })
+            let private = &runtime.private;
+            quote!(const __RUNTIME: #private::RuntimeData = &#history::MessageData(|| { #storage });)
         })
     }
 
@@ -90,20 +91,20 @@ impl Stored {
         members: &[TokenStream],
     ) -> Option<TokenStream> {
         if_enabled(runtime, |history| {
-            let judge = runtime.own_name("J");
+            let saving = runtime.own_name("S");
             let naming = self.naming(&history);
             quote! {
                 #[automatically_derived]
-                impl<#judge> #history::StoredArchetype<#judge> for dyn #name
+                impl<#saving> #history::StoredArchetype<#saving> for dyn #name
                 where
-                    #(dyn #parents: #history::StoredArchetype<#judge>,)*
-                    #(#members: #history::StoredMember<#judge>,)*
+                    #(dyn #parents: #history::StoredArchetype<#saving>,)*
+                    #(#members: #history::StoredMember<#saving>,)*
                 {
                     const NAMING: #history::Naming = #naming;
 
                     fn list(__catalog: &mut #history::Catalog) {
-                        #(__catalog.archetype::<#judge, dyn #parents>();)*
-                        #(<#members as #history::StoredMember<#judge>>::list(__catalog);)*
+                        #(__catalog.archetype::<#saving, dyn #parents>();)*
+                        #(<#members as #history::StoredMember<#saving>>::list(__catalog);)*
                     }
                 }
             }
@@ -118,22 +119,22 @@ impl Stored {
         archetypes: &[Path],
     ) -> Option<TokenStream> {
         if_enabled(runtime, |history| {
-            let judge = runtime.own_name("J");
+            let saving = runtime.own_name("S");
             let types: Vec<_> = fields.iter().map(|field| &field.ty).collect();
             let members: Vec<_> = fields.iter().map(|field| &field.member).collect();
             let naming = self.naming(&history);
             quote! {
                 #[automatically_derived]
-                impl<#judge> #history::StoredManifest<#judge> for #name
+                impl<#saving> #history::StoredManifest<#saving> for #name
                 where
-                    #(dyn #archetypes: #history::StoredArchetype<#judge>,)*
-                    #(#types: #history::StoredField<#judge>,)*
+                    #(dyn #archetypes: #history::StoredArchetype<#saving>,)*
+                    #(#types: #history::StoredField<#saving>,)*
                 {
                     const NAMING: #history::Naming = #naming;
 
                     fn list(__catalog: &mut #history::Catalog) {
-                        #(__catalog.archetype::<#judge, dyn #archetypes>();)*
-                        #(<#types as #history::StoredField<#judge>>::list(__catalog);)*
+                        #(__catalog.archetype::<#saving, dyn #archetypes>();)*
+                        #(<#types as #history::StoredField<#saving>>::list(__catalog);)*
                     }
 
                     fn fields(&self) -> #history::FieldRefs<'_> {

@@ -1,5 +1,6 @@
 //! Asserts that a query's binding declares what the query demands.
 
+use contracts_model::lints::UNDECLARED_COMPONENT;
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use syn::{GenericArgument, PathArguments, Type};
@@ -14,7 +15,7 @@ impl System<'_> {
     /// Statements whose errors point at the user's term, or at the parameter if it is an alias.
     pub fn assert_demands(&self, phase: &Phase, rows: Option<&Rows>) -> TokenStream {
         let mut assertions = TokenStream::new();
-        if is_checker_build() || self.waivers.allow("undeclared_component") {
+        if is_checker_build() || self.waivers.allow(UNDECLARED_COMPONENT) {
             return assertions;
         }
         if let Some(rows) = rows

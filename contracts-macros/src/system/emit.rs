@@ -3,9 +3,9 @@
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 
+use super::Form;
 use super::rows::Rows;
 use super::signature::{Param, Phase};
-use crate::attribute::Attribute;
 use crate::runtime::Runtime;
 use crate::site::Site;
 use crate::tokens::{name_of, nested_pairs, spanning};
@@ -41,10 +41,10 @@ impl System<'_> {
                     phases: #phases,
                     calls: #calls,
                     waivers: #waivers,
-                    build: <Self as #private::System>::__build,
+                    runtime: &#private::SystemData(<Self as #private::System>::__build),
                 };
 
-                fn __build(__setup: &mut #private::Setup<'_>) -> #private::Runner {
+                fn __build(__context: &mut #private::PrepareContext<'_>) -> #private::Runner {
                     type #gate = #private::Gate<{ <#ty as #private::System>::__DESC.phases.len() }>;
                     #build
                 }
@@ -79,7 +79,7 @@ impl System<'_> {
         match rows {
             None => quote!(#private::SystemParam),
             Some(Rows {
-                attribute: Attribute::Each,
+                form: Form::Each,
                 binding,
                 ..
             }) => quote!(#private::RowParam<#binding>),

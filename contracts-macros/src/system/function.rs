@@ -5,9 +5,10 @@ use quote::{format_ident, quote};
 
 use super::emit::System;
 use super::rows::Rows;
-use super::signature::{Phase, calls_of, stub_if_async};
+use super::signature::{Phase, stub_if_async};
+use crate::calls::calls_of;
 use crate::errors::Errors;
-use crate::lints;
+use crate::exempt;
 use crate::parts::Function;
 use crate::runtime::Runtime;
 use crate::site::Site;
@@ -29,7 +30,7 @@ pub(super) fn expand(
         );
         return None;
     }
-    let allowed = lints::exempt_system(runtime, [&mut function]);
+    let allowed = exempt::system(runtime, [&mut function]);
     let phase = Phase::parse(&mut function.signature, errors);
     // A braced struct lives only among types, so it can share the function's name and imports.
     let marker = generated(&phase.name);
@@ -85,11 +86,11 @@ fn build(system: &System<'_>, phase: &Phase, rows: Option<&Rows>) -> TokenStream
     let (types, pattern, arguments) = system.arguments(phase);
     let call = quote!(|#pattern| #name(#(#arguments),*));
     let Some(rows) = rows else {
-        return quote!(#private::function::<#types, #output>(__setup, #call));
+        return quote!(#private::function::<#types, #output>(__context, #call));
     };
     let driver = format_ident!(
         "{}{}",
-        rows.attribute.name(),
+        rows.form.name(),
         if rows.partitioned { "_partitioned" } else { "" }
     );
     let binding = system.gated(&rows.binding);
@@ -97,5 +98,5 @@ fn build(system: &System<'_>, phase: &Phase, rows: Option<&Rows>) -> TokenStream
         .filter
         .as_ref()
         .map_or(quote!(()), |filter| system.gated(filter));
-    quote!(#private::#driver::<#binding, #filter, #types, #output>(__setup, #[inline(always)] #call))
+    quote!(#private::#driver::<#binding, #filter, #types, #output>(__context, #[inline(always)] #call))
 }

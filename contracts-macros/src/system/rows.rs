@@ -4,12 +4,12 @@ use proc_macro2::{Ident, TokenStream};
 use syn::parse::{ParseStream, Parser};
 use syn::{Token, Type};
 
-use crate::attribute::Attribute;
+use super::Form;
 use crate::errors::Errors;
 use crate::tokens::spelling;
 
 pub(super) struct Rows {
-    pub attribute: Attribute,
+    pub form: Form,
     pub binding: Type,
     pub filter: Option<Type>,
     pub partitioned: bool,
@@ -19,12 +19,8 @@ pub(super) struct Rows {
 }
 
 impl Rows {
-    pub fn parse(
-        attribute: Attribute,
-        arguments: TokenStream,
-        errors: &mut Errors,
-    ) -> Option<Self> {
-        let name = attribute.name();
+    pub fn parse(form: Form, arguments: TokenStream, errors: &mut Errors) -> Option<Self> {
+        let name = form.name();
         let text = format!("#[{name}({})]", spelling(&arguments));
         let parser = |input: ParseStream<'_>| {
             let is_option = input
@@ -61,7 +57,7 @@ impl Rows {
                 }
             }
             Ok(Self {
-                attribute,
+                form,
                 binding,
                 filter,
                 partitioned,

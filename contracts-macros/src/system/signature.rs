@@ -1,14 +1,12 @@
 //! Reads a system's function, or one of its phases.
 
-use std::collections::BTreeSet;
-
-use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
+use contracts_model::limits::PARAMETERS;
+use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use syn::{FnArg, GenericParam, Pat, ReturnType, Safety, Signature, Type};
 
 use crate::cfg;
 use crate::errors::Errors;
-use crate::limits::PARAMETERS;
 use crate::parts::Function;
 use crate::tokens::{mentions, name_of, peel, regroup, spelling};
 
@@ -130,34 +128,4 @@ fn elide(tokens: TokenStream, lifetimes: &[&Ident]) -> TokenStream {
         }
     });
     elided.collect()
-}
-
-/// The words in these bodies that follow a `.` or a `::`, which is whatever could be a call of a
-/// view's accessor. They are sorted, and separated by spaces.
-pub fn calls_of<'f>(functions: impl IntoIterator<Item = &'f Function>) -> String {
-    let mut calls = BTreeSet::new();
-    for body in functions.into_iter().flat_map(|function| &function.body) {
-        collect_calls(body.stream(), &mut [' '; 2], &mut calls);
-    }
-    Vec::from_iter(calls).join(" ")
-}
-
-/// `before` is the punctuation that the last two tokens were.
-fn collect_calls(tokens: TokenStream, before: &mut [char; 2], calls: &mut BTreeSet<String>) {
-    for token in tokens {
-        let mut punctuation = ' ';
-        match token {
-            TokenTree::Ident(word) if matches!(before, [_, '.'] | [':', ':']) => {
-                _ = calls.insert(name_of(&word))
-            }
-            TokenTree::Group(fragment) if fragment.delimiter() == Delimiter::None => {
-                collect_calls(fragment.stream(), before, calls);
-                continue;
-            }
-            TokenTree::Group(group) => collect_calls(group.stream(), &mut [' '; 2], calls),
-            TokenTree::Punct(punct) => punctuation = punct.as_char(),
-            _ => {}
-        }
-        *before = [before[1], punctuation];
-    }
 }

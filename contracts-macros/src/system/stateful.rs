@@ -5,10 +5,11 @@ use quote::{ToTokens, quote};
 use syn::{ImplItem, ItemImpl, ReceiverKind, Type};
 
 use super::emit::System;
-use super::signature::{Phase, calls_of, stub_if_async};
+use super::signature::{Phase, stub_if_async};
+use crate::calls::calls_of;
 use crate::cfg;
 use crate::errors::Errors;
-use crate::lints;
+use crate::exempt;
 use crate::parts::{self, Function, Part};
 use crate::runtime::Runtime;
 use crate::site::Site;
@@ -35,7 +36,7 @@ pub(super) fn expand(
         }
     }
     let calls = calls_of(methods.iter().map(|method| &**method));
-    let allowed = lints::exempt_system(runtime, methods.iter_mut().map(|method| &mut **method));
+    let allowed = exempt::system(runtime, methods.iter_mut().map(|method| &mut **method));
     let phases = methods
         .into_iter()
         .filter_map(|method| phase(method, errors));
@@ -58,7 +59,7 @@ pub(super) fn expand(
         let (private, (generics, _, bounds)) = (&runtime.private, item.generics.split_for_impl());
         return Some(quote! {
             #item
-            unsafe impl #generics #private::Step for #ty #bounds {
+            unsafe impl #generics #private::AsStep for #ty #bounds {
                 const __STEP: #private::StepDesc = #private::StepDesc::Parallel(&[]);
             }
         });
@@ -142,7 +143,7 @@ fn implement(system: &System<'_>, phases: &[(usize, Phase)]) -> TokenStream {
     let prepare = |(_, phase): &(usize, Phase)| {
         let Phase { name, output, .. } = phase;
         let (types, pattern, arguments) = system.arguments(phase);
-        quote!(#private::phase::<Self, #types, #output>(__setup, |__this, #pattern| Self::#name(__this, #(#arguments),*)))
+        quote!(#private::phase::<Self, #types, #output>(__context, |__this, #pattern| Self::#name(__this, #(#arguments),*)))
     };
     let (main, after) = phases.split_at(phases.partition_point(|&(stage, _)| stage != AFTER));
     let (main, after) = (main.iter().map(prepare), after.iter().map(prepare));

@@ -48,36 +48,14 @@
 //! | `alias = "Old"` | the same | Also loads what was stored under this name. May repeat. |
 //! | `discard = "Old"` | archetype, manifest | Loading drops this component, or this resource, message or system's `Kept` values. May repeat. |
 
-mod capture;
-mod channels;
-#[allow(missing_docs)]
-mod contracts;
 mod disk;
-mod error;
-mod frame;
-mod limits;
 mod reading;
 mod recorder;
-mod restore;
-mod save;
-mod systems;
 mod table;
 mod timeline;
-mod value;
 
 pub use {arrow_array, arrow_schema};
 
-pub(crate) use self::contracts::{Codec, declare};
-pub use self::error::{Error, ErrorKind};
-pub(crate) use self::frame::Values;
 pub use self::reading::Moment;
 pub use self::recorder::History;
-pub(crate) use self::systems::KeptValue;
-use crate::Manifest;
-pub use crate::system::Kept;
-
-/// A manifest whose components and resources can all be stored: each has serde's `Serialize` and
-/// `Deserialize`, or is marked `#[history(transient)]`. It is implemented for every such manifest.
-pub trait Saved: Manifest + declare::StoredManifest<declare::Judge> {}
-
-impl<M: Manifest + declare::StoredManifest<declare::Judge>> Saved for M {}
+pub use crate::save::{Error, ErrorKind, Kept, Saved};

@@ -8,12 +8,11 @@ use std::sync::Arc;
 use arrow_array::{RecordBatch, StringArray};
 use arrow_schema::{DataType, Field, Schema};
 
-use super::contracts::{Codec, TablePlan};
-use super::error::{Error, Result};
-use super::frame::{Frame, Rows};
 use super::{History, table};
-use crate::contract::Declares;
-use crate::{Archetype, Component, Entity, evidence};
+use crate::declare::{Archetype, Component, Declares, Entity, evidence};
+use crate::save::codecs::{Codec, TableCodecs};
+use crate::save::error::{Error, Result};
+use crate::save::frame::{Frame, Rows};
 
 /// One recorded row of an entity, with its component `T`.
 #[derive(Clone, Debug, PartialEq)]
@@ -55,14 +54,14 @@ impl<M> History<M> {
         ticks: impl RangeBounds<u64>,
     ) -> Result<Vec<RecordBatch>, Error> {
         let declared =
-            A::__DESC.map_or_else(Vec::new, |archetype| self.plan.declared_by(archetype));
+            A::__DESC.map_or_else(Vec::new, |archetype| self.codecs.declared_by(archetype));
         let is_under =
-            |table: &TablePlan| A::__DESC.is_none_or(|archetype| table.extends(archetype));
+            |table: &TableCodecs| A::__DESC.is_none_or(|archetype| table.extends(archetype));
         let today = |stored: &str| {
             let table = self
-                .plan
+                .codecs
                 .position_of(stored)
-                .map(|position| &self.plan.tables[position]);
+                .map(|position| &self.codecs.tables[position]);
             table.filter(|table| is_under(table))
         };
         let mut batches = Vec::new();
@@ -96,7 +95,7 @@ impl<M> History<M> {
         let mut life = Vec::new();
         self.timeline
             .scan(inclusive(ticks), &|_| true, &mut |frame| {
-                self.moments(&frame, entity.id(), self.plan.codec::<T>(), &mut life)
+                self.moments(&frame, entity.id(), self.codecs.codec::<T>(), &mut life)
             })?;
         Ok(life)
     }
@@ -130,9 +129,9 @@ impl<M> History<M> {
                 value = cells.map_or(value, |cells| cells.values);
             }
             let today = self
-                .plan
+                .codecs
                 .position_of(&stored.name)
-                .map(|position| &self.plan.layout[position]);
+                .map(|position| &self.codecs.layout[position]);
             let archetype = today.unwrap_or(stored).name.clone();
             // In a closure, whose copies of the value are not on the stack while it is read.
             let mut push = |archetype| {
@@ -150,7 +149,7 @@ impl<M> History<M> {
 }
 
 fn batch(
-    table: &TablePlan,
+    table: &TableCodecs,
     rows: Cow<'_, Rows>,
     tick: u64,
     declared: &[&str],

@@ -1,25 +1,27 @@
 //! Recording, restoring and forking.
 
+use std::collections::HashSet;
 use std::fmt;
 use std::marker::PhantomData;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::Saved;
-use super::capture::{Purpose, capture};
-use super::contracts::Plan;
-use super::error::{Error, ErrorKind, Result};
-use super::frame::{Frame, Rows};
-use super::restore::restore;
+use super::table;
 use super::timeline::Timeline;
-use crate::World;
+use crate::save::Saved;
+use crate::save::capture::{Purpose, capture};
+use crate::save::codecs::WorldCodecs;
+use crate::save::error::{Error, ErrorKind, Result};
+use crate::save::frame::{Frame, Rows};
+use crate::save::restore::restore;
+use crate::world::World;
 
 /// The recorded ticks of a world with the manifest `M`, in memory or in a folder.
 ///
 /// Call [`record`](Self::record) after each tick. Every recorded tick can be read as Arrow tables,
 /// restored exactly and forked. The [module](super) has an example.
 pub struct History<M> {
-    pub(super) plan: Arc<Plan>,
+    pub(super) codecs: Arc<WorldCodecs>,
     pub(super) timeline: Timeline,
     every: u64,
     /// The last recorded frame, in today's layout.
@@ -34,7 +36,7 @@ impl<M> History<M> {
     where
         M: Saved,
     {
-        Ok(Self::new(plan::<M>()?, Timeline::in_memory()))
+        Ok(Self::new(codecs::<M>()?, Timeline::in_memory()))
     }
 
     /// A history that is written to a folder as Parquet, with bounded memory.
@@ -45,7 +47,7 @@ impl<M> History<M> {
     where
         M: Saved,
     {
-        Self::new(plan::<M>()?, Timeline::writing(path.as_ref())?).resumed()
+        Self::new(codecs::<M>()?, Timeline::writing(path.as_ref())?).resumed()
     }
 
     /// A folder's history, to read, restore and fork. It changes nothing in the folder, and sees
@@ -54,7 +56,7 @@ impl<M> History<M> {
     where
         M: Saved,
     {
-        Ok(Self::new(plan::<M>()?, Timeline::reading(path.as_ref())?))
+        Ok(Self::new(codecs::<M>()?, Timeline::reading(path.as_ref())?))
     }
 
     /// Records only the ticks that are multiples of `ticks`.
@@ -98,7 +100,7 @@ impl<M> History<M> {
             );
             return Err(Error::new(ErrorKind::Tick, message));
         }
-        let frame = Arc::new(capture(world, &self.plan, Purpose::Record { previous })?);
+        let frame = Arc::new(capture(world, &self.codecs, Purpose::Record { previous })?);
         self.timeline.push(frame.clone())?;
         self.previous = Some(frame);
         Ok(())
@@ -117,7 +119,7 @@ impl<M> History<M> {
     where
         M: Saved,
     {
-        restore(&self.plan, &*self.timeline.frame(tick)?)
+        restore(&self.codecs, &*self.timeline.frame(tick)?)
     }
 
     /// The world at this tick, and a history for it in memory, which shares this one's past up to
@@ -128,7 +130,7 @@ impl<M> History<M> {
     {
         let frame = self.timeline.frame(tick)?;
         Ok((
-            restore(&self.plan, &frame)?,
+            restore(&self.codecs, &frame)?,
             self.child(self.timeline.fork(tick)?, &frame)?,
         ))
     }
@@ -139,7 +141,7 @@ impl<M> History<M> {
         M: Saved,
     {
         let frame = self.timeline.frame(tick)?;
-        let world = restore(&self.plan, &frame)?;
+        let world = restore(&self.codecs, &frame)?;
         let mut timeline = Timeline::writing(path.as_ref())?;
         if timeline.span()?.is_some() {
             let message = format!(
@@ -154,9 +156,9 @@ impl<M> History<M> {
         Ok((world, self.child(timeline, &frame)?))
     }
 
-    fn new(plan: Arc<Plan>, timeline: Timeline) -> Self {
+    fn new(codecs: Arc<WorldCodecs>, timeline: Timeline) -> Self {
         Self {
-            plan,
+            codecs,
             timeline,
             every: 1,
             previous: None,
@@ -165,17 +167,17 @@ impl<M> History<M> {
     }
 
     fn child(&self, timeline: Timeline, last: &Frame) -> Result<Self> {
-        let previous = Some(conform(&self.plan, last)?);
+        let previous = Some(conform(&self.codecs, last)?);
         Ok(Self {
             every: self.every,
             previous,
-            ..Self::new(self.plan.clone(), timeline)
+            ..Self::new(self.codecs.clone(), timeline)
         })
     }
 
     fn resumed(mut self) -> Result<Self> {
         if let Some((_, last)) = self.timeline.span()? {
-            self.previous = Some(conform(&self.plan, &*self.timeline.frame(last)?)?);
+            self.previous = Some(conform(&self.codecs, &*self.timeline.frame(last)?)?);
         }
         Ok(self)
     }
@@ -194,29 +196,51 @@ impl<M> fmt::Debug for History<M> {
     }
 }
 
-fn plan<M: Saved>() -> Result<Arc<Plan>> {
-    let plan = Plan::of::<M>()?;
-    plan.check_columns()?;
-    Ok(Arc::new(plan))
+fn codecs<M: Saved>() -> Result<Arc<WorldCodecs>> {
+    let codecs = WorldCodecs::of::<M>()?;
+    check_columns(&codecs)?;
+    Ok(Arc::new(codecs))
 }
 
 /// The frame's rows in today's layout.
-fn conform(plan: &Plan, frame: &Frame) -> Result<Arc<Frame>> {
-    let mut tables: Vec<_> = plan.layout.iter().map(Rows::empty).collect();
+fn conform(codecs: &WorldCodecs, frame: &Frame) -> Result<Arc<Frame>> {
+    let mut tables: Vec<_> = codecs.layout.iter().map(Rows::empty).collect();
     for (stored, rows) in frame
         .layout
         .iter()
         .zip(&frame.tables)
         .filter(|(_, rows)| rows.active > 0)
     {
-        let position = plan
+        let position = codecs
             .position_of(&stored.name)
-            .ok_or_else(|| plan.unknown_archetype(&stored.name))?;
-        tables[position] = plan.tables[position].conform(stored, rows)?.into_owned();
+            .ok_or_else(|| codecs.unknown_archetype(&stored.name))?;
+        tables[position] = codecs.tables[position].conform(stored, rows)?.into_owned();
     }
     Ok(Arc::new(Frame {
-        layout: plan.layout.clone(),
+        layout: codecs.layout.clone(),
         tables,
         state: frame.state.clone(),
     }))
+}
+
+/// Fails if a table would have two columns of one name. SQL ignores case, so this does too.
+fn check_columns(codecs: &WorldCodecs) -> Result<()> {
+    for table in &codecs.tables {
+        let mut seen = HashSet::new();
+        let schema = table::schema(&table.layout.columns);
+        if let Some(field) = schema
+            .fields()
+            .iter()
+            .find(|field| !seen.insert(field.name().to_lowercase()))
+        {
+            let message = format!(
+                "{} would have two columns named `{}`; give the field another name with \
+                     `#[serde(rename = \"..\")]`",
+                table.names,
+                field.name()
+            );
+            return Err(Error::new(ErrorKind::Name, message));
+        }
+    }
+    Ok(())
 }

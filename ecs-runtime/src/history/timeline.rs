@@ -6,9 +6,9 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::disk::{Folder, Writer};
-use super::error::{Error, ErrorKind, Result};
-use super::frame::Frame;
-use super::limits::{BUFFERED_BYTES, BUFFERED_TICKS};
+use crate::save::error::{Error, ErrorKind, Result};
+use crate::save::frame::Frame;
+use crate::save::limits::{BUFFERED_BYTES, BUFFERED_TICKS};
 
 pub(super) struct Timeline {
     keeper: Keeper,

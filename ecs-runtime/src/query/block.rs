@@ -6,7 +6,7 @@ use std::slice;
 use super::data::Handle;
 use super::scan::Scan;
 use super::{QueryData, QueryFilter};
-use crate::{Component, Entity};
+use crate::declare::{Component, Entity};
 
 /// Query data that can be fetched for a run of rows at once.
 ///
@@ -30,9 +30,9 @@ unsafe impl<A: ?Sized, T: Component> BlockData<A> for &T {
     const SPARSE: bool = T::__SPARSE;
 
     #[inline(always)]
-    unsafe fn slices<'w>(opened: &Self::Columns, rows: Range<usize>) -> &'w [T] {
+    unsafe fn slices<'w>(column: &Self::Columns, rows: Range<usize>) -> &'w [T] {
         // SAFETY: each row has the component, and they are neighbours.
-        unsafe { slice::from_raw_parts(opened.values.at(rows.start), rows.end - rows.start) }
+        unsafe { slice::from_raw_parts(column.values.at(rows.start), rows.end - rows.start) }
     }
 }
 
@@ -42,15 +42,15 @@ unsafe impl<A: ?Sized, T: Component> BlockData<A> for &mut T {
     const SPARSE: bool = T::__SPARSE;
 
     #[inline(always)]
-    unsafe fn slices<'w>(opened: &Self::Columns, rows: Range<usize>) -> &'w mut [T] {
+    unsafe fn slices<'w>(column: &Self::Columns, rows: Range<usize>) -> &'w mut [T] {
         // SAFETY: each row has the component and is the caller's alone, and they are neighbours.
         unsafe {
             if T::__TRACKED {
                 for row in rows.clone() {
-                    opened.ticks.stamp(&mut *opened.changed.add(row));
+                    column.window.stamp(&mut *column.changed.add(row));
                 }
             }
-            slice::from_raw_parts_mut(opened.values.at(rows.start), rows.end - rows.start)
+            slice::from_raw_parts_mut(column.values.at(rows.start), rows.end - rows.start)
         }
     }
 }

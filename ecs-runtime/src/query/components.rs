@@ -3,72 +3,72 @@
 use std::mem::{MaybeUninit, needs_drop};
 use std::ptr;
 
+use contracts_model::rules::TermKind;
+
 use super::data::{QueryData, ReadOnly, read_only_data};
+use super::fetch::{Fetch, TableAccess};
 use super::mutable::Mut;
-use super::run::Loans;
-use super::select::{Demand, Opening, Select};
-use crate::Component;
-use crate::descriptor::Terms;
-use crate::rules::TermKind;
-use crate::storage::{ChangeMark, Coverage, Presence, Ticks, Values};
+use super::run::WrittenSlices;
+use crate::declare::{Component, Demand, Terms};
+use crate::storage::{ChangeMark, ChangeWindow, Coverage, Presence, Values};
 
 /// One component's column in one table. Each term uses the parts that it needs, and the optimiser
 /// drops the rest.
-pub struct Opened<T> {
+pub struct ColumnPointers<T> {
     pub(super) values: Values<T>,
     pub(super) presence: Presence,
     pub(super) changed: *mut u64,
     pub(super) last_change: *const ChangeMark,
-    pub(super) ticks: Ticks,
+    pub(super) window: ChangeWindow,
 }
 
-impl<T> Clone for Opened<T> {
+impl<T> Clone for ColumnPointers<T> {
     #[inline(always)]
     fn clone(&self) -> Self {
         *self
     }
 }
 
-impl<T> Copy for Opened<T> {}
+impl<T> Copy for ColumnPointers<T> {}
 
 macro_rules! select_component {
     ($($term:ty => $kind:ident, $optional_kind:ident;)*) => {$(
-        // SAFETY: it selects the rows that have the component.
-        unsafe impl<A: ?Sized, T: Component> Select<A> for $term {
+        // SAFETY: it matches the rows that have the component.
+        unsafe impl<A: ?Sized, T: Component> Fetch<A> for $term {
             const TERMS: Terms = Terms::One(TermKind::$kind, T::__DESC);
             type Demands = Demand<A, T>;
-            type Columns = Opened<T>;
+            type Columns = ColumnPointers<T>;
 
             #[inline]
-            fn open(opening: Opening<'_>) -> Opened<T> {
-                if let Some(values) = opening.table.simple_values() {
-                    return Opened {
+            fn open(access: TableAccess<'_>) -> ColumnPointers<T> {
+                if let Some(values) = access.table.simple_values() {
+                    return ColumnPointers {
                         values,
                         presence: Presence::ALL,
                         changed: ptr::null_mut(),
                         last_change: ptr::null(),
-                        ticks: opening.ticks,
+                        window: access.window,
                     };
                 }
-                let column = opening.table.column::<T>();
-                Opened {
+                let column = access.table.column::<T>();
+                ColumnPointers {
                     values: column.values(),
-                    presence: opening.presence(column),
+                    presence: access.presence(column),
                     changed: column.changed(),
                     last_change: column.last_change(),
-                    ticks: opening.ticks,
+                    window: access.window,
                 }
             }
 
             #[inline]
-            fn coverage(opened: &Opened<T>) -> Coverage {
-                opened.presence.coverage
+            fn coverage(column: &ColumnPointers<T>) -> Coverage {
+                column.presence.coverage
             }
 
             #[inline]
-            unsafe fn present(opened: &Opened<T>, word: usize) -> u64 {
+            unsafe fn present(column: &ColumnPointers<T>, word: usize) -> u64 {
                 // SAFETY: the caller's promise is the same.
-                unsafe { opened.presence.word(word) }
+                unsafe { column.presence.word(word) }
             }
         }
 
@@ -85,7 +85,7 @@ select_component! {
     Mut<'_, T> => Write, OptionalWrite;
 }
 
-read_only_data!(impl[A: ?Sized, T: Component] &T => for<'w> &'w T, |opened, row| &*opened.values.at(row));
+read_only_data!(impl[A: ?Sized, T: Component] &T => for<'w> &'w T, |column, row| &*column.values.at(row));
 
 // SAFETY: it is a shared reference.
 unsafe impl<T> ReadOnly for &T {}
@@ -130,48 +130,48 @@ unsafe impl<A: ?Sized, T: Component> QueryData<A> for &mut T {
     };
 
     #[inline]
-    fn exchange_writes(opened: &mut Opened<T>, loans: &mut Loans) {
+    fn exchange_writes(column: &mut ColumnPointers<T>, written: &mut WrittenSlices) {
         if !T::__SPARSE {
-            loans.exchange(&mut opened.values.start);
+            written.exchange(&mut column.values.start);
         }
         if T::__TRACKED {
-            loans.exchange(&mut opened.changed);
+            written.exchange(&mut column.changed);
         }
     }
 
     #[inline(always)]
-    unsafe fn prepare_writes(opened: &Opened<T>) {
-        if T::__TRACKED && opened.presence.coverage != Coverage::None {
+    unsafe fn prepare_writes(column: &ColumnPointers<T>) {
+        if T::__TRACKED && column.presence.coverage != Coverage::None {
             // SAFETY: the column outlives the query.
-            unsafe { &*opened.last_change }.raise(opened.ticks.latest());
+            unsafe { &*column.last_change }.raise(column.window.latest());
         }
     }
 
     #[inline(always)]
-    unsafe fn fetch<'w>(opened: &Opened<T>, row: usize) -> &'w mut T {
+    unsafe fn fetch<'w>(column: &ColumnPointers<T>, row: usize) -> &'w mut T {
         // SAFETY: the row has the component, and it and its stamp are the caller's alone.
         unsafe {
             if T::__TRACKED {
-                opened.ticks.stamp(&mut *opened.changed.add(row));
+                column.window.stamp(&mut *column.changed.add(row));
             }
-            &mut *opened.values.at(row)
+            &mut *column.values.at(row)
         }
     }
 
     #[inline(always)]
-    unsafe fn read<'w: 'q, 'q>(opened: &Opened<T>, row: usize) -> Self::ReadItem<'w, 'q> {
+    unsafe fn read<'w: 'q, 'q>(column: &ColumnPointers<T>, row: usize) -> Self::ReadItem<'w, 'q> {
         // SAFETY: the row has the component, and nothing writes it for `'q`.
-        unsafe { &*opened.values.at(row) }
+        unsafe { &*column.values.at(row) }
     }
 
     #[inline(always)]
     unsafe fn fetch_staged<'s>(
-        opened: &Opened<T>,
+        column: &ColumnPointers<T>,
         row: usize,
         stage: &'s mut Staged<T>,
     ) -> &'s mut T {
         // SAFETY: the caller's promise is the same.
-        let value = unsafe { <Self as QueryData<A>>::fetch(opened, row) };
+        let value = unsafe { <Self as QueryData<A>>::fetch(column, row) };
         if const { !Staged::<T>::FITS || needs_drop::<T>() || T::__SPARSE } {
             return value;
         }
@@ -193,23 +193,23 @@ unsafe impl<A: ?Sized, T: Component> QueryData<A> for Mut<'_, T> {
     const EMPTY_STAGE: () = ();
 
     #[inline]
-    fn exchange_writes(opened: &mut Opened<T>, loans: &mut Loans) {
-        <&mut T as QueryData<A>>::exchange_writes(opened, loans);
+    fn exchange_writes(column: &mut ColumnPointers<T>, written: &mut WrittenSlices) {
+        <&mut T as QueryData<A>>::exchange_writes(column, written);
     }
 
     #[inline(always)]
-    unsafe fn fetch<'w>(opened: &Opened<T>, row: usize) -> Self::Item<'w> {
+    unsafe fn fetch<'w>(column: &ColumnPointers<T>, row: usize) -> Self::Item<'w> {
         // SAFETY: the row has the component, and it and its stamp are the caller's alone.
         unsafe {
-            let stamp = T::__TRACKED.then(|| (&mut *opened.changed.add(row), &*opened.last_change));
-            Mut::new(&mut *opened.values.at(row), stamp, opened.ticks)
+            let stamp = T::__TRACKED.then(|| (&mut *column.changed.add(row), &*column.last_change));
+            Mut::new(&mut *column.values.at(row), stamp, column.window)
         }
     }
 
     #[inline(always)]
-    unsafe fn read<'w: 'q, 'q>(opened: &Opened<T>, row: usize) -> Self::ReadItem<'w, 'q> {
+    unsafe fn read<'w: 'q, 'q>(column: &ColumnPointers<T>, row: usize) -> Self::ReadItem<'w, 'q> {
         // SAFETY: the row has the component, and nothing writes it for `'q`.
-        unsafe { &*opened.values.at(row) }
+        unsafe { &*column.values.at(row) }
     }
 }
 
@@ -224,22 +224,22 @@ pub trait Borrow {
     const OPTIONAL_KIND: TermKind;
 }
 
-// SAFETY: it selects every row, and fetches from those that have the component.
-unsafe impl<A: ?Sized, D: Borrow> Select<A> for Option<D> {
+// SAFETY: it matches every row, and fetches from those that have the component.
+unsafe impl<A: ?Sized, D: Borrow> Fetch<A> for Option<D> {
     const TERMS: Terms = Terms::One(D::OPTIONAL_KIND, D::Component::__DESC);
     type Demands = ();
-    type Columns = Opened<D::Component>;
+    type Columns = ColumnPointers<D::Component>;
 
     #[inline]
-    fn open(opening: Opening<'_>) -> Self::Columns {
-        <&D::Component as Select<A>>::open(opening)
+    fn open(access: TableAccess<'_>) -> Self::Columns {
+        <&D::Component as Fetch<A>>::open(access)
     }
 }
 
 // SAFETY: it fetches what `D` does, from the rows that `D` would select.
 unsafe impl<A: ?Sized, D> QueryData<A> for Option<D>
 where
-    D: Borrow + QueryData<A, Columns = Opened<<D as Borrow>::Component>>,
+    D: Borrow + QueryData<A, Columns = ColumnPointers<<D as Borrow>::Component>>,
 {
     type Item<'w> = Option<D::Item<'w>>;
     type ReadItem<'w: 'q, 'q> = Option<D::ReadItem<'w, 'q>>;
@@ -247,21 +247,21 @@ where
     const EMPTY_STAGE: () = ();
 
     #[inline(always)]
-    unsafe fn prepare_writes(opened: &Self::Columns) {
+    unsafe fn prepare_writes(column: &Self::Columns) {
         // SAFETY: the caller's promise is the same.
-        unsafe { D::prepare_writes(opened) }
+        unsafe { D::prepare_writes(column) }
     }
 
     #[inline(always)]
-    unsafe fn fetch<'w>(opened: &Self::Columns, row: usize) -> Self::Item<'w> {
+    unsafe fn fetch<'w>(column: &Self::Columns, row: usize) -> Self::Item<'w> {
         // SAFETY: the caller's promise is the same, and the row has the component.
-        unsafe { opened.presence.has(row).then(|| D::fetch(opened, row)) }
+        unsafe { column.presence.has(row).then(|| D::fetch(column, row)) }
     }
 
     #[inline(always)]
-    unsafe fn read<'w: 'q, 'q>(opened: &Self::Columns, row: usize) -> Self::ReadItem<'w, 'q> {
+    unsafe fn read<'w: 'q, 'q>(column: &Self::Columns, row: usize) -> Self::ReadItem<'w, 'q> {
         // SAFETY: the caller's promise is the same, and the row has the component.
-        unsafe { opened.presence.has(row).then(|| D::read(opened, row)) }
+        unsafe { column.presence.has(row).then(|| D::read(column, row)) }
     }
 }
 

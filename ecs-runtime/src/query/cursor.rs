@@ -4,10 +4,10 @@ use std::marker::PhantomData;
 use std::mem::MaybeUninit;
 
 use super::scan::Scan;
-use super::{Invariant, QueryData, QueryFilter, Source};
+use super::{Invariant, QueryData, QueryFilter, QuerySource};
 
 /// The rows at hand, all of one table: a run, or the scattered rows of one word.
-struct Stretch<C> {
+struct PendingRows<C> {
     /// Set unless there are no rows.
     columns: MaybeUninit<C>,
     row: usize,
@@ -18,7 +18,7 @@ struct Stretch<C> {
     resume: usize,
 }
 
-impl<C> Stretch<C> {
+impl<C> PendingRows<C> {
     const EMPTY: Self = Self {
         columns: MaybeUninit::uninit(),
         row: 0,
@@ -36,7 +36,7 @@ impl<C> Stretch<C> {
         C: Copy,
     {
         if writes {
-            // SAFETY: the columns were just opened.
+            // SAFETY: the columns were just column.
             unsafe { D::prepare_writes(&scan.columns.0) };
         }
         Self {
@@ -65,40 +65,40 @@ impl<C> Stretch<C> {
 /// the cursor can stay in registers.
 #[inline(never)]
 fn seek<'w, A: ?Sized, D: QueryData<A>, F: QueryFilter<A>>(
-    source: Source<'w>,
+    source: QuerySource<'w>,
     mut base: usize,
     writes: bool,
-) -> (Stretch<D::Columns>, &'w [u32]) {
+) -> (PendingRows<D::Columns>, &'w [u32]) {
     let mut tables = source.tables;
     while let [position, later @ ..] = tables {
-        if let Some(scan) = Scan::<A, D, F>::open(source.table(*position), source.ticks) {
-            let mut stretch = Stretch::of(&scan, writes);
+        if let Some(scan) = Scan::<A, D, F>::open(source.table(*position), source.window) {
+            let mut pending = PendingRows::of(&scan, writes);
             if scan.is_dense {
-                return (stretch, later);
+                return (pending, later);
             }
             std::hint::cold_path();
             while base < scan.len {
-                stretch.resume = base + 64;
+                pending.resume = base + 64;
                 // SAFETY: the base is in the table.
                 match unsafe { scan.matching(base) } {
-                    u64::MAX => (stretch.row, stretch.run_end) = (base, base + 64),
-                    bits => stretch.bits = bits,
+                    u64::MAX => (pending.row, pending.run_end) = (base, base + 64),
+                    bits => pending.bits = bits,
                 }
-                if !stretch.is_empty() {
-                    return (stretch, tables);
+                if !pending.is_empty() {
+                    return (pending, tables);
                 }
                 base += 64;
             }
         }
         (tables, base) = (later, 0);
     }
-    (Stretch::EMPTY, tables)
+    (PendingRows::EMPTY, tables)
 }
 
 pub(super) struct Cursor<'w, A: ?Sized, D: QueryData<A>, F: QueryFilter<A>> {
     /// Its tables are those that are left.
-    source: Source<'w>,
-    stretch: Stretch<D::Columns>,
+    source: QuerySource<'w>,
+    pending: PendingRows<D::Columns>,
     /// The whole query is one run. This never changes, so the optimiser can make a second copy of
     /// a `for` loop for it: a counted one, which can vectorise.
     is_one_run: bool,
@@ -108,18 +108,18 @@ pub(super) struct Cursor<'w, A: ?Sized, D: QueryData<A>, F: QueryFilter<A>> {
 impl<'w, A: ?Sized, D: QueryData<A>, F: QueryFilter<A>> Cursor<'w, A, D, F> {
     /// The source must be a query's, which stays borrowed while the cursor is used.
     #[inline(always)]
-    pub fn new(source: Source<'w>, writes: bool) -> Self {
+    pub fn new(source: QuerySource<'w>, writes: bool) -> Self {
         let mut cursor = Self {
             source,
-            stretch: Stretch::EMPTY,
+            pending: PendingRows::EMPTY,
             is_one_run: false,
             types: PhantomData,
         };
         if let &[position] = source.tables
-            && let Some(scan) = Scan::<A, D, F>::open(source.table(position), source.ticks)
+            && let Some(scan) = Scan::<A, D, F>::open(source.table(position), source.window)
             && scan.is_dense
         {
-            cursor.stretch = Stretch::of(&scan, writes);
+            cursor.pending = PendingRows::of(&scan, writes);
             cursor.source.tables = &[];
             cursor.is_one_run = true;
         }
@@ -128,41 +128,41 @@ impl<'w, A: ?Sized, D: QueryData<A>, F: QueryFilter<A>> Cursor<'w, A, D, F> {
 
     #[inline(always)]
     fn refill(&mut self, writes: bool) -> Option<()> {
-        (self.stretch, self.source.tables) =
-            seek::<A, D, F>(self.source, self.stretch.resume, writes);
-        (!self.stretch.is_empty()).then_some(())
+        (self.pending, self.source.tables) =
+            seek::<A, D, F>(self.source, self.pending.resume, writes);
+        (!self.pending.is_empty()).then_some(())
     }
 
     #[inline(always)]
     pub fn advance(&mut self, writes: bool) -> Option<(&D::Columns, usize)> {
-        if self.stretch.row == self.stretch.run_end {
+        if self.pending.row == self.pending.run_end {
             if self.is_one_run {
                 return None;
             }
             std::hint::cold_path();
-            if self.stretch.bits == 0 {
+            if self.pending.bits == 0 {
                 self.refill(writes)?;
             }
-            if self.stretch.bits != 0 {
-                self.stretch.row = self.stretch.take_bit();
-                self.stretch.run_end = self.stretch.row + 1;
+            if self.pending.bits != 0 {
+                self.pending.row = self.pending.take_bit();
+                self.pending.run_end = self.pending.row + 1;
             }
         }
-        let row = self.stretch.row;
-        self.stretch.row += 1;
-        // SAFETY: the stretch had a row.
-        Some((unsafe { self.stretch.columns.assume_init_ref() }, row))
+        let row = self.pending.row;
+        self.pending.row += 1;
+        // SAFETY: the pending had a row.
+        Some((unsafe { self.pending.columns.assume_init_ref() }, row))
     }
 
     #[inline]
     pub fn size_hint(&self) -> (usize, Option<usize>) {
-        let Stretch {
+        let PendingRows {
             row,
             run_end,
             bits,
             resume,
             ..
-        } = self.stretch;
+        } = self.pending;
         let at_hand = run_end - row + bits.count_ones() as usize;
         let mut lengths = self.source.each_table().map(|table| table.len());
         let in_first = lengths.next().unwrap_or(0).saturating_sub(resume);
@@ -177,20 +177,20 @@ impl<'w, A: ?Sized, D: QueryData<A>, F: QueryFilter<A>> Cursor<'w, A, D, F> {
         mut f: impl FnMut(B, &D::Columns, usize) -> B,
     ) -> B {
         loop {
-            for row in self.stretch.row..self.stretch.run_end {
-                // SAFETY: the stretch has a row.
+            for row in self.pending.row..self.pending.run_end {
+                // SAFETY: the pending has a row.
                 folded = f(
                     folded,
-                    unsafe { self.stretch.columns.assume_init_ref() },
+                    unsafe { self.pending.columns.assume_init_ref() },
                     row,
                 );
             }
-            while self.stretch.bits != 0 {
-                let row = self.stretch.take_bit();
-                // SAFETY: the stretch had a row.
+            while self.pending.bits != 0 {
+                let row = self.pending.take_bit();
+                // SAFETY: the pending had a row.
                 folded = f(
                     folded,
-                    unsafe { self.stretch.columns.assume_init_ref() },
+                    unsafe { self.pending.columns.assume_init_ref() },
                     row,
                 );
             }

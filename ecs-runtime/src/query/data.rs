@@ -2,13 +2,14 @@
 
 use std::marker::PhantomData;
 
-use super::run::Loans;
-use super::select::{Opening, Select};
-use crate::contract::{Extends, Row};
-use crate::descriptor::Terms;
-use crate::rules::TermKind;
-use crate::storage::{Presence, RawEntity};
-use crate::{AnyArchetype, Archetype, Component, Entity};
+use contracts_model::rules::TermKind;
+
+use super::Row;
+use super::fetch::{Fetch, TableAccess};
+use super::run::WrittenSlices;
+use crate::base::RawEntity;
+use crate::declare::{AnyArchetype, Archetype, Component, Entity, Extends, Terms};
+use crate::storage::Presence;
 
 /// What a query bound to `A` can yield. This trait is sealed.
 ///
@@ -30,7 +31,7 @@ use crate::{AnyArchetype, Archetype, Component, Entity};
     note = "ask for `&T`, `&mut T`, `Mut<T>`, an `Option` of those, `Has<T>`, `Entity`, `View`, or a tuple",
     note = "filters such as `With<T>` go in the third place: `Query<dyn Archetype, Data, Filter>`"
 )]
-pub unsafe trait QueryData<A: ?Sized>: Select<A> + super::sealed::Data {
+pub unsafe trait QueryData<A: ?Sized>: Fetch<A> + super::sealed::Data {
     /// What the methods that take `&mut self` yield.
     type Item<'w>;
     /// What the methods that take `&self` yield. What the query only reads lives for `'w`, as the
@@ -46,7 +47,7 @@ pub unsafe trait QueryData<A: ?Sized>: Select<A> + super::sealed::Data {
     /// Exchanges each array of which `fetch` writes every matching row's element.
     #[doc(hidden)]
     #[inline]
-    fn exchange_writes(_: &mut Self::Columns, _: &mut Loans) {}
+    fn exchange_writes(_: &mut Self::Columns, _: &mut WrittenSlices) {}
 
     /// Must come before `fetch` on the same columns.
     #[doc(hidden)]
@@ -102,7 +103,7 @@ macro_rules! read_only_data {
         impl[$($generics:tt)*] $term:ty => for<$w:lifetime> $item:ty,
         |$columns:pat_param, $row:pat_param| $fetch:expr
     ) => {
-        // SAFETY: it reads what its `Select` lists.
+        // SAFETY: it reads what its `Fetch` lists.
         unsafe impl<$($generics)*> QueryData<A> for $term {
             type Item<$w> = $item;
             type ReadItem<$w: 'q, 'q> = $item;
@@ -129,15 +130,15 @@ pub(super) use read_only_data;
 #[derive(Debug)]
 pub struct Has<T>(PhantomData<T>);
 
-// SAFETY: it selects every row, and reads presence only.
-unsafe impl<A: ?Sized, T: Component> Select<A> for Has<T> {
+// SAFETY: it matches every row, and reads presence only.
+unsafe impl<A: ?Sized, T: Component> Fetch<A> for Has<T> {
     const TERMS: Terms = Terms::One(TermKind::Has, T::__DESC);
     type Demands = ();
     type Columns = Presence;
 
     #[inline]
-    fn open(opening: Opening<'_>) -> Presence {
-        opening.presence(opening.table.column::<T>())
+    fn open(access: TableAccess<'_>) -> Presence {
+        access.presence(access.table.column::<T>())
     }
 }
 
@@ -148,15 +149,15 @@ pub struct Handle<B: ?Sized>(PhantomData<*const B>);
 
 macro_rules! handle_data {
     ($(impl[$($generics:tt)*] $term:ty => $item:ty;)*) => {$(
-        // SAFETY: it selects every row, and reads the entity column, which no query writes.
-        unsafe impl<$($generics)*> Select<A> for $term {
+        // SAFETY: it matches every row, and reads the entity column, which no query writes.
+        unsafe impl<$($generics)*> Fetch<A> for $term {
             const TERMS: Terms = Terms::NONE;
             type Demands = ();
             type Columns = *const RawEntity;
 
             #[inline]
-            fn open(opening: Opening<'_>) -> Self::Columns {
-                opening.table.entities().as_ptr()
+            fn open(access: TableAccess<'_>) -> Self::Columns {
+                access.table.entities().as_ptr()
             }
         }
 
@@ -192,8 +193,8 @@ macro_rules! data_tuple {
             const EMPTY_STAGE: Self::Stage = ($($element::EMPTY_STAGE,)*);
 
             #[inline]
-            fn exchange_writes(columns: &mut Self::Columns, loans: &mut Loans) {
-                $($element::exchange_writes(&mut columns.$n, loans);)*
+            fn exchange_writes(columns: &mut Self::Columns, written: &mut WrittenSlices) {
+                $($element::exchange_writes(&mut columns.$n, written);)*
             }
 
             #[inline(always)]

@@ -4,11 +4,10 @@ use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
 use super::scan::Scan;
-use super::{BlockData, Query, QueryData, QueryFilter, Source};
-use crate::Archetype;
-use crate::executor::Executor;
+use super::{BlockData, Query, QueryData, QueryFilter, QuerySource};
+use crate::base::{Executor, HeldPanic};
+use crate::declare::Archetype;
 use crate::storage::Table;
-use crate::unwind::HeldPanic;
 
 /// Tables are split at multiples of this many rows, on any number of threads. A multiple of 64.
 const PARTITION: usize = 1024;
@@ -26,10 +25,10 @@ impl<A: Archetype + ?Sized, D: QueryData<A>, F: QueryFilter<A>> Query<'_, A, D, 
         visit: impl Fn(Scan<A, D, F>, Range<usize>) -> Result<(), E> + Sync,
     ) -> Result<(), E> {
         let source = self.source;
-        let may_match = |table: &Table| Scan::<A, D, F>::open(table, source.ticks).is_some();
+        let may_match = |table: &Table| Scan::<A, D, F>::open(table, source.window).is_some();
         partitioned(source, &may_match, &|position, rows| match Scan::open(
             source.table(position),
-            source.ticks,
+            source.window,
         ) {
             Some(scan) => visit(scan, rows),
             None => Ok(()),
@@ -44,7 +43,7 @@ impl<A: Archetype + ?Sized, D: QueryData<A>, F: QueryFilter<A>> Query<'_, A, D, 
     ) -> Result<(), E> {
         let source = self.source;
         for table in source.each_table() {
-            if let Some(scan) = Scan::<A, D, F>::open(table, source.ticks) {
+            if let Some(scan) = Scan::<A, D, F>::open(table, source.window) {
                 // SAFETY: the query is borrowed exclusively.
                 unsafe { scan.try_items(source.executor.cpu, 0..scan.len, &mut body) }?;
             }
@@ -82,7 +81,7 @@ impl<A: Archetype + ?Sized, D: BlockData<A>, F: QueryFilter<A>> Query<'_, A, D, 
             #[inline(always)]
             move || {
                 for table in source.each_table() {
-                    let Some(scan) = Scan::<A, D, F>::open(table, source.ticks) else {
+                    let Some(scan) = Scan::<A, D, F>::open(table, source.window) else {
                         continue;
                     };
                     let mut start = 0;
@@ -143,7 +142,7 @@ fn by_reference<A: ?Sized, D: QueryData<A>, E>(
 
 /// A table of one partition stays on this thread.
 fn partitioned<E: Send>(
-    source: Source<'_>,
+    source: QuerySource<'_>,
     may_match: &dyn Fn(&Table) -> bool,
     visit: &(dyn Fn(u32, Range<usize>) -> Result<(), E> + Sync),
 ) -> Result<(), E> {

@@ -2,7 +2,7 @@
 
 use std::{error, fmt};
 
-use crate::Entity;
+use crate::declare::Entity;
 
 /// Why [`single`](crate::Query::single) or [`get_disjoint_mut`](crate::Query::get_disjoint_mut)
 /// failed.

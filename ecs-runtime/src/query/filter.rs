@@ -2,12 +2,12 @@
 
 use std::marker::PhantomData;
 
-use super::select::{Demand, Opening, Select};
-use crate::contract::{Row, Tracked};
-use crate::descriptor::Terms;
-use crate::rules::TermKind;
-use crate::storage::{Coverage, Presence, Ticks};
-use crate::{Archetype, Component};
+use contracts_model::rules::TermKind;
+
+use super::Row;
+use super::fetch::{Fetch, TableAccess};
+use crate::declare::{Archetype, Component, Demand, Terms, Tracked};
+use crate::storage::{ChangeWindow, Coverage, Presence};
 
 /// What a query bound to `A` can be filtered by: [`With`], [`Without`], [`Added`], [`Changed`],
 /// [`Or`], [`Exact`], or a tuple of up to 16, all of which must pass. This trait is sealed.
@@ -17,7 +17,7 @@ use crate::{Archetype, Component};
     note = "a filter is `With<T>`, `Without<T>`, `Added<T>`, `Changed<T>`, `Or<(..)>`, `Exact`, or a tuple of those",
     note = "to ask for several components, put them in one tuple: `Query<dyn Archetype, (&A, &B)>`"
 )]
-pub trait QueryFilter<A: ?Sized>: Select<A> + super::sealed::Filter {}
+pub trait QueryFilter<A: ?Sized>: Fetch<A> + super::sealed::Filter {}
 
 /// Filter: the entity has the component.
 #[derive(Debug)]
@@ -50,14 +50,14 @@ pub struct Or<T>(PhantomData<T>);
 pub struct Exact;
 
 // SAFETY: it reads presence only.
-unsafe impl<A: ?Sized, T: Component> Select<A> for With<T> {
+unsafe impl<A: ?Sized, T: Component> Fetch<A> for With<T> {
     const TERMS: Terms = Terms::One(TermKind::With, T::__DESC);
     type Demands = Demand<A, T>;
     type Columns = Presence;
 
     #[inline]
-    fn open(opening: Opening<'_>) -> Presence {
-        opening.presence(opening.table.column::<T>())
+    fn open(access: TableAccess<'_>) -> Presence {
+        access.presence(access.table.column::<T>())
     }
 
     #[inline]
@@ -72,15 +72,15 @@ unsafe impl<A: ?Sized, T: Component> Select<A> for With<T> {
     }
 }
 
-// SAFETY: it reads presence only, and selects exactly the rows that `With` does not.
-unsafe impl<A: ?Sized, T: Component> Select<A> for Without<T> {
+// SAFETY: it reads presence only, and matches exactly the rows that `With` does not.
+unsafe impl<A: ?Sized, T: Component> Fetch<A> for Without<T> {
     const TERMS: Terms = Terms::One(TermKind::Without, T::__DESC);
     type Demands = ();
     type Columns = Presence;
 
     #[inline]
-    fn open(opening: Opening<'_>) -> Presence {
-        <With<T> as Select<A>>::open(opening)
+    fn open(access: TableAccess<'_>) -> Presence {
+        <With<T> as Fetch<A>>::open(access)
     }
 
     #[inline]
@@ -99,15 +99,15 @@ unsafe impl<A: ?Sized, T: Component> Select<A> for Without<T> {
     }
 }
 
-// SAFETY: it reads nothing, and selects all rows of a table or none.
-unsafe impl<A: Archetype + Row + ?Sized> Select<A> for Exact {
+// SAFETY: it reads nothing, and matches all rows of a table or none.
+unsafe impl<A: Archetype + Row + ?Sized> Fetch<A> for Exact {
     const TERMS: Terms = Terms::Exact;
     type Demands = ();
     type Columns = bool;
 
     #[inline]
-    fn open(opening: Opening<'_>) -> bool {
-        opening.table.is_exactly::<A>()
+    fn open(access: TableAccess<'_>) -> bool {
+        access.table.is_exactly::<A>()
     }
 
     #[inline]
@@ -125,7 +125,7 @@ unsafe impl<A: Archetype + Row + ?Sized> Select<A> for Exact {
 pub struct Stamps {
     presence: Presence,
     stamps: *const u64,
-    ticks: Ticks,
+    window: ChangeWindow,
     may_be_new: bool,
 }
 
@@ -136,7 +136,7 @@ impl Stamps {
         // SAFETY: it is asked only about the caller's rows.
         let test = |bit: u32| unsafe {
             u64::from(
-                self.ticks
+                self.window
                     .is_new(*self.stamps.add(word * 64 + bit as usize)),
             ) << bit
         };
@@ -158,20 +158,20 @@ impl Stamps {
 macro_rules! change_filter {
     ($($filter:ident => $stamps:ident;)*) => {$(
         // SAFETY: it reads the component's stamps, which its kind counts as a read.
-        unsafe impl<A: ?Sized, T: Component + Tracked> Select<A> for $filter<T> {
+        unsafe impl<A: ?Sized, T: Component + Tracked> Fetch<A> for $filter<T> {
             const TERMS: Terms = Terms::One(TermKind::$filter, T::__DESC);
             const FILTERS_CHANGES: bool = true;
             type Demands = Demand<A, T>;
             type Columns = Stamps;
 
             #[inline]
-            fn open(opening: Opening<'_>) -> Stamps {
-                let column = opening.table.column::<T>();
+            fn open(access: TableAccess<'_>) -> Stamps {
+                let column = access.table.column::<T>();
                 Stamps {
-                    presence: opening.presence(column),
+                    presence: access.presence(column),
                     stamps: column.$stamps(),
-                    ticks: opening.ticks,
-                    may_be_new: opening.ticks.may_be_new(column.last_change()),
+                    window: access.window,
+                    may_be_new: access.window.may_be_new(column.last_change()),
                 }
             }
 
@@ -225,18 +225,18 @@ macro_rules! filter_tuple {
     ($($n:tt $element:ident $_unused:ident)*) => {
         impl<A: ?Sized, $($element: QueryFilter<A>),*> QueryFilter<A> for ($($element,)*) {}
 
-        impl<A: ?Sized, $($element: Alternative + Select<A>),*> QueryFilter<A> for Or<($($element,)*)> {}
+        impl<A: ?Sized, $($element: Alternative + Fetch<A>),*> QueryFilter<A> for Or<($($element,)*)> {}
 
-        // SAFETY: a row is selected if any element selects it, and none of them fetches.
-        unsafe impl<A: ?Sized, $($element: Alternative + Select<A>),*> Select<A> for Or<($($element,)*)> {
+        // SAFETY: a row is selected if any element matches it, and none of them fetches.
+        unsafe impl<A: ?Sized, $($element: Alternative + Fetch<A>),*> Fetch<A> for Or<($($element,)*)> {
             const TERMS: Terms = Terms::Or(&[$($element::TERMS),*]);
             const FILTERS_CHANGES: bool = $($element::FILTERS_CHANGES)||*;
             type Demands = ($($element::Demands,)*);
             type Columns = ($($element::Columns,)*);
 
             #[inline]
-            fn open(opening: Opening<'_>) -> Self::Columns {
-                ($($element::open(opening),)*)
+            fn open(access: TableAccess<'_>) -> Self::Columns {
+                ($($element::open(access),)*)
             }
 
             #[inline]

@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 
 use super::cursor::Cursor;
 use super::{Query, QueryData, QueryFilter};
-use crate::Archetype;
+use crate::declare::Archetype;
 
 /// The iterator of [`Query::iter`].
 #[must_use = "iterators are lazy"]

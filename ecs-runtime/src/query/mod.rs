@@ -11,13 +11,14 @@ mod cursor;
 mod data;
 mod drive;
 mod error;
+mod fetch;
 mod filter;
 mod iter;
 mod mutable;
+mod row;
 mod run;
 mod scan;
 mod sealed;
-mod select;
 #[cfg(test)]
 mod tests;
 mod view;
@@ -27,31 +28,30 @@ use std::marker::PhantomData;
 pub use block::BlockData;
 pub use data::{Handle, Has, QueryData, ReadOnly};
 pub use error::QueryError;
+pub use fetch::Fetch;
 pub use filter::{Added, Changed, Exact, Or, QueryFilter, With, Without};
 pub use iter::{Iter, IterMut};
 pub use mutable::Mut;
-pub use select::{Demand, Met, Select};
-pub(crate) use view::declared_component;
-pub use view::{RowRef, View};
+pub use row::{MemberComponent, Row};
+pub use view::View;
 
 use self::cursor::Cursor;
 use self::scan::Scan;
-use crate::descriptor::QueryDesc;
-use crate::executor::Executor;
-use crate::storage::{Storage, Table, Ticks};
-use crate::{Archetype, Entity};
+use crate::base::Executor;
+use crate::declare::{Archetype, Entity, QueryDesc};
+use crate::storage::{ChangeWindow, Storage, Table};
 
 /// Where a query's rows come from.
 #[derive(Clone, Copy)]
-pub(crate) struct Source<'w> {
+pub(crate) struct QuerySource<'w> {
     pub storage: &'w Storage,
     pub executor: &'w Executor,
     /// Positions of tables under the binding: at least those that can match, each once.
     pub tables: &'w [u32],
-    pub ticks: Ticks,
+    pub window: ChangeWindow,
 }
 
-impl<'w> Source<'w> {
+impl<'w> QuerySource<'w> {
     #[inline(always)]
     fn table(&self, position: u32) -> &'w Table {
         &self.storage.tables()[position as usize]
@@ -95,7 +95,7 @@ impl<'w> Source<'w> {
 /// # assert_eq!(world.get::<Hull>(ship).unwrap().0, 2);
 /// ```
 pub struct Query<'w, A: ?Sized, D = View<'static>, F = ()> {
-    source: Source<'w>,
+    source: QuerySource<'w>,
     types: Invariant<A, (D, F)>,
 }
 
@@ -115,7 +115,7 @@ impl<'w, A: Archetype + ?Sized, D: QueryData<A>, F: QueryFilter<A>> Query<'w, A,
     /// The source's tables must be its storage's. For `'w`, no other access may conflict with the
     /// query, nor the query with itself.
     #[inline(always)]
-    pub(crate) unsafe fn new(source: Source<'w>) -> Self {
+    pub(crate) unsafe fn new(source: QuerySource<'w>) -> Self {
         Self {
             source,
             types: PhantomData,
@@ -131,13 +131,30 @@ impl<'w, A: Archetype + ?Sized, D: QueryData<A>, F: QueryFilter<A>> Query<'w, A,
         unsafe { Query::new(self.source) }
     }
 
-    /// The matching entities, read-only: `&mut T` and `Mut<T>` yield `&T`.
+    /// Iterates over the data of each matching entity, read-only: `&mut T` and `Mut<T>` yield `&T`.
+    ///
+    /// ```
+    #[doc = port!()]
+    /// let hulls = world.query::<dyn Ship, &Hull>();
+    /// assert_eq!(hulls.iter().map(|hull| hull.0).sum::<u32>(), 10);
+    /// ```
     #[inline(always)]
     pub fn iter(&self) -> Iter<'w, '_, A, D, F> {
         Iter::new(Cursor::new(self.source, false))
     }
 
-    /// The matching entities. [`for_each`](Self::for_each) is faster for light work.
+    /// Iterates over the data of each matching entity. [`for_each`](Self::for_each) is faster where
+    /// there is little to do for each.
+    ///
+    /// ```
+    #[doc = port!()]
+    /// let mut hulls = world.query_mut::<dyn Ship, &mut Hull>();
+    /// if let Some(weakest) = hulls.iter_mut().min_by_key(|hull| hull.0) {
+    ///     weakest.0 += 1;
+    /// }
+    /// assert_eq!(hulls.single()?, &Hull(11));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[inline(always)]
     pub fn iter_mut(&mut self) -> IterMut<'_, A, D, F> {
         // SAFETY: the query is borrowed exclusively.
@@ -146,6 +163,12 @@ impl<'w, A: Archetype + ?Sized, D: QueryData<A>, F: QueryFilter<A>> Query<'w, A,
 
     /// Calls `body` for each matching entity, in a loop that is compiled for the CPU's vector
     /// instructions.
+    ///
+    /// ```
+    #[doc = port!()]
+    /// world.query_mut::<dyn Ship, &mut Hull>().for_each(|hull| hull.0 += 1);
+    /// assert_eq!(world.get::<Hull>(ship), Some(&Hull(11)));
+    /// ```
     #[inline]
     pub fn for_each(&mut self, mut body: impl for<'a> FnMut(D::Item<'a>)) {
         let Ok(()) = self.try_rows(
@@ -172,26 +195,33 @@ impl<'w, A: Archetype + ?Sized, D: QueryData<A>, F: QueryFilter<A>> Query<'w, A,
 
     #[inline(always)]
     fn find(&self, entity: Entity) -> Option<(D::Columns, usize)> {
-        let Source {
+        let QuerySource {
             storage,
             tables,
-            ticks,
+            window,
             ..
         } = self.source;
         // With one table nothing here depends on the handle but the last steps, so a loop of
         // lookups opens the columns once.
         let (columns, row) = if let &[position] = tables {
-            let columns = Scan::<A, D, F>::open_for_row(self.source.table(position), ticks);
+            let columns = Scan::<A, D, F>::open_for_row(self.source.table(position), window);
             (columns, storage.slots().row_in(entity.raw, position)?)
         } else {
             let (table, row) = storage.locate(Entity::<A>::new(entity.raw))?;
-            (Scan::<A, D, F>::open_for_row(table, ticks), row)
+            (Scan::<A, D, F>::open_for_row(table, window), row)
         };
         // SAFETY: the row is live, and the query may read its stamps.
         unsafe { Scan::<A, D, F>::matches(&columns, row) }.then_some((columns.0, row))
     }
 
-    /// The entity's data, read-only, if it matches. The handle may be of any archetype.
+    /// The data of one entity, read-only, or `None` if the entity is gone or does not match. The
+    /// handle may be of any archetype.
+    ///
+    /// ```
+    #[doc = port!()]
+    /// assert_eq!(world.query::<dyn Ship, &Hull>().get(ship), Some(&Hull(10)));
+    /// assert_eq!(world.query::<dyn Ship, &Docked>().get(ship), None);
+    /// ```
     #[inline(always)]
     pub fn get(&self, entity: Entity<impl ?Sized>) -> Option<D::ReadItem<'w, '_>> {
         let (columns, row) = self.find(entity.erase())?;
@@ -199,7 +229,14 @@ impl<'w, A: Archetype + ?Sized, D: QueryData<A>, F: QueryFilter<A>> Query<'w, A,
         Some(unsafe { D::read(&columns, row) })
     }
 
-    /// The entity's data, if it matches. The handle may be of any archetype.
+    /// As [`get`](Self::get), with the access that the query asks for.
+    ///
+    /// ```
+    #[doc = port!()]
+    /// let mut hulls = world.query_mut::<dyn Ship, &mut Hull>();
+    /// hulls.get_mut(ship).unwrap().0 = 0;
+    /// assert_eq!(hulls.get(ship), Some(&Hull(0)));
+    /// ```
     #[inline(always)]
     pub fn get_mut(&mut self, entity: Entity<impl ?Sized>) -> Option<D::Item<'_>> {
         let (columns, row) = self.find(entity.erase())?;
@@ -207,7 +244,17 @@ impl<'w, A: Archetype + ?Sized, D: QueryData<A>, F: QueryFilter<A>> Query<'w, A,
         Some(unsafe { D::fetch_one(&columns, row) })
     }
 
-    /// The data of several entities at once.
+    /// As [`get_mut`](Self::get_mut), for several entities at once.
+    ///
+    /// ```
+    #[doc = port!()]
+    /// let other = world.spawner::<dyn Ship>().spawn(Hull(1));
+    /// let mut hulls = world.query_mut::<dyn Ship, &mut Hull>();
+    /// let [first, second] = hulls.get_disjoint_mut([ship, other])?;
+    /// std::mem::swap(first, second);
+    /// assert_eq!(hulls.get(ship), Some(&Hull(1)));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     ///
@@ -252,6 +299,13 @@ impl<'w, A: Archetype + ?Sized, D: QueryData<A>, F: QueryFilter<A>> Query<'w, A,
 
     /// The data of the only matching entity, read-only.
     ///
+    /// ```
+    #[doc = port!()]
+    /// assert_eq!(world.query::<dyn Ship, &Hull>().single()?, &Hull(10));
+    /// assert!(world.query::<dyn Wreck, &Hull>().single().is_err());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     ///
     /// If none matches, or several do.
@@ -274,8 +328,8 @@ impl<'w, A: Archetype + ?Sized, D: QueryData<A>, F: QueryFilter<A>> Query<'w, A,
 
     /// How many entities match. It reads presence bits and stamps, never the entities.
     pub fn count(&self) -> usize {
-        let (tables, ticks) = (self.source.each_table(), self.source.ticks);
-        let scans = tables.filter_map(|table| Scan::<A, D, F>::open(table, ticks));
+        let (tables, window) = (self.source.each_table(), self.source.window);
+        let scans = tables.filter_map(|table| Scan::<A, D, F>::open(table, window));
         // SAFETY: the query may read its stamps.
         scans.map(|scan| unsafe { scan.count() }).sum()
     }

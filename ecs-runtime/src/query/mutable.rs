@@ -3,14 +3,26 @@
 use std::fmt;
 use std::ops::{Deref, DerefMut};
 
-use crate::storage::{ChangeMark, Ticks};
+use crate::storage::{ChangeMark, ChangeWindow};
 
 /// Query data like `&mut T`, which marks a tracked component as changed only when it is written.
+///
+/// ```
+#[doc = port!()]
+/// #[each(dyn Ship)]
+/// fn patch(mut hull: Mut<Hull>) {
+///     // A sound hull is only read, so `Changed<Hull>` does not find it.
+///     if hull.0 < 20 {
+///         hull.0 += 1;
+///     }
+/// }
+#[doc = then!(patch, "world.get::<Hull>(ship) == Some(&Hull(11))")]
+/// ```
 pub struct Mut<'w, T> {
     value: &'w mut T,
     /// `None` for an untracked component.
     stamp: Option<(&'w mut u64, &'w ChangeMark)>,
-    ticks: Ticks,
+    window: ChangeWindow,
 }
 
 impl<'w, T> Mut<'w, T> {
@@ -18,12 +30,12 @@ impl<'w, T> Mut<'w, T> {
     pub(super) fn new(
         value: &'w mut T,
         stamp: Option<(&'w mut u64, &'w ChangeMark)>,
-        ticks: Ticks,
+        window: ChangeWindow,
     ) -> Self {
         Self {
             value,
             stamp,
-            ticks,
+            window,
         }
     }
 }
@@ -41,8 +53,8 @@ impl<T> DerefMut for Mut<'_, T> {
     #[inline(always)]
     fn deref_mut(&mut self) -> &mut T {
         if let Some((stamp, column)) = &mut self.stamp {
-            self.ticks.stamp(stamp);
-            column.raise(self.ticks.latest());
+            self.window.stamp(stamp);
+            column.raise(self.window.latest());
         }
         self.value
     }

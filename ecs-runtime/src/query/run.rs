@@ -5,20 +5,24 @@ use std::ops::Range;
 use std::ptr;
 
 use super::QueryData;
-use crate::cpu::{Cpu, EXCLUSIVE};
+use crate::base::{Cpu, EXCLUSIVE};
 
 /// A shorter run gains less from wide vectors than the call to reach them costs.
 pub(super) const WIDE_RUN: usize = 32;
 
-/// The first few arrays that a query writes, on their way to or from [`Cpu::run_exclusive`].
-pub struct Loans {
+/// The parts of the first few arrays that a loop writes, as slices of bytes.
+///
+/// The optimiser learns that nothing else reaches them if they pass through a function's `&mut`
+/// parameters. So they are taken out of the query's columns, go through [`Cpu::run_exclusive`], and
+/// are put back.
+pub struct WrittenSlices {
     /// Where `rows` are in each array.
     bytes: [*mut [MaybeUninit<u8>]; EXCLUSIVE],
     rows: Range<usize>,
     count: usize,
 }
 
-impl Loans {
+impl WrittenSlices {
     const NONE: *mut [MaybeUninit<u8>] = ptr::slice_from_raw_parts_mut(ptr::dangling_mut(), 0);
 
     #[inline]
@@ -61,17 +65,17 @@ pub(super) unsafe fn try_run<A: ?Sized, D: QueryData<A>, E>(
     // `body` may read through pointers that it captured. The loop vectorises only if the optimiser
     // knows that no store to a column changes those, so the written rows go in as `&mut` slices,
     // and the columns' pointers are made anew from them.
-    let mut loans = Loans::new([Loans::NONE; EXCLUSIVE], rows.clone());
-    D::exchange_writes(&mut columns, &mut loans);
-    let [a, b, c, d] = loans.bytes;
+    let mut written = WrittenSlices::new([WrittenSlices::NONE; EXCLUSIVE], rows.clone());
+    D::exchange_writes(&mut columns, &mut written);
+    let [a, b, c, d] = written.bytes;
     cpu.run_exclusive(
         body,
-        // SAFETY: these rows of each array are the caller's alone. An unused loan is empty.
+        // SAFETY: these rows of each array are the caller's alone. An unused slice is empty.
         unsafe { [&mut *a, &mut *b, &mut *c, &mut *d] },
         #[inline(always)]
-        move |body, lent| {
+        move |body, slices| {
             let mut columns = columns;
-            D::exchange_writes(&mut columns, &mut Loans::new(lent, rows.clone()));
+            D::exchange_writes(&mut columns, &mut WrittenSlices::new(slices, rows.clone()));
             // SAFETY: the caller's promise is the same, and the pointers are as they were.
             unsafe { counted::<A, D, E>(&columns, rows, body) }
         },

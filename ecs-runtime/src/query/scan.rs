@@ -2,14 +2,14 @@
 
 use std::ops::Range;
 
+use super::fetch::{Fetch, TableAccess};
 use super::run::{WIDE_RUN, counted, try_run};
-use super::select::{Opening, Select};
 use super::{QueryData, QueryFilter};
-use crate::cpu::Cpu;
-use crate::storage::{Coverage, Table, Ticks};
+use crate::base::Cpu;
+use crate::storage::{ChangeWindow, Coverage, Table};
 
-/// The `unsafe` methods need the query's right to its rows, and the table to be as it was opened.
-pub(super) struct Scan<A: ?Sized, D: Select<A>, F: Select<A>> {
+/// The `unsafe` methods need the query's right to its rows, and the table to be as it was column.
+pub(super) struct Scan<A: ?Sized, D: Fetch<A>, F: Fetch<A>> {
     pub columns: (D::Columns, F::Columns),
     pub len: usize,
     pub is_dense: bool,
@@ -18,14 +18,14 @@ pub(super) struct Scan<A: ?Sized, D: Select<A>, F: Select<A>> {
 impl<A: ?Sized, D: QueryData<A>, F: QueryFilter<A>> Scan<A, D, F> {
     /// `None` if the table is sure to have no matching row.
     #[inline(always)]
-    pub fn open(table: &Table, ticks: Ticks) -> Option<Self> {
+    pub fn open(table: &Table, window: ChangeWindow) -> Option<Self> {
         let len = table.len();
         if len == 0 {
             return None;
         }
-        let columns = <(D, F)>::open(Opening {
+        let columns = <(D, F)>::open(TableAccess {
             table,
-            ticks,
+            window,
             scans: true,
         });
         match <(D, F)>::coverage(&columns) {
@@ -39,10 +39,10 @@ impl<A: ?Sized, D: QueryData<A>, F: QueryFilter<A>> Scan<A, D, F> {
     }
 
     #[inline(always)]
-    pub fn open_for_row(table: &Table, ticks: Ticks) -> (D::Columns, F::Columns) {
-        <(D, F)>::open(Opening {
+    pub fn open_for_row(table: &Table, window: ChangeWindow) -> (D::Columns, F::Columns) {
+        <(D, F)>::open(TableAccess {
             table,
-            ticks,
+            window,
             scans: false,
         })
     }

@@ -1,9 +1,9 @@
 //! Supertraits that no other crate can name, so that none can implement the public traits.
 //!
-//! `Select` alone is not enough: data and filters both have it, so one could pose as the other.
+//! `Fetch` alone is not enough: data and filters both have it, so one could pose as the other.
 
 use super::{Added, Changed, Exact, Handle, Has, Mut, Or, View, With, Without};
-use crate::Entity;
+use crate::declare::Entity;
 
 pub trait Data {}
 pub trait Filter {}

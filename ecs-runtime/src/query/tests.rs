@@ -37,7 +37,7 @@ fn fleet() -> (World<Fleet>, Entity<dyn Ship>) {
 fn a_table_with_no_change_is_skipped_whole() {
     fn is_scanned(world: &World<Fleet>) -> bool {
         let source = world.query::<dyn Ship, ()>().source;
-        Scan::<dyn Ship, (), Changed<Hull>>::open(&source.storage.tables()[0], source.ticks)
+        Scan::<dyn Ship, (), Changed<Hull>>::open(&source.storage.tables()[0], source.window)
             .is_some()
     }
     let (mut world, ship) = fleet();

@@ -3,19 +3,12 @@
 use std::fmt;
 use std::marker::PhantomData;
 
+use super::Row;
 use super::data::{QueryData, ReadOnly, read_only_data};
-use super::select::{Opening, Select};
-use crate::contract::{Declares, Is, Optional, Requires, Row};
-use crate::descriptor::Terms;
+use super::fetch::{Fetch, TableAccess};
+use super::row::RowRef;
+use crate::declare::{AnyArchetype, Declares, Entity, Is, Optional, Requires, Terms};
 use crate::storage::Table;
-use crate::{AnyArchetype, Component, Entity, evidence};
-
-/// A live row.
-#[derive(Clone, Copy)]
-pub struct RowRef<'w> {
-    table: &'w Table,
-    row: usize,
-}
 
 /// One entity, as a value that implements the trait of its archetype `A` and of all its ancestors.
 ///
@@ -75,15 +68,15 @@ impl<A: ?Sized> fmt::Debug for View<'_, A> {
     }
 }
 
-// SAFETY: it selects every row, and `Terms::View` reads all that the binding declares.
-unsafe impl<A: ?Sized, B: ?Sized> Select<A> for View<'_, B> {
+// SAFETY: it matches every row, and `Terms::View` reads all that the binding declares.
+unsafe impl<A: ?Sized, B: ?Sized> Fetch<A> for View<'_, B> {
     const TERMS: Terms = Terms::View;
     type Demands = ();
     type Columns = *const Table;
 
     #[inline(always)]
-    fn open(opening: Opening<'_>) -> *const Table {
-        opening.table
+    fn open(access: TableAccess<'_>) -> *const Table {
+        access.table
     }
 }
 
@@ -113,13 +106,3 @@ macro_rules! inherit_markers {
 }
 
 inherit_markers!(Is<T>, Declares<T>, Requires<T>, Optional<T>);
-
-#[inline(always)]
-pub(crate) fn declared_component<T: Component, R: Row + Declares<T> + ?Sized>(
-    row: &R,
-) -> Option<&T> {
-    evidence::leave!(viewed::<R, T>);
-    let RowRef { table, row } = row.__row();
-    // SAFETY: the row is live, and a `Row` may read what it declares.
-    unsafe { table.value::<T>(row).map(|value| &*value) }
-}

@@ -7,22 +7,14 @@ mod step;
 pub(crate) use outline::Outline;
 pub use report::{Report, Skipped, TickError};
 
-use self::step::Step;
-use crate::descriptor::{EntryDesc, FieldDesc, QueryDesc, StepDesc};
-use crate::executor::Executor;
+use self::step::PreparedStep;
+use crate::base::Executor;
+use crate::declare::EntryDesc;
 use crate::storage::Storage;
-use crate::system::Messages;
+use crate::system::PrepareContext;
 
-/// What preparing a system needs of a world whose manifest has been checked.
-pub(crate) struct Workshop<'a> {
-    pub storage: &'a mut Storage,
-    pub messages: &'a mut Messages,
-    pub fields: &'static [FieldDesc],
-    pub matches: &'a dyn Fn(&QueryDesc) -> Vec<u32>,
-}
-
-/// What running a system needs of the world that prepared it.
-pub(crate) struct Stage<'a> {
+/// The parts of a world that running a step needs, borrowed exclusively.
+pub(crate) struct WorldMut<'a> {
     pub storage: &'a mut Storage,
     pub executor: &'a Executor,
     /// The manifest struct, borrowed exclusively.
@@ -30,36 +22,26 @@ pub(crate) struct Stage<'a> {
     pub strict: bool,
 }
 
-/// A list of entries with its nested schedules flattened, and an instance of each system.
-pub(crate) struct Plan {
-    steps: Vec<Step>,
+/// A schedule that is ready to run: its steps in order, nested ones included.
+pub(crate) struct PreparedSchedule {
+    steps: Vec<PreparedStep>,
 }
 
-impl Plan {
-    pub fn new(entries: &[EntryDesc], every_tick: bool, workshop: &mut Workshop<'_>) -> Self {
-        let mut plan = Self { steps: Vec::new() };
-        plan.add(entries, every_tick, workshop);
-        plan
-    }
-
-    fn add(&mut self, entries: &[EntryDesc], every_tick: bool, workshop: &mut Workshop<'_>) {
-        for entry in entries {
-            match entry.step {
-                StepDesc::System(system) => {
-                    self.steps.push(Step::new(&[system], every_tick, workshop))
-                }
-                StepDesc::Parallel(group) => {
-                    self.steps.push(Step::new(group, every_tick, workshop))
-                }
-                StepDesc::Schedule(nested) => self.add(nested.entries, every_tick, workshop),
-            }
+impl PreparedSchedule {
+    pub fn new(entries: &'static [EntryDesc], context: &mut PrepareContext<'_>) -> Self {
+        let groups = EntryDesc::walk(entries).map(|(_, step)| step.parts().0);
+        let groups = groups.filter(|systems| !systems.is_empty());
+        Self {
+            steps: groups
+                .map(|systems| PreparedStep::new(systems, context))
+                .collect(),
         }
     }
 
-    pub fn run(&mut self, stage: &mut Stage<'_>) -> Result<Report, TickError> {
+    pub fn run(&mut self, world: &mut WorldMut<'_>) -> Result<Report, TickError> {
         let mut report = Report::default();
         for step in &mut self.steps {
-            step.run(stage, &mut report)?;
+            step.run(world, &mut report)?;
         }
         Ok(report)
     }

@@ -3,7 +3,7 @@
 use std::error::Error;
 use std::fmt;
 
-use crate::EntityError;
+use crate::declare::EntityError;
 
 /// What happened in a [`tick`](crate::World::tick) or a [`run`](crate::World::run).
 #[derive(Clone, Debug, Default)]

@@ -3,44 +3,39 @@
 // Applying commands and resetting `Shared` values are sound only at the right moment.
 #![allow(unsafe_code)]
 
-#[cfg(feature = "history")]
-mod snapshot;
+mod state;
 
 use std::cell::RefCell;
 use std::error::Error;
-use std::sync::Arc;
 
-use super::{Report, Skipped, Stage, TickError, Workshop};
-use crate::descriptor::{Access, SystemDesc};
-use crate::few::Few;
-use crate::storage::{Lane, Queue, Storage, Ticks};
-use crate::system::{Context, Resettable, Runner, Setup, Surroundings};
-use crate::unwind::HeldPanic;
+use super::{Report, Skipped, TickError, WorldMut};
+use crate::base::{HeldPanic, SmallList};
+use crate::declare::{Access, SystemDesc};
+use crate::storage::{ChangeWindow, IdLane, Queue, Storage};
+use crate::system::{PrepareContext, RunContext, Runner, SystemExtras, WorldRef};
 
-/// One listing of a system.
-struct Instance {
+/// A system with its state. One that a manifest lists twice has two of these.
+struct PreparedSystem {
     runner: Runner,
     /// Stamps up to this one are old to the system.
     seen: u64,
     /// The stamp of the current run.
     now: u64,
     queue: RefCell<Queue>,
-    shared: Vec<Arc<dyn Resettable>>,
-    #[cfg(feature = "history")]
-    kept: Vec<Arc<dyn crate::history::KeptValue>>,
+    extras: SystemExtras,
     error: Option<Box<dyn Error + Send + Sync>>,
     panic: HeldPanic,
     system: &'static SystemDesc,
 }
 
-impl Instance {
+impl PreparedSystem {
     /// An error or a panic is kept for later, so that the rest of a group runs on any number of
     /// threads alike.
     #[inline(always)]
-    fn run(&mut self, world: Surroundings<'_>) {
-        let context = Context {
+    fn run(&mut self, world: WorldRef<'_>) {
+        let context = RunContext {
             world,
-            ticks: Ticks::of_system(self.seen, self.now),
+            window: ChangeWindow::of_system(self.seen, self.now),
             queue: &self.queue,
         };
         let run = || {
@@ -52,11 +47,11 @@ impl Instance {
         };
         // A run that fails may have skipped rows, so its changes are still new to the next one.
         match self.panic.run(run) {
-            Some(Ok(())) => self.seen = context.ticks.latest(),
+            Some(Ok(())) => self.seen = context.window.latest(),
             Some(Err(error)) => self.error = Some(error),
             None => {}
         }
-        for value in &self.shared {
+        for value in &self.extras.shared {
             // SAFETY: the run is over.
             self.panic.run(|| unsafe { value.reset() });
         }
@@ -68,48 +63,32 @@ impl Instance {
     }
 }
 
-pub(super) struct Step {
-    members: Few<Instance>,
-    /// By lane of ids: the member that spawns from it.
+/// One system, or the members of a parallel group.
+pub(super) struct PreparedStep {
+    members: SmallList<PreparedSystem>,
+    /// The members that can spawn. The `n`th of them draws its ids from the `n`th [`IdLane`].
     spawners: Vec<usize>,
 }
 
-impl Step {
-    pub fn new(
-        systems: &[&'static SystemDesc],
-        every_tick: bool,
-        workshop: &mut Workshop<'_>,
-    ) -> Self {
+impl PreparedStep {
+    pub fn new(systems: &[&'static SystemDesc], context: &mut PrepareContext<'_>) -> Self {
         let spawns = |&member: &usize| {
-            let mut params = systems[member].phases.iter().flat_map(|phase| phase.params);
+            let mut params = systems[member].params();
             params.any(|param| matches!(param.access, Access::Spawner(_)))
         };
         let spawners: Vec<usize> = (0..systems.len()).filter(spawns).collect();
         let prepare = |(member, &system): (usize, &&'static SystemDesc)| {
-            let mut checked = system.phases.iter().flat_map(|phase| phase.params);
-            let mut setup = Setup {
-                storage: workshop.storage,
-                messages: workshop.messages,
-                fields: workshop.fields,
-                matches: workshop.matches,
-                checked: &mut checked,
-                every_tick,
-                shared: Vec::new(),
-                #[cfg(feature = "history")]
-                kept: Vec::new(),
-            };
-            let lane = Lane {
+            let (runner, extras) = context.prepare(system);
+            let lane = IdLane {
                 offset: spawners.partition_point(|&spawner| spawner < member),
                 stride: spawners.len(),
             };
-            Instance {
-                runner: (system.build)(&mut setup),
+            PreparedSystem {
+                runner,
                 seen: 0,
                 now: 0,
                 queue: RefCell::new(Queue::new(lane)),
-                shared: setup.shared,
-                #[cfg(feature = "history")]
-                kept: setup.kept,
+                extras,
                 error: None,
                 panic: HeldPanic::default(),
                 system,
@@ -127,27 +106,27 @@ impl Step {
     }
 
     #[inline(always)]
-    pub fn run(&mut self, stage: &mut Stage<'_>, report: &mut Report) -> Result<(), TickError> {
-        let left_nothing = if let Few::One(only) = &mut self.members {
-            only.now = stage.storage.start_run();
-            only.run(surroundings(stage));
+    pub fn run(&mut self, world: &mut WorldMut<'_>, report: &mut Report) -> Result<(), TickError> {
+        let left_nothing = if let SmallList::One(only) = &mut self.members {
+            only.now = world.storage.start_run();
+            only.run(borrow_shared(world));
             only.left_nothing()
         } else {
-            self.run_group(stage);
-            self.members.iter_mut().all(Instance::left_nothing)
+            self.run_group(world);
+            self.members.iter_mut().all(PreparedSystem::left_nothing)
         };
         if left_nothing {
             Ok(())
         } else {
-            self.settle(stage, report)
+            self.settle(world, report)
         }
     }
 
-    fn run_group(&mut self, stage: &mut Stage<'_>) {
+    fn run_group(&mut self, world: &mut WorldMut<'_>) {
         for member in &mut *self.members {
-            member.now = stage.storage.start_run();
+            member.now = world.storage.start_run();
         }
-        let world = &surroundings(stage);
+        let world = &borrow_shared(world);
         #[cfg(feature = "tracing")]
         let (subscriber, parent) = (
             tracing::dispatcher::get_default(Clone::clone),
@@ -171,14 +150,14 @@ impl Step {
     }
 
     /// Applies the commands, and reports the first failure in listed order.
-    fn settle(&mut self, stage: &mut Stage<'_>, report: &mut Report) -> Result<(), TickError> {
+    fn settle(&mut self, world: &mut WorldMut<'_>, report: &mut Report) -> Result<(), TickError> {
         let promised = |lane: usize| self.members[self.spawners[lane]].queue.borrow().promised();
-        stage.storage.claim(self.spawners.len(), promised);
+        world.storage.claim(self.spawners.len(), promised);
         let earlier = report.skipped().len();
-        self.apply_commands(stage.storage, report);
+        self.apply_commands(world.storage, report);
         let errors = self.members.iter_mut();
         let errors = errors.filter_map(|member| Some((member.system.name, member.error.take()?)));
-        let skipped = report.skipped().get(earlier).filter(|_| stage.strict);
+        let skipped = report.skipped().get(earlier).filter(|_| world.strict);
         let skipped = skipped.map(|&skipped| (skipped.system(), skipped.into()));
         // Collected, so that no later member keeps its error for the next run.
         let mut errors = errors.collect::<Vec<_>>().into_iter().chain(skipped);
@@ -191,7 +170,7 @@ impl Step {
     /// After a panic, in a system or in a `Drop`, the commands that are left are dropped.
     fn apply_commands(&mut self, storage: &mut Storage, report: &mut Report) {
         if !self.members.iter().any(|member| member.panic.is_held()) {
-            for Instance {
+            for PreparedSystem {
                 queue,
                 panic,
                 system,
@@ -234,10 +213,10 @@ impl Step {
 }
 
 #[inline(always)]
-fn surroundings<'a>(stage: &'a Stage<'_>) -> Surroundings<'a> {
-    Surroundings {
-        storage: stage.storage,
-        executor: stage.executor,
-        resources: stage.resources,
+fn borrow_shared<'a>(world: &'a WorldMut<'_>) -> WorldRef<'a> {
+    WorldRef {
+        storage: world.storage,
+        executor: world.executor,
+        resources: world.resources,
     }
 }

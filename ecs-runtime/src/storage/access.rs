@@ -3,7 +3,7 @@
 use std::hint::select_unpredictable;
 use std::ptr;
 
-use crate::Component;
+use crate::declare::Component;
 
 /// Which rows of a table have, or match, something. `min` is "and", and `max` is "or".
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -4,30 +4,6 @@ use std::alloc::{Layout, alloc, dealloc, handle_alloc_error, realloc};
 use std::cell::Cell;
 use std::ptr;
 
-/// What storage needs to know to move and drop a type.
-#[derive(Clone, Copy)]
-pub struct ValueType {
-    pub(super) layout: Layout,
-    pub(super) drop: Option<unsafe fn(*mut u8)>,
-}
-
-impl ValueType {
-    pub(crate) const fn of<T>() -> Self {
-        unsafe fn drop_as<T>(value: *mut u8) {
-            // SAFETY: the caller passes a `T` that it owns.
-            unsafe { value.cast::<T>().drop_in_place() }
-        }
-        Self {
-            layout: Layout::new::<T>(),
-            drop: if std::mem::needs_drop::<T>() {
-                Some(drop_as::<T>)
-            } else {
-                None
-            },
-        }
-    }
-}
-
 /// A cache line, and the widest vector: an aligned load never straddles two lines.
 const ALIGNMENT: usize = 64;
 

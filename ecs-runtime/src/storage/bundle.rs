@@ -1,10 +1,10 @@
 //! Writing a component, an `Option` of one, or nested tuples of those, into a new row.
 
+use contracts_model::rules::TermKind;
+
 use super::{Column, Moving, Table, Values};
-use crate::contract::Parts;
-use crate::descriptor::Terms;
-use crate::rules::TermKind;
-use crate::{Component, aliasing, evidence};
+use crate::declare::{Component, Parts, Terms, evidence};
+use crate::verify::{borrowed_twice, may_borrow_twice};
 
 /// # Safety
 ///
@@ -20,10 +20,9 @@ pub unsafe trait Bundle: Parts + Send + 'static {
     /// Its components: `Write` for one that it is sure to give, else `OptionalWrite`.
     const TERMS: Terms;
 
-    /// # Safety
-    ///
-    /// The table declares every component of the bundle.
-    unsafe fn target(table: &Table) -> Self::Target;
+    /// Panics unless the table declares every component of the bundle. Trait bounds have shown that
+    /// it does, but they rest on what a macro was given, and a write to no column would be wild.
+    fn target(table: &Table) -> Self::Target;
 
     /// Whether writing each value is all there is to do.
     fn is_simple(table: &Table) -> bool;
@@ -63,8 +62,8 @@ impl<B: Bundle> Moving<'_, B> {
 /// `Distinct` already fails the build, unless its index is spelled out. Memory safety needs more.
 #[inline(always)]
 pub(super) fn assert_distinct<B: Bundle>() {
-    if const { aliasing::is_possible(&B::TERMS, None) }
-        && let Some(component) = aliasing::find(&B::TERMS, None)
+    if const { may_borrow_twice(&B::TERMS.unbound()) }
+        && let Some(component) = borrowed_twice(const { &B::TERMS.unbound() })
     {
         panic!("`{component}` is given twice");
     }
@@ -77,9 +76,12 @@ unsafe impl<T: Component> Bundle for T {
     const TERMS: Terms = Terms::One(TermKind::Write, T::__DESC);
 
     #[inline]
-    unsafe fn target(table: &Table) -> Self::Target {
-        // SAFETY: the caller's promise is the same.
-        let column = unsafe { table.declared_column::<T>() };
+    fn target(table: &Table) -> Self::Target {
+        let column = table.column::<T>();
+        assert!(
+            column.is_declared(),
+            "the archetype does not declare the component"
+        );
         (column, column.values(), column.is_required())
     }
 
@@ -135,9 +137,8 @@ unsafe impl<T: Component> Bundle for Option<T> {
     const TERMS: Terms = Terms::One(TermKind::OptionalWrite, T::__DESC);
 
     #[inline]
-    unsafe fn target(table: &Table) -> Self::Target {
-        // SAFETY: the caller's promise is the same.
-        unsafe { T::target(table) }
+    fn target(table: &Table) -> Self::Target {
+        T::target(table)
     }
 
     #[inline]
@@ -178,9 +179,8 @@ macro_rules! bundle_tuple {
             const TERMS: Terms = Terms::All(&[$($element::TERMS),*]);
 
             #[inline]
-            unsafe fn target(table: &Table) -> Self::Target {
-                // SAFETY: the caller's promise covers each element.
-                unsafe { ($($element::target(table),)*) }
+            fn target(table: &Table) -> Self::Target {
+                ($($element::target(table),)*)
             }
 
             #[inline]

@@ -4,14 +4,12 @@
 
 use super::bundle::assert_distinct;
 use super::spawn::TableMut;
-use super::{Bundle, Column, Moving, RawEntity, Storage, Table, stale};
-use crate::channel::Channel;
-use crate::contract::Fits;
-use crate::unwind::HeldPanic;
-use crate::{Archetype, Component, Entity, EntityError, evidence};
+use super::{Bundle, Column, Moving, Storage, Table, stale};
+use crate::base::{Channel, HeldPanic, RawEntity};
+use crate::declare::{Archetype, Component, Entity, EntityError, Fits, evidence};
 
 /// A value that no row owns any more.
-pub(super) struct Doomed {
+pub(super) struct PendingDrop {
     pub value: *mut u8,
     pub drop: unsafe fn(*mut u8),
 }
@@ -127,22 +125,22 @@ impl Storage {
                 }
             }
             for (position, column) in table.columns().iter().enumerate() {
-                if let Some(doomed) = column.swap_remove(row, last)
+                if let Some(pending_drops) = column.swap_remove(row, last)
                     && fate(&self.fates, position) != Fate::Moved
                 {
-                    self.doomed.push(doomed);
+                    self.pending_drops.push(pending_drops);
                 }
             }
             table.swap_remove_entity(row, last, &mut self.slots);
         }
-        if !self.doomed.is_empty() {
-            self.drop_doomed();
+        if !self.pending_drops.is_empty() {
+            self.drop_pending();
         }
     }
 
-    fn drop_doomed(&mut self) {
+    fn drop_pending(&mut self) {
         let mut panic = HeldPanic::default();
-        for Doomed { value, drop } in self.doomed.drain(..) {
+        for PendingDrop { value, drop } in self.pending_drops.drain(..) {
             // SAFETY: no row owns the value, and its column has not changed since it left.
             panic.run(|| unsafe { drop(value) });
         }
@@ -201,12 +199,13 @@ impl<A: Archetype + ?Sized> TableMut<'_, A> {
         // either carried or given, and `fate` says which values of the old row were carried.
         unsafe {
             target.reserve(1);
+            let given = B::target(target);
             for column in not_given() {
                 if let Some(old) = carried(column) {
                     column.adopt(row, old, old_row);
                 }
             }
-            bundle.into_row(B::target(target), row, storage.now);
+            bundle.into_row(given, row, storage.now);
             target.push(row, entity.raw);
             storage.slots.place(entity.raw, self.position, row);
             storage.remove_row(entity.raw, from, old_row, |fates, column| fates[column]);

@@ -7,10 +7,9 @@ use std::ptr;
 
 use super::ChangeMark;
 use super::access::{Coverage, Presence, Values};
-use super::buffer::{Buffer, ValueType};
-use crate::Component;
-use crate::descriptor::ComponentDesc;
-use crate::type_index::COMPONENTS;
+use super::buffer::Buffer;
+use crate::base::ValueType;
+use crate::declare::{Component, ComponentData, ComponentDesc};
 
 /// Values by row, or for a sparse component packed in no order.
 ///
@@ -40,7 +39,8 @@ pub struct Column {
 impl Column {
     pub(super) fn new(component: &ComponentDesc, required: bool) -> Self {
         let (tracked, sparse) = (component.tracked, component.sparse);
-        let mut column = Self::undeclared(component.value);
+        let data = ComponentData::of(component);
+        let mut column = Self::undeclared(data.value);
         column.declared = if required {
             Coverage::All
         } else {
@@ -49,7 +49,7 @@ impl Column {
         column.plain = required && !tracked && !sparse && column.drop.is_none();
         column.tracked = tracked;
         column.sparse = sparse;
-        column.component_index = (component.index)().assign(&COMPONENTS);
+        column.component_index = data.assign_index();
         column.name = component.ty.name;
         column
     }

@@ -20,31 +20,27 @@ mod column;
 mod moving;
 mod queue;
 mod slots;
-#[cfg(feature = "history")]
-mod snapshot;
 mod spawn;
+mod stamps;
+mod state;
 mod table;
-mod ticks;
 
 pub use access::{Coverage, Presence, Values};
-pub use buffer::ValueType;
 pub use bundle::Bundle;
 pub use column::Column;
 pub use moving::Moving;
 pub(crate) use moving::moving;
 pub(crate) use queue::{Command, Queue};
-pub(crate) use slots::{Lane, RawEntity, Slots};
-#[cfg(feature = "history")]
-pub(crate) use snapshot::{Cells, ColumnStamps, Staged};
+pub(crate) use slots::{IdLane, Slots};
 pub(crate) use spawn::{Proof, TableMut};
+pub use stamps::{ChangeMark, ChangeWindow};
+pub(crate) use state::{Cells, ColumnStamps, LoadedColumn};
 pub use table::Table;
-pub use ticks::{ChangeMark, Ticks};
 
-use crate::channel::Channel;
-use crate::descriptor::{ArchetypeDesc, ComponentDesc};
-use crate::type_index::COMPONENTS;
-use crate::unwind::HeldPanic;
-use crate::{Archetype, Component, Entity, EntityError};
+use crate::base::{Channel, HeldPanic, RawEntity, at_or_default};
+use crate::declare::{
+    Archetype, ArchetypeDesc, Component, ComponentData, ComponentDesc, Entity, EntityError,
+};
 
 pub struct Storage {
     /// In manifest order.
@@ -56,7 +52,7 @@ pub struct Storage {
     /// By component index, for the components that have a `Removed` reader.
     removals: Vec<Option<Channel<Entity>>>,
     /// Values that have left their rows and are about to be dropped.
-    doomed: Vec<change::Doomed>,
+    pending_drops: Vec<change::PendingDrop>,
     /// By column of the row that `convert` is removing.
     fates: Vec<change::Fate>,
     /// The stamp of changes made outside a system. It is newer than what any system has seen.
@@ -71,7 +67,7 @@ unsafe impl Sync for Storage {}
 impl Storage {
     pub(crate) fn new(archetypes: impl Iterator<Item = &'static ArchetypeDesc>) -> Self {
         let tables: Vec<Table> = archetypes.map(Table::new).collect();
-        assert!(tables.len() <= crate::limits::ARCHETYPES);
+        assert!(tables.len() <= contracts_model::limits::ARCHETYPES);
         let mut tables_under = vec![Vec::new()];
         for (position, table) in (0..).zip(&tables) {
             for ancestor in table.lineage() {
@@ -81,13 +77,13 @@ impl Storage {
         let widest = tables.iter().map(|table| table.columns().len()).max();
         Self {
             all_tables: (0..tables.len() as u32).collect(),
-            doomed: Vec::with_capacity(widest.unwrap_or(0)),
+            pending_drops: Vec::with_capacity(widest.unwrap_or(0)),
             fates: Vec::with_capacity(widest.unwrap_or(0)),
             tables,
             slots: Slots::default(),
             tables_under,
             removals: Vec::new(),
-            now: Ticks::FIRST,
+            now: ChangeWindow::FIRST,
         }
     }
 
@@ -182,13 +178,13 @@ impl Storage {
     /// The stamp for one run of a system.
     #[inline]
     pub(crate) fn start_run(&mut self) -> u64 {
-        self.now += 2 * Ticks::STEP;
-        self.now - Ticks::STEP
+        self.now += 2 * ChangeWindow::STEP;
+        self.now - ChangeWindow::STEP
     }
 
     /// The log of a component's removals, which starts with this call.
     pub(crate) fn removals_mut(&mut self, component: &ComponentDesc) -> &mut Channel<Entity> {
-        let index = (component.index)().assign(&COMPONENTS);
+        let index = ComponentData::of(component).assign_index();
         at_or_default(&mut self.removals, index).get_or_insert_default()
     }
 
@@ -220,12 +216,4 @@ fn stale(raw: RawEntity) -> EntityError {
     EntityError::Stale {
         entity: Entity::new(raw),
     }
-}
-
-/// The element at `index`, which the list grows to hold.
-pub(crate) fn at_or_default<T: Default>(list: &mut Vec<T>, index: usize) -> &mut T {
-    if list.len() <= index {
-        list.resize_with(index + 1, T::default);
-    }
-    &mut list[index]
 }

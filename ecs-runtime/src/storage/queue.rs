@@ -2,9 +2,9 @@
 
 use std::mem::MaybeUninit;
 
-use super::{Bundle, Lane, Moving, Proof, RawEntity, Slots, Storage};
-use crate::unwind::HeldPanic;
-use crate::{Archetype, EntityError};
+use super::{Bundle, IdLane, Moving, Proof, Slots, Storage};
+use crate::base::{HeldPanic, RawEntity};
+use crate::declare::{Archetype, EntityError};
 
 pub trait Command: Send + 'static {
     /// The method that records it.
@@ -39,11 +39,11 @@ pub struct Queue {
     cursor: usize,
     /// The ids that this run's spawns have been promised.
     promised: Vec<RawEntity>,
-    lane: Lane,
+    lane: IdLane,
 }
 
 impl Queue {
-    pub fn new(lane: Lane) -> Self {
+    pub fn new(lane: IdLane) -> Self {
         Self {
             records: Vec::new(),
             cursor: 0,

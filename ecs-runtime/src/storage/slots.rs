@@ -1,57 +1,14 @@
 //! Entity ids, and where each entity's row is.
 
-#[cfg(feature = "history")]
-mod snapshot;
+mod state;
 
-use std::num::NonZeroU64;
+use contracts_model::limits;
 
-use crate::limits;
-
-/// A slot keeps its generation above these bits, and its table, counted from 1, in them.
-const TABLE_BITS: u32 = 12;
-const TABLE_MASK: u32 = (1 << TABLE_BITS) - 1;
-const GENERATION: u32 = 1 << TABLE_BITS;
-
-/// The high half is the generation, shifted as in a slot and counted from 1. The low half is the
-/// slot's index.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[repr(transparent)]
-pub struct RawEntity(NonZeroU64);
-
-impl RawEntity {
-    #[inline]
-    fn new(index: u32, generation: u32) -> Self {
-        debug_assert!(generation >= GENERATION && generation & TABLE_MASK == 0);
-        // SAFETY: generations start at `GENERATION` and never wrap.
-        Self(unsafe { NonZeroU64::new_unchecked(u64::from(generation) << 32 | u64::from(index)) })
-    }
-
-    #[inline(always)]
-    pub fn index(self) -> usize {
-        self.0.get() as u32 as usize
-    }
-
-    #[inline(always)]
-    fn generation(self) -> u32 {
-        (self.0.get() >> 32) as u32
-    }
-
-    #[inline]
-    pub fn id(self) -> u64 {
-        u64::from((self.generation() >> TABLE_BITS) - 1) << 32 | self.index() as u64
-    }
-
-    pub fn from_id(id: u64) -> Option<Self> {
-        let generation = ((id >> 32) as u32)
-            .checked_add(1)?
-            .checked_mul(GENERATION)?;
-        Some(Self::new(id as u32, generation))
-    }
-}
+use crate::base::{GENERATION, RawEntity};
 
 #[derive(Clone, Copy)]
 struct Slot {
-    /// A slot without a table is free, reserved or retired. A free one has its next generation.
+    /// The table counts from 1. A slot without one is free, reserved or retired. A free one has its next generation.
     generation_and_table: u32,
     row: u32,
 }
@@ -74,7 +31,7 @@ impl Slot {
 /// Which of the upcoming ids one system may take: every `stride`th, starting at `offset`. The
 /// members of a parallel group get different offsets, so timing cannot change who gets which.
 #[derive(Clone, Copy)]
-pub struct Lane {
+pub struct IdLane {
     pub offset: usize,
     pub stride: usize,
 }
@@ -143,14 +100,13 @@ impl Slots {
         }
         let (first_index, first_row) = (self.slots.len(), first_row + reused.len());
         assert!(new.len() <= limits::ENTITIES - first_index);
-        // Counting in the width of what is stored lets both loops vectorise without shuffles.
-        let first = RawEntity::new(first_index as u32, GENERATION);
+        // Counting in the width of what is stored lets the loop vectorise without shuffles.
+        let first = RawEntity::first_in(first_index as u32);
         let (slot, count) = (Slot::new(first, table, first_row), new.len() as u32);
         let rows = slot.row..slot.row + count;
         self.slots.extend(rows.map(|row| Slot { row, ..slot }));
-        for (bits, entity) in (first.0.get()..).zip(new) {
-            // SAFETY: the index stays within its half, so the generation is that of `first`.
-            entity.write(RawEntity(unsafe { NonZeroU64::new_unchecked(bits) }));
+        for (entity, place) in RawEntity::first_in_each(first_index as u32).zip(new) {
+            place.write(entity);
         }
     }
 
@@ -185,7 +141,7 @@ impl Slots {
 
     /// The `n`th id of a lane. It is the system's once [`claim`](Self::claim) has run.
     #[inline]
-    pub fn upcoming(&self, lane: Lane, n: usize) -> RawEntity {
+    pub fn upcoming(&self, lane: IdLane, n: usize) -> RawEntity {
         let position = lane.offset + n * lane.stride;
         match position.checked_sub(self.free.len()) {
             None => self.next_in(self.free[self.free.len() - 1 - position]),
@@ -219,7 +175,8 @@ impl Slots {
     /// The id that a free slot gives out next.
     #[inline]
     fn next_in(&self, index: u32) -> RawEntity {
-        RawEntity::new(index, self.slots[index as usize].generation_and_table)
+        // SAFETY: only a retired slot has generation 0, and that is never free.
+        unsafe { RawEntity::new(index, self.slots[index as usize].generation_and_table) }
     }
 }
 
@@ -228,7 +185,7 @@ fn fresh(index: usize) -> RawEntity {
     if index >= limits::ENTITIES {
         too_many_entities();
     }
-    RawEntity::new(index as u32, GENERATION)
+    RawEntity::first_in(index as u32)
 }
 
 #[cold]

@@ -3,11 +3,12 @@
 use std::marker::PhantomData;
 use std::mem::MaybeUninit;
 
+use contracts_model::verify::verify_spawn;
+
 use super::bundle::assert_distinct;
-use super::{Bundle, Moving, RawEntity, Slots, Storage, Table, moving};
-use crate::build_check::verify_spawn;
-use crate::contract::{Complete, Fits};
-use crate::{Archetype, EntityError, evidence};
+use super::{Bundle, Moving, Slots, Storage, Table, moving};
+use crate::base::RawEntity;
+use crate::declare::{Archetype, Complete, EntityError, Fits, evidence};
 
 /// A batch reserves at most this many rows on the word of its iterator, which may lie.
 const TRUSTED_ROWS: usize = 1 << 24;
@@ -29,7 +30,7 @@ impl<A: Archetype + ?Sized, B: Bundle> Proof<A, B> {
             evidence::leave!(spawned::<A>);
             B::leave_evidence::<A>();
         }
-        const { verify_spawn(A::__DESC, &B::TERMS) };
+        const { verify_spawn(A::__DESC, B::TERMS) };
         assert_distinct::<B>();
         Self(PhantomData)
     }
@@ -120,17 +121,18 @@ impl<A: Archetype + ?Sized> TableMut<'_, A> {
         // this table's row.
         unsafe {
             table.reserve(1);
-            let entity = identify(slots, row);
-            if B::is_simple(table) {
+            let entity = if B::is_simple(table) {
+                let entity = identify(slots, row);
                 bundle.into_row(B::simple_target(table), row, now);
+                entity
             } else if const { size_of::<B>() <= SMALL_BYTES } {
                 // The call needs the bundle in memory. With a copy, the simple way does not.
                 let copy = bundle.into_inner();
                 moving!(copy);
-                write_in_full(copy, table, row, now);
+                write_in_full(copy, table, now, || identify(slots, row))
             } else {
-                write_in_full(bundle, table, row, now);
-            }
+                write_in_full(bundle, table, now, || identify(slots, row))
+            };
             table.push(row, entity);
             entity
         }
@@ -194,9 +196,17 @@ impl<A: Archetype + ?Sized> TableMut<'_, A> {
 
 /// Not inlined, or the optimiser would merge it with the simple way and slow that down.
 #[inline(never)]
-unsafe fn write_in_full<B: Bundle>(bundle: Moving<'_, B>, table: &Table, row: usize, now: u64) {
-    // SAFETY: the caller's promise is that of `Bundle::write`.
-    unsafe { bundle.into_row(B::target(table), row, now) }
+unsafe fn write_in_full<B: Bundle>(
+    bundle: Moving<'_, B>,
+    table: &Table,
+    now: u64,
+    identify: impl FnOnce() -> RawEntity,
+) -> RawEntity {
+    // What can panic comes first, while nothing has changed.
+    let (target, entity) = (B::target(table), identify());
+    // SAFETY: the caller's promise is that of `Bundle::write`, for the row past the end.
+    unsafe { bundle.into_row(target, table.len(), now) };
+    entity
 }
 
 /// Writes rows from `end` on, and says whether it stopped because they reached `limit`. Each of

@@ -4,12 +4,13 @@ use std::cell::Cell;
 use std::mem::MaybeUninit;
 use std::{ptr, slice};
 
+use contracts_model::limits;
+
 use super::buffer::Buffer;
 use super::slots::too_many_entities;
-use super::{Column, RawEntity, Slots, Values, at_or_default};
-use crate::descriptor::ArchetypeDesc;
-use crate::type_index::ARCHETYPES;
-use crate::{Archetype, Component, limits};
+use super::{Column, Slots, Values};
+use crate::base::{RawEntity, at_or_default};
+use crate::declare::{Archetype, ArchetypeData, ArchetypeDesc, Component};
 
 /// The `unsafe` methods that change a table need the storage exclusively.
 // Its size is then a power of two, and finding a table by its position is one shift.
@@ -37,13 +38,8 @@ impl Table {
     pub(super) fn new(archetype: &'static ArchetypeDesc) -> Self {
         let mut is_under = Vec::new();
         let mut columns: Vec<Column> = Vec::new();
-        let mut pending = vec![archetype];
-        while let Some(ancestor) = pending.pop() {
-            let index = (ancestor.index)().assign(&ARCHETYPES);
-            if std::mem::replace(at_or_default(&mut is_under, index), true) {
-                continue;
-            }
-            pending.extend(ancestor.parents);
+        for ancestor in archetype.lineage() {
+            *at_or_default(&mut is_under, ArchetypeData::assign_index(ancestor)) = true;
             for member in ancestor.members {
                 let new = Column::new(member.component, member.required);
                 let same = |old: &Column| old.component_index() == new.component_index();
@@ -71,7 +67,7 @@ impl Table {
             is_plain: columns.iter().all(Column::is_plain),
             tracks_changes: columns.iter().any(Column::is_tracked),
             columns,
-            archetype_index: (archetype.index)().get() as u32,
+            archetype_index: ArchetypeData::assign_index(archetype) as u32,
             archetype,
         }
     }
@@ -151,14 +147,6 @@ impl Table {
                 .has(row)
                 .then(|| column.values::<T>().at(row))
         }
-    }
-
-    /// The table must declare `T`.
-    #[inline]
-    pub(super) unsafe fn declared_column<T: Component>(&self) -> &Column {
-        debug_assert!(self.column::<T>().is_declared());
-        // SAFETY: the list covers each declared component, whose pointer leads into `self.columns`.
-        unsafe { &**self.by_component.get_unchecked(T::__index().get()) }
     }
 
     #[inline]

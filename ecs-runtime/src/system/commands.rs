@@ -3,11 +3,9 @@
 use std::cell::RefCell;
 use std::marker::PhantomData;
 
-use super::{Context, Setup, SystemParam};
-use crate::contract::{Declares, Optional};
-use crate::descriptor::Access;
+use super::{PrepareContext, RunContext, SystemParam, also_in_each};
+use crate::declare::{Access, Archetype, Component, Declares, Entity, EntityError, Optional};
 use crate::storage::{Command, Moving, Queue, Storage, moving};
-use crate::{Archetype, Component, Entity, EntityError};
 
 /// System parameter: inserts, removes and despawns when the step ends, in the order recorded.
 ///
@@ -16,7 +14,16 @@ use crate::{Archetype, Component, Entity, EntityError};
 pub struct Commands<'w>(&'w RefCell<Queue>);
 
 impl Commands<'_> {
-    /// Sets a component that the handle's archetype declares.
+    /// Gives the entity a component that its archetype declares, in place of any that it has.
+    ///
+    /// ```
+    #[doc = port!()]
+    /// #[each(dyn Ship, filter = With<Docked>)]
+    /// fn refit(ship: Entity<dyn Ship>, mut commands: Commands) {
+    ///     commands.insert(ship, Hull(100));
+    /// }
+    #[doc = then!(refit, "world.get::<Hull>(ship) == Some(&Hull(100))")]
+    /// ```
     #[inline]
     pub fn insert<T: Component>(
         &mut self,
@@ -30,6 +37,15 @@ impl Commands<'_> {
     }
 
     /// Takes away an optional component, if the entity has it.
+    ///
+    /// ```
+    #[doc = port!()]
+    /// #[each(dyn Ship, filter = With<Docked>)]
+    /// fn set_sail(ship: Entity<dyn Ship>, mut commands: Commands) {
+    ///     commands.remove::<Docked>(ship);
+    /// }
+    #[doc = then!(set_sail, "!world.has::<Docked>(ship)")]
+    /// ```
     #[inline]
     pub fn remove<T: Component>(&mut self, entity: Entity<impl Archetype + Optional<T> + ?Sized>) {
         self.0
@@ -37,7 +53,18 @@ impl Commands<'_> {
             .push(Remove(entity, PhantomData::<T>), Moving::nothing());
     }
 
-    /// Ends the entity, and drops its components.
+    /// Removes the entity, and drops its components.
+    ///
+    /// ```
+    #[doc = port!()]
+    /// #[each(dyn Ship)]
+    /// fn scuttle(ship: Entity<dyn Ship>, hull: &Hull, mut commands: Commands) {
+    ///     if hull.0 < 20 {
+    ///         commands.despawn(ship);
+    ///     }
+    /// }
+    #[doc = then!(scuttle, "!world.contains(ship)")]
+    /// ```
     #[inline]
     pub fn despawn(&mut self, entity: Entity<impl Archetype + ?Sized>) {
         self.0.borrow_mut().push(Despawn(entity), Moving::nothing());
@@ -84,10 +111,10 @@ unsafe impl SystemParam for Commands<'_> {
     type State = ();
     type Item<'w> = Commands<'w>;
 
-    fn prepare(_: &mut Setup<'_>) {}
+    fn prepare(_: &mut PrepareContext<'_>) {}
 
     #[inline(always)]
-    unsafe fn fetch<'w>((): &'w mut (), context: &'w Context<'w>) -> Commands<'w> {
+    unsafe fn fetch<'w>((): &'w mut (), context: &'w RunContext<'w>) -> Commands<'w> {
         Commands(context.queue)
     }
 
@@ -96,3 +123,5 @@ unsafe impl SystemParam for Commands<'_> {
         Commands(item.0)
     }
 }
+
+also_in_each!([] Commands<'_>);

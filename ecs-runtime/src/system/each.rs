@@ -5,9 +5,9 @@
 
 use super::each_param::{BlockParam, Partitionable, RowParam};
 use super::param::Params;
-use super::{Outcome, Runner, Setup, SystemParam};
-use crate::query::BlockData;
-use crate::{Archetype, Query, QueryData, QueryFilter};
+use super::{Outcome, PrepareContext, Runner, SystemParam};
+use crate::declare::Archetype;
+use crate::query::{BlockData, Query, QueryData, QueryFilter};
 
 /// The two forms differ only in the names given here.
 macro_rules! form {
@@ -105,7 +105,7 @@ macro_rules! form {
         }
 
         pub fn $serial<A, F, P, R>(
-            setup: &mut Setup<'_>,
+            context: &mut PrepareContext<'_>,
             body: impl for<'a, 'r> Fn(P::Items<'a, 'r>) -> R + Copy + Send + 'static,
         ) -> Runner
         where
@@ -115,7 +115,7 @@ macro_rules! form {
             R: Outcome,
         {
             super::function::<(Query<'static, A, P::Data, F>, P::Rest), _>(
-                setup,
+                context,
                 move |(mut rows, mut rest)| {
                     rows.$drive(
                         #[inline(always)]
@@ -126,7 +126,7 @@ macro_rules! form {
         }
 
         pub fn $partitioned<A, F, P, R>(
-            setup: &mut Setup<'_>,
+            context: &mut PrepareContext<'_>,
             body: impl for<'a, 'r> Fn(P::Items<'a, 'r>) -> R + Copy + Send + Sync + 'static,
         ) -> Runner
         where
@@ -136,7 +136,7 @@ macro_rules! form {
             R: Outcome,
         {
             super::function::<(Query<'static, A, P::Data, F>, P::Rest), _>(
-                setup,
+                context,
                 move |(mut rows, rest)| {
                     let rest = P::share(rest);
                     rows.$drive_partitioned(

@@ -1,14 +1,9 @@
 //! The parameters of `#[each]` and `#[each_block]`. Each is either part of the rows' query or an
 //! ordinary system parameter, and its type says which.
 
-use super::{Context, Setup, SystemParam};
-use crate::contract::Extends;
-use crate::descriptor::{Access, Terms};
-use crate::query::{BlockData, Handle, ReadOnly, Select};
-use crate::{
-    Archetype, Commands, Component, Entities, Entity, Local, MessageReader, MessageWriter, Mut,
-    Query, QueryData, QueryFilter, Removed, Res, ResMut, Resource, Shared, Spawner, View,
-};
+use super::{PrepareContext, Res, RunContext, SystemParam};
+use crate::declare::{Access, Archetype, Component, Entity, Extends, Resource, Terms};
+use crate::query::{BlockData, Fetch, Handle, Mut, Query, QueryData, QueryFilter, ReadOnly, View};
 
 /// The system-parameter half of a parameter that is part of the row.
 pub enum Unused {}
@@ -20,16 +15,16 @@ unsafe impl SystemParam for Unused {
     type State = ();
     type Item<'w> = ();
 
-    fn prepare(_: &mut Setup<'_>) {}
+    fn prepare(_: &mut PrepareContext<'_>) {}
 
     #[inline(always)]
-    unsafe fn fetch<'w>((): &'w mut (), _: &'w Context<'w>) {}
+    unsafe fn fetch<'w>((): &'w mut (), _: &'w RunContext<'w>) {}
 
     #[inline(always)]
     fn reborrow<'a>((): &'a mut Self::Item<'_>) -> Self::Item<'a> {}
 }
 
-/// Declares the trait for one form of system, and implements it for the ordinary parameters.
+/// Declares the trait for the parameters of one form of system.
 macro_rules! param_trait {
     ($(#[$attribute:meta])* $name:ident, $data:ident, $part:ident) => {
         /// # Safety
@@ -39,7 +34,7 @@ macro_rules! param_trait {
         $(#[$attribute])*
         pub unsafe trait $name<A: ?Sized> {
             const ACCESS: Access = <Self::Param as SystemParam>::ACCESS;
-            const TERMS: Terms = <Self::Data as Select<A>>::TERMS;
+            const TERMS: Terms = <Self::Data as Fetch<A>>::TERMS;
             type Data: $data<A>;
             type Param: SystemParam;
             type Demands;
@@ -52,32 +47,7 @@ macro_rules! param_trait {
                 param: <Self::Param as SystemParam>::Item<'r>,
             ) -> Self::Item<'a, 'r>;
         }
-
-        param_trait!(@ordinary $name, $data, $part;
-            [B: ?Sized, D, F] Query<'w, B, D, F>, [T] Res<'w, T>, [T] ResMut<'w, T>,
-            [T] Option<Res<'w, T>>, [T] Option<ResMut<'w, T>>, [T] Local<'w, T>, [T] Shared<'w, T>,
-            [] Commands<'w>, [B: ?Sized] Spawner<'w, B>, [] Entities<'w>,
-            [T] MessageReader<'w, T>, [T] MessageWriter<'w, T>, [T] Removed<'w, T>);
-        #[cfg(feature = "history")]
-        param_trait!(@ordinary $name, $data, $part; [T] super::Kept<'w, T>);
     };
-    (@ordinary $name:ident, $data:ident, $part:ident; $([$($generics:tt)*] $param:ty),*) => {$(
-        // SAFETY: it keeps the default constants.
-        unsafe impl<'w, A: ?Sized, $($generics)*> $name<A> for $param where Self: SystemParam {
-            type Data = ();
-            type Param = Self;
-            type Demands = <Self as SystemParam>::Demands;
-            type Item<'a, 'r> = <Self as SystemParam>::Item<'r>;
-
-            #[inline(always)]
-            fn pick<'a, 'r>(
-                (): <() as $data<A>>::$part<'a>,
-                param: <Self as SystemParam>::Item<'r>,
-            ) -> Self::Item<'a, 'r> {
-                param
-            }
-        }
-    )*};
 }
 
 param_trait! {
@@ -121,6 +91,33 @@ param_trait! {
     BlockParam, BlockData, Slices
 }
 
+/// Lets `#[each]` and `#[each_block]` take a [`SystemParam`]. Rust would not let one impl cover them
+/// all, since another crate could make a reference a `SystemParam`.
+macro_rules! also_in_each {
+    ([$($generics:tt)*] $param:ty) => {
+        also_in_each!(@form RowParam, QueryData, Item; [$($generics)*] $param);
+        also_in_each!(@form BlockParam, BlockData, Slices; [$($generics)*] $param);
+    };
+    (@form $name:ident, $data:ident, $part:ident; [$($generics:tt)*] $param:ty) => {
+        // SAFETY: it keeps the default constants.
+        unsafe impl<A: ?Sized, $($generics)*> $crate::system::$name<A> for $param where Self: SystemParam {
+            type Data = ();
+            type Param = Self;
+            type Demands = <Self as SystemParam>::Demands;
+            type Item<'a, 'r> = <Self as SystemParam>::Item<'r>;
+
+            #[inline(always)]
+            fn pick<'a, 'r>(
+                (): <() as $crate::query::$data<A>>::$part<'a>,
+                param: <Self as SystemParam>::Item<'r>,
+            ) -> Self::Item<'a, 'r> {
+                param
+            }
+        }
+    };
+}
+pub(crate) use also_in_each;
+
 macro_rules! part_of_row {
     ($name:ident, $data:ident, $part:ident; $([$($generics:tt)*] $param:ty => $term:ty, $access:expr;)*) => {$(
         // SAFETY: it keeps the default `TERMS`, and its `Param` reaches nothing.
@@ -128,7 +125,7 @@ macro_rules! part_of_row {
             const ACCESS: Access = $access;
             type Data = $term;
             type Param = Unused;
-            type Demands = <$term as Select<A>>::Demands;
+            type Demands = <$term as Fetch<A>>::Demands;
             type Item<'a, 'r> = <$term as $data<A>>::$part<'a>;
 
             #[inline(always)]

@@ -1,9 +1,8 @@
 //! Checking handles inside a system.
 
-use super::{Context, Setup, SystemParam};
-use crate::descriptor::Access;
+use super::{PrepareContext, RunContext, SystemParam, also_in_each};
+use crate::declare::{Access, Archetype, Entity};
 use crate::storage::Storage;
-use crate::{Archetype, Entity};
 
 /// System parameter: checks handles. It reads no component, so it conflicts with nothing.
 ///
@@ -35,10 +34,10 @@ unsafe impl SystemParam for Entities<'_> {
     type State = ();
     type Item<'w> = Entities<'w>;
 
-    fn prepare(_: &mut Setup<'_>) {}
+    fn prepare(_: &mut PrepareContext<'_>) {}
 
     #[inline(always)]
-    unsafe fn fetch<'w>((): &'w mut (), context: &'w Context<'w>) -> Entities<'w> {
+    unsafe fn fetch<'w>((): &'w mut (), context: &'w RunContext<'w>) -> Entities<'w> {
         Entities(context.world.storage)
     }
 
@@ -47,3 +46,5 @@ unsafe impl SystemParam for Entities<'_> {
         *item
     }
 }
+
+also_in_each!([] Entities<'_>);

@@ -1,22 +1,22 @@
 //! `#[system]`, on a function or on an `impl`.
 //!
-//! These functions need a `Setup`, which only `System::__build` is given. Its `unsafe impl` vouches
+//! These functions need a `PrepareContext`, which only `System::__build` is given. Its `unsafe impl` vouches
 //! that the parameters are those that the world has checked.
 
 use std::convert::Infallible;
 use std::error::Error;
 
 use super::param::Params;
-use super::{Context, Setup};
+use super::{PrepareContext, RunContext};
 
 /// What a system that can fail returns. `?` converts any `Send + Sync` error to it.
 pub type SystemResult<T = ()> = Result<T, Box<dyn Error + Send + Sync>>;
 
 /// A prepared system.
-pub type Runner = Box<dyn FnMut(&Context<'_>) -> SystemResult + Send>;
+pub type Runner = Box<dyn FnMut(&RunContext<'_>) -> SystemResult + Send>;
 
 /// A prepared method of a system with state.
-pub type Phase<S> = Box<dyn FnMut(&mut S, &Context<'_>) -> SystemResult + Send>;
+pub type Phase<S> = Box<dyn FnMut(&mut S, &RunContext<'_>) -> SystemResult + Send>;
 
 /// What a system can return.
 #[diagnostic::on_unimplemented(
@@ -50,10 +50,10 @@ impl<E: Into<Box<dyn Error + Send + Sync>>> Outcome for Result<(), E> {
 }
 
 pub fn function<P: Params + 'static, R: Outcome>(
-    setup: &mut Setup<'_>,
+    context: &mut PrepareContext<'_>,
     system: impl for<'w> Fn(P::Items<'w>) -> R + Send + 'static,
 ) -> Runner {
-    let mut state = P::prepare(setup);
+    let mut state = P::prepare(context);
     Box::new(move |context| {
         // SAFETY: a context is of the world that checked and prepared these parameters.
         let params = unsafe { P::fetch(&mut state, context) };
@@ -62,10 +62,10 @@ pub fn function<P: Params + 'static, R: Outcome>(
 }
 
 pub fn phase<S, P: Params + 'static, R: Outcome>(
-    setup: &mut Setup<'_>,
+    context: &mut PrepareContext<'_>,
     method: impl for<'w> Fn(&mut S, P::Items<'w>) -> R + Send + 'static,
 ) -> Phase<S> {
-    let mut state = P::prepare(setup);
+    let mut state = P::prepare(context);
     Box::new(move |system, context| {
         // SAFETY: as in `function`; a phase's parameters end before the next phase starts.
         let params = unsafe { P::fetch(&mut state, context) };

@@ -1,16 +1,26 @@
 //! Values that belong to one system.
 
-use std::any::{Any, TypeId, type_name};
+use std::any::Any;
 use std::sync::Arc;
 
-use super::lent::Lent;
 use super::wrapper::reference_wrapper;
-use super::{Context, Setup, SystemParam};
-use crate::descriptor::Access;
+use super::{PrepareContext, RunContext, SystemParam, also_in_each};
+use crate::base::UncheckedCell;
+use crate::declare::{Access, Site, TypeDesc};
 
 /// System parameter: a value that starts as `T::default()` and lasts from run to run.
 ///
-/// Each parameter of each listing of a system has its own.
+/// Each parameter has its own, and so does each copy of a system that is listed more than once.
+///
+/// ```
+#[doc = port!()]
+/// #[system]
+/// fn raise_fees(mut runs: Local<u32>, mut fees: ResMut<Fees>) {
+///     *runs += 1;
+///     fees.0 += *runs;
+/// }
+#[doc = then!(raise_fees, "world.resources().fees.0 == 1")]
+/// ```
 pub struct Local<'w, T>(&'w mut T);
 
 /// System parameter: a value that is a fresh `T::default()` in each run, and is passed through the
@@ -27,12 +37,12 @@ unsafe impl<T: Default + Send + 'static> SystemParam for Local<'_, T> {
     type State = T;
     type Item<'w> = Local<'w, T>;
 
-    fn prepare(_: &mut Setup<'_>) -> T {
+    fn prepare(_: &mut PrepareContext<'_>) -> T {
         T::default()
     }
 
     #[inline(always)]
-    unsafe fn fetch<'w>(value: &'w mut T, _: &'w Context<'w>) -> Local<'w, T> {
+    unsafe fn fetch<'w>(value: &'w mut T, _: &'w RunContext<'w>) -> Local<'w, T> {
         Local(value)
     }
 
@@ -49,7 +59,7 @@ pub(crate) trait Resettable: Any + Send + Sync {
     unsafe fn reset(&self);
 }
 
-impl<T: Send + 'static> Resettable for Lent<Option<T>> {
+impl<T: Send + 'static> Resettable for UncheckedCell<Option<T>> {
     unsafe fn reset(&self) {
         // SAFETY: only the system's parameters use the value.
         drop(unsafe { self.write() }.take());
@@ -58,13 +68,13 @@ impl<T: Send + 'static> Resettable for Lent<Option<T>> {
 
 // SAFETY: it reaches the one value, which only this system has.
 unsafe impl<T: Default + Send + 'static> SystemParam for Shared<'_, T> {
-    const ACCESS: Access = Access::Shared(TypeId::of::<T>, type_name::<T>);
+    const ACCESS: Access = Access::Shared(&TypeDesc::of::<T>("", Site::NOWHERE, 0, true));
     type Demands = ();
-    type State = Arc<Lent<Option<T>>>;
+    type State = Arc<UncheckedCell<Option<T>>>;
     type Item<'w> = Shared<'w, T>;
 
-    fn prepare(setup: &mut Setup<'_>) -> Self::State {
-        let mut earlier = setup.shared.iter();
+    fn prepare(context: &mut PrepareContext<'_>) -> Self::State {
+        let mut earlier = context.current.shared.iter();
         earlier
             .find_map(|value| {
                 (Arc::clone(value) as Arc<dyn Any + Send + Sync>)
@@ -73,13 +83,13 @@ unsafe impl<T: Default + Send + 'static> SystemParam for Shared<'_, T> {
             })
             .unwrap_or_else(|| {
                 let value = Self::State::default();
-                setup.shared.push(Arc::clone(&value) as _);
+                context.current.shared.push(Arc::clone(&value) as _);
                 value
             })
     }
 
     #[inline]
-    unsafe fn fetch<'w>(value: &'w mut Self::State, _: &'w Context<'w>) -> Shared<'w, T> {
+    unsafe fn fetch<'w>(value: &'w mut Self::State, _: &'w RunContext<'w>) -> Shared<'w, T> {
         // SAFETY: two `Shared<T>` in one phase are a conflict.
         Shared(unsafe { value.write() }.get_or_insert_default())
     }
@@ -89,3 +99,6 @@ unsafe impl<T: Default + Send + 'static> SystemParam for Shared<'_, T> {
         Shared(item.0)
     }
 }
+
+also_in_each!([T] Local<'_, T>);
+also_in_each!([T] Shared<'_, T>);

@@ -4,14 +4,9 @@ use std::any::Any;
 use std::marker::PhantomData;
 use std::sync::Arc;
 
-use super::lent::Lent;
-use super::{Context, Setup, SystemParam};
-use crate::channel::{Channel, Cursor};
-use crate::contract::Tracked;
-use crate::descriptor::Access;
-use crate::storage::at_or_default;
-use crate::type_index::MESSAGES;
-use crate::{Component, Entity, Message};
+use super::{PrepareContext, RunContext, SystemParam, also_in_each};
+use crate::base::{Channel, MESSAGES, ReadPosition, UncheckedCell, at_or_default};
+use crate::declare::{Access, Component, Entity, Message, Tracked};
 
 trait AnyChannel: Any + Send + Sync {
     /// # Safety
@@ -20,7 +15,7 @@ trait AnyChannel: Any + Send + Sync {
     unsafe fn trim(&self, tick_ended: bool);
 }
 
-impl<T: Message> AnyChannel for Lent<Channel<T>> {
+impl<T: Message> AnyChannel for UncheckedCell<Channel<T>> {
     unsafe fn trim(&self, tick_ended: bool) {
         // SAFETY: only running systems and `Messages` use the channel.
         unsafe { self.write() }.trim(tick_ended);
@@ -35,10 +30,10 @@ pub(crate) struct Messages(Vec<Option<Arc<dyn AnyChannel>>>);
 impl Messages {
     fn entry<T: Message>(&mut self) -> &Arc<dyn AnyChannel> {
         at_or_default(&mut self.0, T::__index().assign(&MESSAGES))
-            .get_or_insert_with(|| Arc::new(Lent::<Channel<T>>::default()))
+            .get_or_insert_with(|| Arc::new(UncheckedCell::<Channel<T>>::default()))
     }
 
-    fn share<T: Message>(&mut self) -> Arc<Lent<Channel<T>>> {
+    fn share<T: Message>(&mut self) -> Arc<UncheckedCell<Channel<T>>> {
         let channel: Arc<dyn Any + Send + Sync> = self.entry::<T>().clone();
         channel.downcast().expect("an index stands for one type")
     }
@@ -46,12 +41,12 @@ impl Messages {
     pub fn channel<T: Message>(&self) -> Option<&Channel<T>> {
         let channel: &dyn Any = self.0.get(T::__index().get())?.as_deref()?;
         // SAFETY: no system is running, and the other methods that write take `&mut self`.
-        Some(unsafe { channel.downcast_ref::<Lent<Channel<T>>>()?.read() })
+        Some(unsafe { channel.downcast_ref::<UncheckedCell<Channel<T>>>()?.read() })
     }
 
     pub fn channel_mut<T: Message>(&mut self) -> &mut Channel<T> {
         let channel: &dyn Any = &**self.entry::<T>();
-        let channel: &Lent<_> = channel
+        let channel: &UncheckedCell<_> = channel
             .downcast_ref()
             .expect("an index stands for one type");
         // SAFETY: no system is running.
@@ -67,6 +62,17 @@ impl Messages {
 }
 
 /// System parameter: sends messages. Later steps can read them in the same tick.
+///
+/// ```
+#[doc = port!()]
+/// #[each(dyn Ship)]
+/// fn watch(hull: &Hull, mut alarms: MessageWriter<Alarm>) {
+///     if hull.0 < 20 {
+///         alarms.write(Alarm(hull.0));
+///     }
+/// }
+#[doc = then!(watch, "world.ticks() == 1")]
+/// ```
 pub struct MessageWriter<'w, T>(&'w mut Channel<T>);
 
 impl<T> MessageWriter<'_, T> {
@@ -84,15 +90,15 @@ unsafe impl<T: Message> SystemParam for MessageWriter<'_, T> {
         writes: true,
     };
     type Demands = ();
-    type State = Arc<Lent<Channel<T>>>;
+    type State = Arc<UncheckedCell<Channel<T>>>;
     type Item<'w> = MessageWriter<'w, T>;
 
-    fn prepare(setup: &mut Setup<'_>) -> Self::State {
-        setup.messages.share()
+    fn prepare(context: &mut PrepareContext<'_>) -> Self::State {
+        context.messages.share()
     }
 
     #[inline(always)]
-    unsafe fn fetch<'w>(channel: &'w mut Self::State, _: &'w Context<'w>) -> Self::Item<'w> {
+    unsafe fn fetch<'w>(channel: &'w mut Self::State, _: &'w RunContext<'w>) -> Self::Item<'w> {
         // SAFETY: a writer conflicts with every other use of its channel.
         MessageWriter(unsafe { channel.write() })
     }
@@ -129,50 +135,50 @@ unsafe impl<T: Message> SystemParam for MessageWriter<'_, T> {
 /// ```
 pub struct MessageReader<'w, T> {
     channel: &'w Channel<T>,
-    cursor: &'w Cursor,
+    position: &'w ReadPosition,
 }
 
 impl<'w, T> MessageReader<'w, T> {
     /// The unread messages, oldest first. Those that the iterator does not yield stay unread.
     #[inline]
     pub fn read(&mut self) -> impl ExactSizeIterator<Item = &'w T> {
-        self.channel.read(self.cursor)
+        self.channel.read(self.position)
     }
 
     /// How many messages this reader has missed in all. A reader in the tick misses none; for one
     /// in another schedule, the newest 65,536 from earlier ticks are kept.
     pub fn lost(&self) -> u64 {
-        self.cursor.lost()
+        self.position.lost()
     }
 }
 
-// SAFETY: it reads the one channel, and the cursor is its own.
+// SAFETY: it reads the one channel, and the position is its own.
 unsafe impl<T: Message> SystemParam for MessageReader<'_, T> {
     const ACCESS: Access = Access::Message {
         message: T::__DESC,
         writes: false,
     };
     type Demands = ();
-    type State = (Arc<Lent<Channel<T>>>, Arc<Cursor>);
+    type State = (Arc<UncheckedCell<Channel<T>>>, Arc<ReadPosition>);
     type Item<'w> = MessageReader<'w, T>;
 
-    fn prepare(setup: &mut Setup<'_>) -> Self::State {
-        let cursor = setup
+    fn prepare(context: &mut PrepareContext<'_>) -> Self::State {
+        let position = context
             .messages
             .channel_mut::<T>()
-            .subscribe(setup.every_tick);
-        (setup.messages.share(), cursor)
+            .subscribe(context.every_tick);
+        (context.messages.share(), position)
     }
 
     #[inline(always)]
     unsafe fn fetch<'w>(
-        (channel, cursor): &'w mut Self::State,
-        _: &'w Context<'w>,
+        (channel, position): &'w mut Self::State,
+        _: &'w RunContext<'w>,
     ) -> Self::Item<'w> {
         MessageReader {
             // SAFETY: a reader conflicts with every writer of its channel.
             channel: unsafe { channel.read() },
-            cursor,
+            position,
         }
     }
 
@@ -206,23 +212,26 @@ impl<T> Removed<'_, T> {
 unsafe impl<T: Component + Tracked> SystemParam for Removed<'_, T> {
     const ACCESS: Access = Access::Removed(T::__DESC);
     type Demands = ();
-    type State = Arc<Cursor>;
+    type State = Arc<ReadPosition>;
     type Item<'w> = Removed<'w, T>;
 
-    fn prepare(setup: &mut Setup<'_>) -> Arc<Cursor> {
-        setup
+    fn prepare(context: &mut PrepareContext<'_>) -> Arc<ReadPosition> {
+        context
             .storage
             .removals_mut(T::__DESC)
-            .subscribe(setup.every_tick)
+            .subscribe(context.every_tick)
     }
 
     #[inline]
-    unsafe fn fetch<'w>(cursor: &'w mut Arc<Cursor>, context: &'w Context<'w>) -> Self::Item<'w> {
+    unsafe fn fetch<'w>(
+        position: &'w mut Arc<ReadPosition>,
+        context: &'w RunContext<'w>,
+    ) -> Self::Item<'w> {
         let log = context.world.storage.removals::<T>();
         Removed {
             reader: MessageReader {
                 channel: log.expect("`prepare` started the log"),
-                cursor,
+                position,
             },
             component: PhantomData,
         }
@@ -236,3 +245,7 @@ unsafe impl<T: Component + Tracked> SystemParam for Removed<'_, T> {
         }
     }
 }
+
+also_in_each!([T] MessageReader<'_, T>);
+also_in_each!([T] MessageWriter<'_, T>);
+also_in_each!([T] Removed<'_, T>);

@@ -1,6 +1,6 @@
 //! Systems: their parameters, and how a function becomes something that a schedule can run.
 //!
-//! Each parameter declares its [`Access`](crate::descriptor::Access). `World::new` refuses a
+//! Each parameter declares its [`Access`](crate::declare::Access). `World::new` refuses a
 //! manifest in which accesses that are alive together conflict, and fetching relies on that.
 
 #![allow(unsafe_code)]
@@ -13,32 +13,32 @@ mod each_param;
 mod entities;
 #[allow(missing_docs)]
 mod function;
-#[cfg(feature = "history")]
-mod kept;
-mod lent;
+mod listed;
 mod local;
 mod message;
 #[allow(missing_docs)]
 mod param;
+mod prepare;
 mod query;
 mod resource;
-mod setup;
 mod spawner;
 mod wrapper;
 
 pub use commands::Commands;
 pub use each::{each, each_block, each_block_partitioned, each_partitioned};
+pub(crate) use each_param::also_in_each;
 pub use each_param::{BlockParam, Partitionable, RowFilter, RowParam};
 pub use entities::Entities;
 pub use function::{Outcome, Runner, SystemResult, function, phase, stateful};
-#[cfg(feature = "history")]
-pub use kept::Kept;
+pub use listed::{AsStep, System, SystemData};
 pub(crate) use local::Resettable;
 pub use local::{Local, Shared};
 pub(crate) use message::Messages;
 pub use message::{MessageReader, MessageWriter, Removed};
-pub(crate) use param::Surroundings;
-pub use param::{Context, SystemParam};
+pub(crate) use param::WorldRef;
+pub use param::{RunContext, SystemParam};
+pub use prepare::PrepareContext;
+pub(crate) use prepare::SystemExtras;
 pub use resource::{Res, ResMut};
-pub use setup::Setup;
 pub use spawner::Spawner;
+pub(crate) use wrapper::reference_wrapper;

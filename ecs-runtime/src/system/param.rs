@@ -2,14 +2,14 @@
 
 use std::cell::RefCell;
 
-use super::Setup;
-use crate::descriptor::Access;
-use crate::executor::Executor;
-use crate::storage::{Queue, Storage, Ticks};
+use super::PrepareContext;
+use crate::base::Executor;
+use crate::declare::Access;
+use crate::storage::{ChangeWindow, Queue, Storage};
 
 /// The parts of a world that the systems of one step share.
 #[derive(Clone, Copy)]
-pub(crate) struct Surroundings<'w> {
+pub(crate) struct WorldRef<'w> {
     pub storage: &'w Storage,
     pub executor: &'w Executor,
     /// The manifest struct, which the step has exclusively.
@@ -18,16 +18,18 @@ pub(crate) struct Surroundings<'w> {
 
 // SAFETY: systems reach only the fields that are resources, which are `Send + Sync`, and no two
 // that run together conflict over one.
-unsafe impl Sync for Surroundings<'_> {}
+unsafe impl Sync for WorldRef<'_> {}
 
 /// What one run of one system fetches its parameters from. Only a schedule makes one, for a system
 /// of its own world.
-pub struct Context<'w> {
-    pub(crate) world: Surroundings<'w>,
-    pub(crate) ticks: Ticks,
+pub struct RunContext<'w> {
+    pub(crate) world: WorldRef<'w>,
+    pub(crate) window: ChangeWindow,
     pub(crate) queue: &'w RefCell<Queue>,
 }
 
+/// A type that a system can take as a parameter.
+///
 /// # Safety
 ///
 /// `ACCESS` must cover everything that the item can reach.
@@ -38,18 +40,22 @@ pub struct Context<'w> {
     note = "for a component, use a `Query`, or make the function an `#[each(..)]` system and take a reference"
 )]
 pub unsafe trait SystemParam {
+    /// What it reaches, from which the rules tell what it conflicts with.
     const ACCESS: Access;
     /// A type that is `Met` if the parameter keeps to its binding's contract.
     type Demands;
+    /// What it keeps from run to run.
     type State: Send + 'static;
+    /// `Self`, with the lifetime of one run.
     type Item<'w>;
 
-    fn prepare(setup: &mut Setup<'_>) -> Self::State;
+    /// Called once, when the world is made.
+    fn prepare(context: &mut PrepareContext<'_>) -> Self::State;
 
     /// # Safety
     ///
     /// The state must be from the context's world, and nothing alive may conflict with `ACCESS`.
-    unsafe fn fetch<'w>(state: &'w mut Self::State, context: &'w Context<'w>) -> Self::Item<'w>;
+    unsafe fn fetch<'w>(state: &'w mut Self::State, context: &'w RunContext<'w>) -> Self::Item<'w>;
 
     /// The same parameter again, for one row of an `#[each]` system.
     fn reborrow<'a>(item: &'a mut Self::Item<'_>) -> Self::Item<'a>;
@@ -60,37 +66,38 @@ pub trait Params {
     type State: Send + 'static;
     type Items<'w>;
 
-    fn prepare(setup: &mut Setup<'_>) -> Self::State;
+    fn prepare(context: &mut PrepareContext<'_>) -> Self::State;
 
     /// # Safety
     ///
     /// As for [`SystemParam::fetch`], for each.
-    unsafe fn fetch<'w>(state: &'w mut Self::State, context: &'w Context<'w>) -> Self::Items<'w>;
+    unsafe fn fetch<'w>(state: &'w mut Self::State, context: &'w RunContext<'w>)
+    -> Self::Items<'w>;
 }
 
 impl Params for () {
     type State = ();
     type Items<'w> = ();
 
-    fn prepare(_: &mut Setup<'_>) {}
+    fn prepare(_: &mut PrepareContext<'_>) {}
 
     #[inline(always)]
-    unsafe fn fetch<'w>((): &'w mut (), _: &'w Context<'w>) {}
+    unsafe fn fetch<'w>((): &'w mut (), _: &'w RunContext<'w>) {}
 }
 
 impl<H: SystemParam, T: Params> Params for (H, T) {
     type State = (H::State, T::State);
     type Items<'w> = (H::Item<'w>, T::Items<'w>);
 
-    fn prepare(setup: &mut Setup<'_>) -> Self::State {
-        setup.confirm(&H::ACCESS);
-        (H::prepare(setup), T::prepare(setup))
+    fn prepare(context: &mut PrepareContext<'_>) -> Self::State {
+        context.confirm(&H::ACCESS);
+        (H::prepare(context), T::prepare(context))
     }
 
     #[inline(always)]
     unsafe fn fetch<'w>(
         (head, tail): &'w mut Self::State,
-        context: &'w Context<'w>,
+        context: &'w RunContext<'w>,
     ) -> Self::Items<'w> {
         // SAFETY: the caller's promise covers each.
         unsafe { (H::fetch(head, context), T::fetch(tail, context)) }

@@ -1,10 +1,9 @@
 //! A query as a system's parameter.
 
-use super::{Context, Setup, SystemParam};
-use crate::descriptor::Access;
-use crate::few::Few;
-use crate::query::Source;
-use crate::{Archetype, Query, QueryData, QueryFilter};
+use super::{PrepareContext, RunContext, SystemParam, also_in_each};
+use crate::base::SmallList;
+use crate::declare::{Access, Archetype};
+use crate::query::{Query, QueryData, QueryFilter, QuerySource};
 
 // SAFETY: the descriptor lists the terms of the data and the filter.
 unsafe impl<A: Archetype + ?Sized, D: QueryData<A>, F: QueryFilter<A>> SystemParam
@@ -13,22 +12,25 @@ unsafe impl<A: Archetype + ?Sized, D: QueryData<A>, F: QueryFilter<A>> SystemPar
     const ACCESS: Access = Access::Query(Self::DESC);
     type Demands = (D::Demands, F::Demands);
     /// The tables that it can match, resolved once.
-    type State = Few<u32>;
+    type State = SmallList<u32>;
     type Item<'w> = Query<'w, A, D, F>;
 
-    fn prepare(setup: &mut Setup<'_>) -> Few<u32> {
-        (setup.matches)(&Self::DESC).into()
+    fn prepare(context: &mut PrepareContext<'_>) -> SmallList<u32> {
+        context.checked.tables_matching(&Self::DESC).into()
     }
 
     #[inline(always)]
-    unsafe fn fetch<'w>(tables: &'w mut Few<u32>, context: &'w Context<'w>) -> Self::Item<'w> {
+    unsafe fn fetch<'w>(
+        tables: &'w mut SmallList<u32>,
+        context: &'w RunContext<'w>,
+    ) -> Self::Item<'w> {
         // SAFETY: the caller promises that nothing conflicts.
         unsafe {
-            Query::new(Source {
+            Query::new(QuerySource {
                 storage: context.world.storage,
                 executor: context.world.executor,
                 tables,
-                ticks: context.ticks,
+                window: context.window,
             })
         }
     }
@@ -39,3 +41,5 @@ unsafe impl<A: Archetype + ?Sized, D: QueryData<A>, F: QueryFilter<A>> SystemPar
         unsafe { query.alias() }
     }
 }
+
+also_in_each!([B: ?Sized, D, F] Query<'_, B, D, F>);

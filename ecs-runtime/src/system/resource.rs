@@ -3,9 +3,8 @@
 use std::any::TypeId;
 
 use super::wrapper::reference_wrapper;
-use super::{Context, Setup, SystemParam};
-use crate::Resource;
-use crate::descriptor::Access;
+use super::{PrepareContext, RunContext, SystemParam, also_in_each};
+use crate::declare::{Access, Resource};
 
 /// System parameter: reads the manifest's field of type `T`.
 ///
@@ -15,6 +14,15 @@ pub struct Res<'w, T>(&'w T);
 /// System parameter: writes the manifest's field of type `T`.
 ///
 /// `Option<ResMut<T>>` also accepts a field of type `Option<T>`, or no field at all.
+///
+/// ```
+#[doc = port!()]
+/// #[system]
+/// fn charge(docked: Query<dyn Ship, &Docked>, mut fees: ResMut<Fees>) {
+///     fees.0 += 5 * docked.count() as u32;
+/// }
+#[doc = then!(charge, "world.resources().fees.0 == 5")]
+/// ```
 pub struct ResMut<'w, T>(&'w mut T);
 
 reference_wrapper!(Res);
@@ -37,8 +45,8 @@ pub enum Place {
 }
 
 impl Place {
-    fn of(resource: TypeId, setup: &Setup<'_>) -> Self {
-        match setup
+    fn of(resource: TypeId, context: &PrepareContext<'_>) -> Self {
+        match context
             .fields
             .iter()
             .find(|field| field.resource.id == resource)
@@ -66,12 +74,12 @@ macro_rules! resource_param {
             type State = usize;
             type Item<'w> = $name<'w, T>;
 
-            fn prepare(setup: &mut Setup<'_>) -> usize {
-                Place::of(TypeId::of::<T>(), setup).offset()
+            fn prepare(context: &mut PrepareContext<'_>) -> usize {
+                Place::of(TypeId::of::<T>(), context).offset()
             }
 
             #[inline(always)]
-            unsafe fn fetch<'w>(offset: &'w mut usize, context: &'w Context<'w>) -> $name<'w, T> {
+            unsafe fn fetch<'w>(offset: &'w mut usize, context: &'w RunContext<'w>) -> $name<'w, T> {
                 // SAFETY: the field there is a `T`, and nothing conflicts.
                 $name(unsafe { $($borrow)* *context.world.resources.add(*offset).cast::<T>() })
             }
@@ -89,12 +97,12 @@ macro_rules! resource_param {
             type State = Place;
             type Item<'w> = Option<$name<'w, T>>;
 
-            fn prepare(setup: &mut Setup<'_>) -> Place {
-                Place::of(TypeId::of::<T>(), setup)
+            fn prepare(context: &mut PrepareContext<'_>) -> Place {
+                Place::of(TypeId::of::<T>(), context)
             }
 
             #[inline(always)]
-            unsafe fn fetch<'w>(place: &'w mut Place, context: &'w Context<'w>) -> Self::Item<'w> {
+            unsafe fn fetch<'w>(place: &'w mut Place, context: &'w RunContext<'w>) -> Self::Item<'w> {
                 let fields = context.world.resources;
                 // SAFETY: the field there has the type that the place says, and nothing conflicts.
                 let resource = unsafe {
@@ -117,3 +125,8 @@ macro_rules! resource_param {
 
 resource_param!(Res, false, as_ref, &);
 resource_param!(ResMut, true, as_mut, &mut);
+
+also_in_each!([T] Res<'_, T>);
+also_in_each!([T] ResMut<'_, T>);
+also_in_each!([T] Option<Res<'_, T>>);
+also_in_each!([T] Option<ResMut<'_, T>>);

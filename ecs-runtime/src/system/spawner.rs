@@ -4,12 +4,14 @@ use std::cell::RefCell;
 use std::marker::PhantomData;
 use std::mem::MaybeUninit;
 
-use super::{Context, Setup, SystemParam};
-use crate::build_check::verify_conversion;
-use crate::contract::{Complete, Concrete, Distinct, Fits, declared};
-use crate::descriptor::Access;
-use crate::storage::{Bundle, Command, Moving, Proof, Queue, RawEntity, Slots, Storage, moving};
-use crate::{Archetype, Entity, EntityError, Spawned};
+use contracts_model::verify::verify_conversion;
+
+use super::{PrepareContext, RunContext, SystemParam, also_in_each};
+use crate::base::RawEntity;
+use crate::declare::{
+    Access, Archetype, Complete, Concrete, Distinct, Entity, EntityError, Fits, Spawned, declared,
+};
+use crate::storage::{Bundle, Command, Moving, Proof, Queue, Slots, Storage, moving};
 
 /// System parameter: makes entities of the concrete archetype `A` when the step ends.
 ///
@@ -82,6 +84,15 @@ impl<A: Archetype + ?Sized> Spawner<'_, A> {
 
     /// Turns an entity into an `A`. It keeps its id and each component that `A` declares, and
     /// drops the rest. `components` must hold what `A` requires beyond the handle's contract.
+    ///
+    /// ```
+    #[doc = port!()]
+    /// #[each(dyn Ship)]
+    /// fn sink(ship: Entity<dyn Ship>, mut wrecks: Spawner<dyn Wreck>) {
+    ///     wrecks.convert(ship, Scrap(4));
+    /// }
+    #[doc = then!(sink, "world.downcast::<dyn Wreck>(ship).is_some()")]
+    /// ```
     #[inline]
     pub fn convert<From, B, EachComponentGivenOnlyOnce>(
         &mut self,
@@ -92,7 +103,7 @@ impl<A: Archetype + ?Sized> Spawner<'_, A> {
         From: Archetype + ?Sized,
         B: Bundle + Fits<A> + Distinct<B, EachComponentGivenOnlyOnce>,
     {
-        const { verify_conversion(From::__DESC, A::__DESC, &B::TERMS) };
+        const { verify_conversion(From::__DESC, A::__DESC, B::TERMS) };
         let convert = Convert::<A, From, B> {
             entity,
             table: self.state.table,
@@ -133,15 +144,15 @@ unsafe impl<A: Archetype + Concrete + ?Sized> SystemParam for Spawner<'_, A> {
     type State = State;
     type Item<'w> = Spawner<'w, A>;
 
-    fn prepare(setup: &mut Setup<'_>) -> State {
+    fn prepare(context: &mut PrepareContext<'_>) -> State {
         State {
-            table: setup.storage.position_of_table::<A>(),
+            table: context.storage.position_of_table::<A>(),
             batch: Vec::new(),
         }
     }
 
     #[inline(always)]
-    unsafe fn fetch<'w>(state: &'w mut State, context: &'w Context<'w>) -> Spawner<'w, A> {
+    unsafe fn fetch<'w>(state: &'w mut State, context: &'w RunContext<'w>) -> Spawner<'w, A> {
         Spawner {
             queue: context.queue,
             slots: context.world.storage.slots(),
@@ -158,3 +169,5 @@ unsafe impl<A: Archetype + Concrete + ?Sized> SystemParam for Spawner<'_, A> {
         }
     }
 }
+
+also_in_each!([B: ?Sized] Spawner<'_, B>);

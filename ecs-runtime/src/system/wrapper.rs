@@ -37,4 +37,4 @@ macro_rules! reference_wrapper {
         }
     };
 }
-pub(super) use reference_wrapper;
+pub(crate) use reference_wrapper;

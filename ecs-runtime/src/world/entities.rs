@@ -1,18 +1,35 @@
 //! The host's access to one entity.
 
 use super::World;
-use crate::contract::{Declares, Optional};
+use crate::declare::{
+    Archetype, Component, Declares, Entity, EntityError, Manifest, Optional, evidence,
+};
 use crate::storage::{Moving, moving};
-use crate::{Archetype, Component, Entity, EntityError, Manifest, evidence};
 
 impl<M: Manifest> World<M> {
-    /// Whether the handle is live: its entity exists, and is an `A`.
+    /// Whether the handle is live: its entity has not been despawned, and is still an `A`.
+    ///
+    /// ```
+    #[doc = port!()]
+    /// assert!(world.contains(ship));
+    /// world.despawn(ship)?;
+    /// assert!(!world.contains(ship));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[inline]
     pub fn contains<A: Archetype + ?Sized>(&self, entity: Entity<A>) -> bool {
         self.core.storage.locate(entity).is_some()
     }
 
-    /// The entity as a `B`, if it exists and is one now, whatever the handle's own archetype.
+    /// A handle of the archetype `B` for the same entity, or `None` if the entity is gone or is not
+    /// a `B`.
+    ///
+    /// ```
+    #[doc = port!()]
+    /// let something: Entity = ship.erase();
+    /// assert_eq!(world.downcast::<dyn Ship>(something), Some(ship));
+    /// assert_eq!(world.downcast::<dyn Wreck>(something), None);
+    /// ```
     #[inline]
     pub fn downcast<B: Archetype + ?Sized>(
         &self,
@@ -21,7 +38,14 @@ impl<M: Manifest> World<M> {
         self.core.storage.downcast(entity.raw)
     }
 
-    /// The component, if the handle is live and the entity has it.
+    /// The entity's component `T`, or `None` if the handle is stale or the entity lacks it. The
+    /// handle's archetype must declare `T`.
+    ///
+    /// ```
+    #[doc = port!()]
+    /// assert_eq!(world.get::<Hull>(ship), Some(&Hull(10)));
+    /// assert_eq!(world.get::<Docked>(ship), None);
+    /// ```
     #[inline(always)]
     pub fn get<T: Component>(
         &self,
@@ -31,7 +55,15 @@ impl<M: Manifest> World<M> {
         self.core.storage.get(entity)
     }
 
-    /// The component, if the handle is live and the entity has it. A tracked one counts as changed.
+    /// As [`get`](Self::get), to change the component. A tracked one counts as changed.
+    ///
+    /// ```
+    #[doc = port!()]
+    /// if let Some(hull) = world.get_mut::<Hull>(ship) {
+    ///     hull.0 -= 3;
+    /// }
+    /// assert_eq!(world.get::<Hull>(ship), Some(&Hull(7)));
+    /// ```
     #[inline(always)]
     pub fn get_mut<T: Component>(
         &mut self,
@@ -42,13 +74,26 @@ impl<M: Manifest> World<M> {
     }
 
     /// Whether the handle is live and the entity has the component.
+    ///
+    /// ```
+    #[doc = port!()]
+    /// assert!(world.has::<Hull>(ship) && !world.has::<Docked>(ship));
+    /// ```
     #[inline]
     pub fn has<T: Component>(&self, entity: Entity<impl Archetype + Declares<T> + ?Sized>) -> bool {
         evidence::leave_inspected::<M, _, T>(entity);
         self.core.storage.find::<T>(entity).is_some()
     }
 
-    /// Sets a component that the handle's archetype declares, and returns the old value.
+    /// Gives the entity a component that its archetype declares. Returns the value that this
+    /// replaces, if there was one.
+    ///
+    /// ```
+    #[doc = port!()]
+    /// assert_eq!(world.insert(ship, Docked)?, None);
+    /// assert_eq!(world.insert(ship, Hull(20))?, Some(Hull(10)));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     ///
@@ -69,6 +114,14 @@ impl<M: Manifest> World<M> {
 
     /// Takes away an optional component, and returns it if the entity had it.
     ///
+    /// ```
+    #[doc = port!()]
+    /// world.insert(ship, Docked)?;
+    /// assert_eq!(world.remove::<Docked>(ship)?, Some(Docked));
+    /// assert_eq!(world.remove::<Docked>(ship)?, None);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     ///
     /// If the handle is stale, or is erased and `T` is no optional of the entity's archetype.
@@ -81,7 +134,15 @@ impl<M: Manifest> World<M> {
         Ok(self.core.storage.remove(entity)?.map(Moving::into_inner))
     }
 
-    /// Ends the entity, and drops its components. Its archetype's last entity takes its row.
+    /// Removes the entity, and drops its components. The last entity of its archetype takes its
+    /// place in the order of queries.
+    ///
+    /// ```
+    #[doc = port!()]
+    /// world.despawn(ship)?;
+    /// assert!(world.despawn(ship).is_err());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     ///

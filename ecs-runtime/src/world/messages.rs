@@ -5,19 +5,19 @@ use std::marker::PhantomData;
 use std::sync::Arc;
 
 use super::World;
-use crate::channel::Cursor;
-use crate::{Manifest, Message, evidence};
+use crate::base::ReadPosition;
+use crate::declare::{Manifest, Message, evidence};
 
 /// The host's place among the messages of type `T`. Dropping it unsubscribes.
 pub struct Subscription<T> {
-    cursor: Arc<Cursor>,
+    position: Arc<ReadPosition>,
     message: PhantomData<fn() -> T>,
 }
 
 impl<T> Subscription<T> {
     /// How many messages it has missed in all. The newest 65,536 from earlier ticks are kept for it.
     pub fn lost(&self) -> u64 {
-        self.cursor.lost()
+        self.position.lost()
     }
 }
 
@@ -30,16 +30,26 @@ impl<T> fmt::Debug for Subscription<T> {
 }
 
 impl<M: Manifest> World<M> {
-    /// Sends a message to every reader.
+    /// Sends a message to each system that reads its type, and to each
+    /// [subscription](Self::subscribe).
     pub fn write_message<T: Message>(&mut self, message: T) {
         evidence::leave!(sent::<M, T>);
         self.core.messages.channel_mut().write(message);
     }
 
-    /// Starts reading with the next message that is written.
+    /// Lets code outside the systems read the messages of type `T`, starting with the next one that
+    /// is written. Pass the result to [`read_messages`](Self::read_messages).
+    ///
+    /// ```
+    #[doc = port!()]
+    /// let mut alarms = world.subscribe::<Alarm>();
+    /// world.write_message(Alarm(3));
+    /// assert!(world.read_messages(&mut alarms).eq([&Alarm(3)]));
+    /// assert_eq!(world.read_messages(&mut alarms).len(), 0);
+    /// ```
     pub fn subscribe<T: Message>(&mut self) -> Subscription<T> {
         Subscription {
-            cursor: self.core.messages.channel_mut::<T>().subscribe(false),
+            position: self.core.messages.channel_mut::<T>().subscribe(false),
             message: PhantomData,
         }
     }
@@ -57,8 +67,8 @@ impl<M: Manifest> World<M> {
     ) -> impl ExactSizeIterator<Item = &'w T> + use<'w, 's, T, M> {
         evidence::leave!(received::<M, T>);
         let channel = self.core.messages.channel::<T>();
-        let channel = channel.filter(|channel| channel.has_reader(&subscription.cursor));
+        let channel = channel.filter(|channel| channel.has_reader(&subscription.position));
         let channel = channel.expect("this subscription was made by another world");
-        channel.read(&subscription.cursor)
+        channel.read(&subscription.position)
     }
 }

@@ -1,29 +1,25 @@
 //! The host's side: making a world, and running it.
 
-mod check;
 mod entities;
 mod messages;
 mod queries;
-#[cfg(feature = "history")]
-pub mod snapshot;
 mod spawner;
+mod state;
 
 use std::any::TypeId;
 use std::fmt;
+use std::marker::PhantomData;
 
-pub use check::ManifestError;
 pub use messages::Subscription;
 pub use spawner::WorldSpawner;
+pub(crate) use state::{WorldState, WorldStateMut};
 
-use crate::contract::Runs;
-use crate::cpu::Cpu;
-use crate::descriptor::ManifestDesc;
-use crate::executor::Executor;
-use crate::model::{Analysis, Builder};
-use crate::schedule::{Outline, Plan, Stage, Workshop};
+use crate::base::{Cpu, Executor, InstructionSet};
+use crate::declare::{Manifest, ManifestDesc, Runs, Schedule, evidence};
+use crate::schedule::{Outline, PreparedSchedule, Report, TickError, WorldMut};
 use crate::storage::Storage;
-use crate::system::Messages;
-use crate::{InstructionSet, Manifest, Report, Schedule, TickError};
+use crate::system::{Messages, PrepareContext, SystemExtras};
+use crate::verify::{CheckedManifest, ManifestError};
 
 /// The entities, resources and systems of the manifest `M`.
 ///
@@ -52,15 +48,37 @@ use crate::{InstructionSet, Manifest, Report, Schedule, TickError};
 /// assert_eq!(world.get::<Height>(oak).map(|height| height.0), Some(1.5));
 /// # Ok::<(), ecs_runtime::TickError>(())
 /// ```
+///
+/// The examples on its methods start with a `world` that has one `ship`, whose hull is 10:
+///
+/// ```
+/// # use ecs_runtime::prelude::*;
+/// # #[derive(Component)] struct Hull(u32);
+/// # #[derive(Component)] struct Docked;
+/// # #[derive(Component)] struct Scrap(u32);
+/// #[archetype]
+/// trait Ship {
+///     fn hull(&self) -> &Hull;
+///     fn docked(&self) -> Option<&Docked>;
+/// }
+///
+/// #[archetype]
+/// trait Wreck {
+///     fn hull(&self) -> &Hull;
+///     fn scrap(&self) -> &Scrap;
+/// }
+/// ```
 pub struct World<M> {
     core: Core,
     resources: M,
+    /// Rules out subtyping, since the systems were checked against the fields of this very type.
+    invariant: PhantomData<fn(M) -> M>,
 }
 
 /// All of a world that does not depend on its manifest's type.
 struct Core {
     /// First, so that systems are dropped before what they worked on.
-    plans: Plans,
+    schedules: Schedules,
     storage: Storage,
     messages: Messages,
     executor: Executor,
@@ -70,39 +88,34 @@ struct Core {
     strict: bool,
 }
 
-/// The tick's plan, and then one for each listed schedule.
-struct Plans(Vec<Plan>);
+/// The tick, and then each of the manifest's `schedules(..)`.
+struct Schedules(Vec<PreparedSchedule>);
 
 #[allow(unsafe_code)]
 // SAFETY: systems are `Send`, and run only through `&mut World`. A save reads
 // their stamps and `Kept` values, which are `Sync`.
-unsafe impl Sync for Plans {}
+unsafe impl Sync for Schedules {}
 
 impl Core {
     fn new(manifest: &'static ManifestDesc) -> Result<Self, ManifestError> {
-        let mut builder = Builder::default();
-        let index = builder.manifest(manifest);
-        let program = builder.program();
-        let analysis = Analysis::new(program);
-        check::check(&analysis, &program.manifests[index])?;
-
-        let registered = analysis.registered(&program.manifests[index]);
+        let checked = CheckedManifest::new(manifest)?;
         let mut storage = Storage::new(manifest.archetypes.iter().map(|&(archetype, _)| archetype));
         let mut messages = Messages::default();
-        let mut workshop = Workshop {
+        let context = &mut PrepareContext {
             storage: &mut storage,
             messages: &mut messages,
             fields: manifest.fields,
-            matches: &|query| {
-                let tables = registered.matches(&analysis.lower(&builder.query(query)));
-                tables.into_iter().map(|position| position as u32).collect()
-            },
+            checked,
+            every_tick: true,
+            current: SystemExtras::default(),
         };
-        let mut plans = vec![Plan::new(manifest.systems, true, &mut workshop)];
+        let mut schedules = vec![PreparedSchedule::new(manifest.systems, context)];
+        context.every_tick = false;
         let others = manifest.schedules.iter();
-        plans.extend(others.map(|(schedule, _)| Plan::new(schedule.entries, false, &mut workshop)));
+        schedules
+            .extend(others.map(|(schedule, _)| PreparedSchedule::new(schedule.entries, context)));
         Ok(Self {
-            plans: Plans(plans),
+            schedules: Schedules(schedules),
             storage,
             messages,
             executor: Executor::new(),
@@ -112,12 +125,12 @@ impl Core {
         })
     }
 
-    fn run(&mut self, plan: usize, resources: *mut u8) -> Result<Report, TickError> {
-        let is_tick = plan == 0;
+    fn run(&mut self, schedule: usize, resources: *mut u8) -> Result<Report, TickError> {
+        let is_tick = schedule == 0;
         if is_tick {
             self.host_seen = self.storage.start_run();
         }
-        let result = self.plans.0[plan].run(&mut Stage {
+        let result = self.schedules.0[schedule].run(&mut WorldMut {
             storage: &mut self.storage,
             executor: &self.executor,
             resources,
@@ -133,7 +146,14 @@ impl Core {
 }
 
 impl<M: Manifest> World<M> {
-    /// An empty world with these resources, on one thread.
+    /// Makes a world with no entities. The argument is the manifest struct, whose fields are the
+    /// world's resources.
+    ///
+    /// ```
+    #[doc = port!()]
+    /// let world = World::new(Port { fees: Fees(5) });
+    /// assert_eq!(world.query::<AnyArchetype, ()>().count(), 0);
+    /// ```
     ///
     /// # Panics
     ///
@@ -146,21 +166,31 @@ impl<M: Manifest> World<M> {
         }
     }
 
-    /// An empty world with these resources, on one thread.
+    /// As [`new`](Self::new), with an error in place of a panic.
     ///
     /// # Errors
     ///
     /// If the manifest has a mistake that the build cannot see, because it cannot tell two
     /// instantiations of a generic type apart.
     pub fn try_new(resources: M) -> Result<Self, ManifestError> {
-        crate::evidence::leave!(created::<M>);
+        evidence::leave!(created::<M>);
         Ok(Self {
             core: Core::new(M::__DESC)?,
             resources,
+            invariant: PhantomData,
         })
     }
 
-    /// Runs the manifest's `systems(..)` once, in order.
+    /// Advances the world by one tick: runs each step of the manifest's `systems(..)` once, in
+    /// order. Returns a report of the commands that could not be applied.
+    ///
+    /// ```
+    #[doc = port!()]
+    /// let report = world.tick()?;
+    /// assert!(report.skipped().is_empty());
+    /// assert_eq!(world.ticks(), 1);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     ///
@@ -169,7 +199,28 @@ impl<M: Manifest> World<M> {
         self.core.run(0, (&raw mut self.resources).cast())
     }
 
-    /// Runs one of the manifest's `schedules(..)` once. This is no tick.
+    /// Runs the steps of the schedule `S` once, as for setting a level up. The manifest must list
+    /// `S` in its `schedules(..)`. Unlike a [`tick`](Self::tick), this does not count in
+    /// [`ticks`](Self::ticks).
+    ///
+    /// ```
+    #[doc = port!()]
+    /// #[system]
+    /// fn launch(mut ships: Spawner<dyn Ship>) {
+    ///     ships.spawn(Hull(10));
+    /// }
+    ///
+    /// #[schedule(launch)]
+    /// struct Setup;
+    ///
+    /// #[manifest(archetypes(Ship), schedules(Setup))]
+    /// struct Shipyard;
+    ///
+    /// let mut world = World::new(Shipyard);
+    /// world.run::<Setup>()?;
+    /// assert_eq!(world.query::<dyn Ship, ()>().count(), 1);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     ///
@@ -178,11 +229,11 @@ impl<M: Manifest> World<M> {
     where
         M: Runs<S>,
     {
-        crate::evidence::leave!(ran::<M, S>);
+        evidence::leave!(ran::<M, S>);
         let mut schedules = M::__DESC.schedules.iter();
         let position = schedules.position(|(schedule, _)| schedule.id == TypeId::of::<S>());
-        let plan = 1 + position.expect("the manifest lists the schedule");
-        self.core.run(plan, (&raw mut self.resources).cast())
+        let schedule = 1 + position.expect("the manifest lists the schedule");
+        self.core.run(schedule, (&raw mut self.resources).cast())
     }
 
     /// How many ticks have finished.
@@ -190,12 +241,18 @@ impl<M: Manifest> World<M> {
         self.core.ticks
     }
 
-    /// The manifest's fields.
+    /// The world's resources, which are the fields of its manifest struct.
     pub fn resources(&self) -> &M {
         &self.resources
     }
 
-    /// The manifest's fields.
+    /// The world's resources, to change them between ticks.
+    ///
+    /// ```
+    #[doc = port!()]
+    /// world.resources_mut().fees.0 += 5;
+    /// assert_eq!(world.resources().fees.0, 5);
+    /// ```
     pub fn resources_mut(&mut self) -> &mut M {
         &mut self.resources
     }
@@ -226,7 +283,8 @@ impl<M: Manifest> World<M> {
         self.core.executor.cpu.instruction_set()
     }
 
-    /// In strict mode, a skipped command fails its system.
+    /// Chooses what happens to a command that cannot be applied, such as one whose entity is gone.
+    /// By default it is listed in the tick's [`Report`]. In strict mode it also fails the tick.
     pub fn set_strict(&mut self, strict: bool) {
         self.core.strict = strict;
     }

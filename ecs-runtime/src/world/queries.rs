@@ -3,23 +3,30 @@
 #![allow(unsafe_code)]
 
 use super::World;
-use crate::query::{Met, ReadOnly, Source};
-use crate::storage::Ticks;
-use crate::{Archetype, Entity, Manifest, Query, QueryData, QueryFilter, View, aliasing, evidence};
+use crate::declare::{Archetype, Entity, Manifest, Met, evidence};
+use crate::query::{Query, QueryData, QueryFilter, QuerySource, ReadOnly, View};
+use crate::storage::ChangeWindow;
+use crate::verify::{borrowed_twice, may_borrow_twice};
 
 impl<M: Manifest> World<M> {
     #[inline(always)]
-    fn source<A: Archetype + ?Sized>(&self) -> Source<'_> {
+    fn source<A: Archetype + ?Sized>(&self) -> QuerySource<'_> {
         let storage = &self.core.storage;
-        Source {
+        QuerySource {
             storage,
             executor: &self.core.executor,
             tables: storage.tables_under::<A>(),
-            ticks: Ticks::of_host(self.core.host_seen, storage.now()),
+            window: ChangeWindow::of_host(self.core.host_seen, storage.now()),
         }
     }
 
-    /// The entity through its archetype's trait, if the handle is live.
+    /// A value with the methods of the entity's archetype, or `None` if the handle is stale.
+    ///
+    /// ```
+    #[doc = port!()]
+    /// let view = world.view(ship).unwrap();
+    /// assert_eq!((view.hull(), view.docked()), (&Hull(10), None));
+    /// ```
     #[inline]
     pub fn view<A: Archetype + ?Sized>(&self, entity: Entity<A>) -> Option<View<'_, A>> {
         let (table, row) = self.core.storage.locate(entity)?;
@@ -27,7 +34,15 @@ impl<M: Manifest> World<M> {
         Some(unsafe { View::new(table, row) })
     }
 
-    /// A query that only reads. Its items live as long as the borrow of the world.
+    /// A query that reads the [data](QueryData) `D` of each entity that is an `A`. Its items live
+    /// as long as the borrow of the world.
+    ///
+    /// ```
+    #[doc = port!()]
+    /// for (entity, hull) in world.query::<dyn Ship, (Entity, &Hull)>() {
+    ///     assert_eq!((entity, hull.0), (ship, 10));
+    /// }
+    /// ```
     #[inline]
     pub fn query<A, D>(&self) -> Query<'_, A, D>
     where
@@ -37,7 +52,13 @@ impl<M: Manifest> World<M> {
         self.query_filtered()
     }
 
-    /// As [`query`](Self::query), with a filter.
+    /// As [`query`](Self::query), for the entities that pass the [filter](QueryFilter) `F`.
+    ///
+    /// ```
+    #[doc = port!()]
+    /// let at_sea = world.query_filtered::<dyn Ship, &Hull, Without<Docked>>();
+    /// assert_eq!(at_sea.count(), 1);
+    /// ```
     #[inline]
     pub fn query_filtered<A, D, F>(&self) -> Query<'_, A, D, F>
     where
@@ -50,7 +71,15 @@ impl<M: Manifest> World<M> {
         unsafe { Query::new(self.source::<A>()) }
     }
 
-    /// A query that may write.
+    /// As [`query`](Self::query), and `D` may also change components.
+    ///
+    /// ```
+    #[doc = port!()]
+    /// for hull in world.query_mut::<dyn Ship, &mut Hull>() {
+    ///     hull.0 *= 2;
+    /// }
+    /// assert_eq!(world.get::<Hull>(ship), Some(&Hull(20)));
+    /// ```
     ///
     /// # Panics
     ///
@@ -75,8 +104,8 @@ impl<M: Manifest> World<M> {
         F: QueryFilter<A, Demands: Met>,
     {
         evidence::leave!(inspected::<M, A, (D, F)>);
-        if const { aliasing::is_possible(&D::TERMS, A::__DESC) }
-            && let Some(component) = aliasing::find(&D::TERMS, A::__DESC)
+        if const { may_borrow_twice(&Query::<A, D, F>::DESC) }
+            && let Some(component) = borrowed_twice(const { &Query::<A, D, F>::DESC })
         {
             panic!("conflicting_access: this query borrows `{component}` twice, once to write it");
         }

@@ -1,16 +1,19 @@
 //! The host's spawns and conversions, which happen at once.
 
+use contracts_model::verify::verify_conversion;
+
 use super::World;
-use crate::build_check::verify_conversion;
-use crate::contract::{Complete, Distinct, Fits, Registers};
+use crate::declare::{
+    Archetype, Complete, Distinct, Entity, EntityError, Fits, Manifest, Registers, Spawned,
+};
 use crate::storage::{Bundle, Proof, TableMut, moving};
-use crate::{Archetype, Entity, EntityError, Manifest, Spawned};
 
 /// Makes entities of the concrete archetype `A` at once. [`World::spawner`] gives it.
 pub struct WorldSpawner<'w, A: ?Sized>(TableMut<'w, A>);
 
 impl<M: Manifest> World<M> {
-    /// Spawns, or converts to, an archetype that the manifest lists.
+    /// Gives the means to spawn entities of the archetype `A`, or to convert others to it. The
+    /// manifest must list `A`.
     #[inline]
     pub fn spawner<A: Archetype + ?Sized>(&mut self) -> WorldSpawner<'_, A>
     where
@@ -28,8 +31,14 @@ impl<A: Archetype + ?Sized> WorldSpawner<'_, A> {
         self.0.reserve(additional);
     }
 
-    /// Spawns an entity from a component or nested tuples, in any order: every required component,
-    /// and any optional ones, as `T` or `Option<T>`.
+    /// Spawns an entity, and returns its handle. `components` is a component or a tuple of them, in
+    /// any order: every required one, and any optional ones as `T` or `Option<T>`. Tuples may nest.
+    ///
+    /// ```
+    #[doc = port!()]
+    /// let docked = world.spawner::<dyn Ship>().spawn((Hull(5), Docked));
+    /// assert!(world.has::<Docked>(docked));
+    /// ```
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn spawn<B, EachComponentGivenOnlyOnce>(&mut self, components: B) -> Entity<A>
     where
@@ -40,7 +49,14 @@ impl<A: Archetype + ?Sized> WorldSpawner<'_, A> {
         Entity::new(self.0.spawn(Proof::new(), components))
     }
 
-    /// Spawns an entity for each item, whether or not the returned handles are used.
+    /// Spawns an entity for each item, faster than one by one. They are all spawned whether or not
+    /// the returned handles are used.
+    ///
+    /// ```
+    #[doc = port!()]
+    /// let fleet: Vec<_> = world.spawner::<dyn Ship>().spawn_batch((1..=3).map(Hull)).collect();
+    /// assert_eq!(world.get::<Hull>(fleet[2]), Some(&Hull(3)));
+    /// ```
     #[inline]
     pub fn spawn_batch<B, EachComponentGivenOnlyOnce>(
         &mut self,
@@ -59,6 +75,14 @@ impl<A: Archetype + ?Sized> WorldSpawner<'_, A> {
     /// drops the rest. `components` must hold what `A` requires beyond the handle's contract; a
     /// given value replaces the entity's own, and `None` leaves that.
     ///
+    /// ```
+    #[doc = port!()]
+    /// let wreck = world.spawner::<dyn Wreck>().convert(ship, Scrap(4))?;
+    /// assert_eq!(world.get::<Hull>(wreck), Some(&Hull(10)));
+    /// assert!(!world.contains(ship));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     ///
     /// If the handle is stale, or is erased and a required component is missing.
@@ -71,7 +95,7 @@ impl<A: Archetype + ?Sized> WorldSpawner<'_, A> {
         From: Archetype + ?Sized,
         B: Bundle + Fits<A> + Distinct<B, EachComponentGivenOnlyOnce>,
     {
-        const { verify_conversion(From::__DESC, A::__DESC, &B::TERMS) };
+        const { verify_conversion(From::__DESC, A::__DESC, B::TERMS) };
         moving!(components);
         self.0.convert(entity, components)?;
         Ok(Entity::new(entity.raw))

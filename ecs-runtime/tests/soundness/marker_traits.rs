@@ -151,8 +151,6 @@ assert_coerces! {
     View<'long, dyn Player> => View<'long, dyn Player + 'short>;
     Spawner<'long, dyn Player> => Spawner<'long, dyn Player + 'short>;
     Spawned<'long, dyn Player> => Spawned<'long, dyn Player + 'short>;
-    // Nor is a manifest generic.
-    World<Sub> => World<Super>;
 }
 
 #[test]

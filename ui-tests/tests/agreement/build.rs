@@ -5,7 +5,7 @@ use std::cell::Cell;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Once;
 
-use ecs_runtime::__private::rules::{Link, Registry, Shape};
+use ecs_runtime::__private::rules::{FlatArchetype, Link, Registry};
 use ecs_runtime::__private::*;
 use ecs_runtime::{Archetype, Component};
 
@@ -17,7 +17,7 @@ const DESCRIPTORS: [&ComponentDesc; COMPONENTS] =
     [C0::__DESC, C1::__DESC, C2::__DESC, C3::__DESC, C4::__DESC];
 
 pub struct Build {
-    world: ClosedWorld,
+    world: ClosedWorld<'static>,
     queries: Vec<QueryDesc>,
 }
 
@@ -62,20 +62,19 @@ impl Build {
 pub fn closed_world(
     archetypes: &'static [(&'static ArchetypeDesc, Span)],
     fields: &'static [FieldDesc],
-) -> ClosedWorld {
-    let shapes = leak(archetypes.iter().map(|(archetype, _)| archetype.shape));
-    let links = vec![Link::EMPTY; Registry::links_for(shapes)].leak();
-    Registry::index(shapes, links);
+) -> ClosedWorld<'static> {
+    let archetypes = leak(archetypes.iter().map(|(archetype, _)| archetype.flat));
+    let links = vec![Link::EMPTY; Registry::links_for(archetypes)].leak();
+    Registry::index(archetypes, links);
     ClosedWorld {
         name: "Game",
-        archetypes,
         fields,
         waivers: &[],
-        registry: Registry { shapes, links },
+        registry: Registry { archetypes, links },
     }
 }
 
-pub fn verify(world: &ClosedWorld, step: StepDesc) -> Lints {
+pub fn verify(world: &ClosedWorld<'static>, step: StepDesc) -> Lints {
     thread_local!(static IS_EXPECTED: Cell<bool> = const { Cell::new(false) });
     static QUIET: Once = Once::new();
     QUIET.call_once(|| {
@@ -113,16 +112,16 @@ fn archetype(
         ..model.members[0]
     });
     let parents = leak(elements(own.parents).map(|parent| earlier[parent]));
-    let flat = Flattened::new(TypeDesc { key, ..model.ty }, parents, leak(members));
+    let flat = Inheritance::new(TypeDesc { key, ..model.ty }, parents, leak(members));
     let (lineage, members) = (flat.lineage::<8>(), flat.members::<COMPONENTS>());
     Box::leak(Box::new(ArchetypeDesc {
         provided: &[],
         ty: flat.ty,
-        is_abstract: own.is_abstract,
         parents,
         members: flat.own,
-        shape: Shape {
-            id: key,
+        flat: FlatArchetype {
+            key,
+            name: model.ty.name,
             is_abstract: own.is_abstract,
             lineage: lineage[..flat.lineage_len].to_vec().leak(),
             members: members[..flat.members_len].to_vec().leak(),

@@ -6,7 +6,7 @@
 
 use std::marker::PhantomData;
 
-use ecs_runtime::__private::{EntryDesc, ManifestDesc, Step, StepDesc};
+use ecs_runtime::__private::{AsStep, EntryDesc, ManifestDesc, StepDesc};
 use ecs_runtime::Manifest;
 use ecs_runtime::prelude::*;
 
@@ -39,7 +39,7 @@ struct Listing {
 }
 
 impl Listing {
-    const fn new<M: Manifest + Default, S: Step + 'static>(
+    const fn new<M: Manifest + Default, S: AsStep + 'static>(
         queries: &'static [usize],
         on_host: Option<Run<Ids>>,
     ) -> Self {
@@ -60,7 +60,7 @@ impl Listing {
 struct Unchecked<M, S>(M, PhantomData<S>);
 
 // SAFETY: its fields are where those of `M` are.
-unsafe impl<M: Manifest, S: Step + 'static> Manifest for Unchecked<M, S> {
+unsafe impl<M: Manifest, S: AsStep + 'static> Manifest for Unchecked<M, S> {
     type __Archetypes = M::__Archetypes;
     const __DESC: &'static ManifestDesc = &ManifestDesc {
         systems: &[EntryDesc {

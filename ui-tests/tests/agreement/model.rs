@@ -1,9 +1,11 @@
 //! A scenario as the plain model that the checker and `World::new` judge.
 
-use ecs_runtime::__private::model::*;
+use std::collections::BTreeSet;
+
+use contracts_model::program::*;
 
 use crate::oracle::Lints;
-use crate::scenario::{self, Scenario, elements};
+use crate::scenario::{self, COMPONENTS, Scenario, elements};
 use crate::term_kind;
 
 pub struct Model {
@@ -14,8 +16,14 @@ pub struct Model {
 
 impl Model {
     pub fn new(scenario: &Scenario) -> Self {
+        let component = Component {
+            item: Item::default(),
+            tracked: true,
+            sparse: false,
+        };
         Self {
             program: Program {
+                components: vec![component; COMPONENTS],
                 archetypes: scenario.archetypes.iter().map(archetype).collect(),
                 ..Program::default()
             },
@@ -34,17 +42,18 @@ impl Model {
             false => Step::System(0),
         };
         let span = Span::default();
-        let manifest = self.manifest(vec![Entry { step, span }]);
-        let violations = Analysis::new(&program).violations(&manifest).into_iter();
-        violations
-            .map(|violation| violation.lint().unwrap())
+        program.manifests = vec![self.manifest(vec![Entry { step, span }])];
+        let mistakes = judge(&Analysis::new(&program, BTreeSet::new())).of_manifests;
+        mistakes[0]
+            .iter()
+            .map(|each| each.violation.lint().name)
             .collect()
     }
 
     pub fn matches(&self, query: usize) -> Vec<usize> {
-        let analysis = Analysis::new(&self.program);
+        let analysis = Analysis::new(&self.program, BTreeSet::new());
         let registered = analysis.registered(&self.manifest(Vec::new()));
-        let positions = registered.matches(&analysis.lower(&self.queries[query]));
+        let positions = analysis.with_flat(&self.queries[query], |query| registered.matches(query));
         positions
             .into_iter()
             .map(|at| self.registered[at])

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use super::{facts, hosts, presence};
 use crate::explore::effects::effects;
 use crate::explore::{Page, joined};
-use crate::model::Access;
 use crate::survey::{Survey, World};
+use contracts_model::program::Access;
 
 pub fn component(page: &mut Page, survey: &Survey<'_>, index: usize) {
     let program = survey.program;

@@ -9,9 +9,9 @@ use anyhow::Result;
 
 use self::{archetype::archetype, component::component, schedule::schedule, system::system};
 use super::{Page, find, is_called, joined};
-use crate::model::Access;
 use crate::subject::Host;
 use crate::survey::Survey;
+use contracts_model::program::Access;
 
 /// Describes everything that has this name.
 pub fn show(survey: &Survey<'_>, name: &str) -> Result<String> {

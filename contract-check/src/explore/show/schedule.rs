@@ -2,8 +2,8 @@
 
 use super::facts;
 use crate::explore::{Page, joined};
-use crate::model::{Entry, Step};
-use crate::survey::{Survey, World, nested_schedules};
+use crate::survey::{Survey, World};
+use contracts_model::program::{Entry, Step};
 
 pub fn schedule(page: &mut Page, survey: &Survey<'_>, index: usize) {
     let program = survey.program;
@@ -48,8 +48,7 @@ pub fn schedule(page: &mut Page, survey: &Survey<'_>, index: usize) {
 
 /// When the world runs the schedule, or `None` if it does not have it.
 fn when(survey: &Survey<'_>, world: &World<'_>, index: usize) -> Option<&'static str> {
-    let leads_to_it =
-        |starts: Vec<usize>| nested_schedules(survey.program, starts).contains(&index);
+    let leads_to_it = |starts: Vec<usize>| survey.program.nested_schedules(starts).contains(&index);
     if leads_to_it(world.ticked_schedules().collect()) {
         return Some("runs in every tick");
     }

@@ -3,8 +3,8 @@
 use super::facts;
 use crate::explore::effects::Effect;
 use crate::explore::{Page, joined, one_line};
-use crate::model::Param;
 use crate::survey::Survey;
+use contracts_model::program::Param;
 
 pub fn system(page: &mut Page, survey: &Survey<'_>, index: usize) {
     let program = survey.program;
@@ -61,19 +61,22 @@ pub fn system(page: &mut Page, survey: &Survey<'_>, index: usize) {
     }
     for world in worlds {
         let mut rows = Vec::new();
-        for judged in world
+        for surveyed in world
             .queries
             .iter()
-            .filter(|judged| judged.at.system == index)
+            .filter(|surveyed| surveyed.at.system == index)
         {
-            let matches = joined(judged.matches.iter().map(|&each| survey.archetype(each)));
+            let matches = joined(surveyed.matches.iter().map(|&each| survey.archetype(each)));
             let matches = if matches.is_empty() {
                 "nothing"
             } else {
                 &matches
             };
-            rows.push([name(program.param(judged.at)), format!("matches {matches}")]);
-            let effect = Effect::of(survey, judged, &judged.matches);
+            rows.push([
+                name(program.param(surveyed.at)),
+                format!("matches {matches}"),
+            ]);
+            let effect = Effect::of(survey, surveyed, &surveyed.matches);
             if !effect.components.is_empty() {
                 rows.push([String::new(), effect.describe(survey)]);
             }

@@ -14,8 +14,9 @@ use memchr::memmem;
 use self::stand_ins::StandIns;
 use super::build::{Build, Built, Runtime};
 use super::{RUNTIME_CRATE, RUNTIME_PACKAGE};
-use crate::model::{FORMAT_VERSION, Program};
 use crate::subject::{self, Subject};
+use contracts_model::program::Program;
+use contracts_model::wire::{self, VERSION};
 
 /// The program of each target, in order.
 pub fn programs(build: &Build) -> Result<Vec<Program>> {
@@ -53,20 +54,16 @@ fn program(build: &Build, built: &Built, runtimes: &[Runtime]) -> Result<Program
     let key = format!("{:?}\n", built.unit.compiled_at);
     if let Ok(cached) = fs::read_to_string(&cache)
         && let Some(json) = cached.strip_prefix(&key)
+        && let Ok(subject) = Subject::from_json(json)
     {
-        if json == "null" {
-            return Ok(Program::default());
-        }
-        if let Ok(subject) = Subject::from_json(json) {
-            return Ok(subject.program);
-        }
+        return Ok(subject.program);
     }
     fs::create_dir_all(&scratch)?;
-    let program = probe(build, built, runtimes)?;
+    let program = probe(build, built, runtimes)?.unwrap_or_default();
     let draft = cache.with_extension("draft");
-    fs::write(&draft, key + &serde_json::to_string(&program)?)?;
+    fs::write(&draft, key + &wire::to_json(program.clone()))?;
     fs::rename(draft, cache)?;
-    Ok(program.unwrap_or_default())
+    Ok(program)
 }
 
 /// `None` if the target has no items.
@@ -141,9 +138,9 @@ fn mentions(file: &Path, text: &str) -> bool {
 fn parse(json: &str, runtime: &Runtime) -> Result<Program> {
     let version = subject::version_of(json)?;
     ensure!(
-        version == u64::from(FORMAT_VERSION),
+        version == u64::from(VERSION),
         "ecs-runtime {0} writes manifest version {version}, and this checker reads version \
-         {FORMAT_VERSION}\n\
+         {VERSION}\n\
          help: run `cargo install --locked cargo-contract-check --version {0}`",
         runtime.version
     );

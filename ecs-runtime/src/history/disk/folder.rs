@@ -13,11 +13,12 @@ use std::sync::Arc;
 use arrow_array::RecordBatch;
 use serde::{Deserialize, Serialize};
 
-use super::{container, parquet};
-use crate::history::error::{Error, Result};
-use crate::history::frame::{Frame, Rows, State, TableLayout};
-use crate::history::limits::{self, FILE_BYTES};
+use super::parquet;
 use crate::history::table;
+use crate::save::container;
+use crate::save::error::{Error, Result};
+use crate::save::frame::{Frame, Rows, State, TableLayout};
+use crate::save::limits::{self, FILE_BYTES};
 
 pub(super) const COMMITS: &str = "_ticks";
 pub(super) const STAGING: &str = "_staging";

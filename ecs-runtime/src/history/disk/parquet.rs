@@ -12,8 +12,8 @@ use parquet::errors::ParquetError;
 use parquet::file::metadata::KeyValue;
 use parquet::file::properties::WriterProperties;
 
-use super::{FORMAT_VERSION, MAX_EXPANSION};
-use crate::history::error::{Error, ErrorKind, Result};
+use crate::save::container::{FORMAT_VERSION, MAX_EXPANSION};
+use crate::save::error::{Error, ErrorKind, Result};
 
 pub(super) fn encode(batch: &RecordBatch) -> Result<Vec<u8>> {
     let version = KeyValue::new("ecs_history_version".into(), FORMAT_VERSION.to_string());

@@ -5,13 +5,14 @@ use std::io;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::files::{sync_folder, write_synced};
 use super::folder::{COMMITS, Commit, Folder, STAGING, Segment, TableFile};
-use super::{checksum, container, parquet};
-use crate::history::error::{Error, ErrorKind, Result};
-use crate::history::frame::{Frame, is_storable_name};
-use crate::history::limits::{self, FILE_BYTES};
+use super::parquet;
 use crate::history::table;
+use crate::save::container::{self, checksum};
+use crate::save::error::{Error, ErrorKind, Result};
+use crate::save::files::{sync_folder, write_synced};
+use crate::save::frame::{Frame, is_storable_name};
+use crate::save::limits::{self, FILE_BYTES};
 
 /// The folder's only writer. The operating system frees the lock if the process dies.
 pub(crate) struct Writer {

@@ -6,8 +6,8 @@ use arrow_schema::DataType;
 
 use super::malformed;
 use super::schema::{data_type, entry_type, with_data};
-use crate::history::error::{Error, ErrorKind, Result};
-use crate::history::value::{Input, Shape, Variant};
+use crate::save::error::{Error, ErrorKind, Result};
+use crate::save::value::{Input, Shape, Variant};
 
 pub(super) struct Builder<'a> {
     /// Without the outer `Option`, if `nullable`.

@@ -15,9 +15,9 @@ use arrow_schema::ArrowError;
 use self::build::Builder;
 pub(crate) use self::schema::schema;
 use self::schema::{KEY_COLUMNS, leaves};
-use super::error::{Error, Result};
-use super::frame::{ColumnLayout, Packed, Rows};
-use super::value::{Input, Shape};
+use crate::save::error::{Error, Result};
+use crate::save::frame::{ColumnLayout, Packed, Rows};
+use crate::save::value::{Input, Shape};
 
 fn malformed(error: ArrowError) -> Error {
     Error::damaged(error)

@@ -8,8 +8,8 @@ use arrow_array::types::{
 use arrow_array::{Array, ArrayRef};
 
 use super::schema::with_data;
-use crate::history::error::{Error, Result};
-use crate::history::value::{Shape, put_bytes};
+use crate::save::error::{Error, Result};
+use crate::save::value::{Shape, put_bytes};
 
 /// The array has the data type of the shape.
 pub(super) fn pack(shape: &Shape, array: &ArrayRef, row: usize, out: &mut Vec<u8>) -> Result<()> {

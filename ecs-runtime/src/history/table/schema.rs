@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use arrow_schema::{DataType, Field, Schema};
 
-use crate::history::frame::ColumnLayout;
-use crate::history::value::{Shape, Variant};
+use crate::save::frame::ColumnLayout;
+use crate::save::value::{Shape, Variant};
 
 /// `entity_id`, `tick` and `is_active`.
 pub(super) const KEY_COLUMNS: usize = 3;

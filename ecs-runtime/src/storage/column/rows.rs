@@ -3,10 +3,10 @@
 use std::ptr;
 
 use super::Column;
+use crate::base::HeldPanic;
 use crate::storage::access::byte_of;
 use crate::storage::buffer::copy_value;
-use crate::storage::change::Doomed;
-use crate::unwind::HeldPanic;
+use crate::storage::change::PendingDrop;
 
 impl Column {
     /// The row must have a value.
@@ -123,7 +123,11 @@ impl Column {
     /// Removes a row by moving the `last` one into it. If the row had a value with drop glue, the
     /// caller owns that, and finds it at the result until the column next changes.
     #[inline(always)]
-    pub(in crate::storage) unsafe fn swap_remove(&self, row: usize, last: usize) -> Option<Doomed> {
+    pub(in crate::storage) unsafe fn swap_remove(
+        &self,
+        row: usize,
+        last: usize,
+    ) -> Option<PendingDrop> {
         // SAFETY: the shared contract, and both rows are in the table.
         unsafe {
             if self.plain {
@@ -131,7 +135,7 @@ impl Column {
                 return None;
             }
             let value = self.swap_remove_in_full(row, last)?;
-            Some(Doomed {
+            Some(PendingDrop {
                 value,
                 drop: self.drop?,
             })

@@ -23,5 +23,6 @@ fn local(x: Local<Sub>) -> Local<Super> { x }
 fn shared(x: Shared<Sub>) -> Shared<Super> { x }
 fn writer(x: MessageWriter<Sub>) -> MessageWriter<Super> { x }
 fn spawner(x: WorldSpawner<Sub>) -> WorldSpawner<Super> { x }
+fn world(x: World<Sub>) -> World<Super> { x }
 
 fn main() {}

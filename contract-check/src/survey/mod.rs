@@ -1,0 +1,227 @@
+//! The facts that lints and descriptions share: for each manifest, what matches what.
+
+mod names;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use contracts_model::program::{
+    Analysis, Item, Manifest, Mistake, ParamRef, Program, Query, TermKind, judge, schedules_among,
+};
+use contracts_model::rules::{self, Mismatch, Verdict};
+use contracts_model::verify::Violation;
+use contracts_model::words::{self, Text};
+
+pub use self::names::namesakes;
+use crate::subject::{Coverage, Host, Obstacle, Reach, Subject};
+use crate::wording::list;
+
+pub struct Survey<'a> {
+    pub program: &'a Program,
+    pub coverage: &'a Coverage,
+    pub analysis: Analysis<'a>,
+    pub worlds: Vec<World<'a>>,
+    /// What the build refuses in systems that no manifest lists.
+    pub unscheduled_mistakes: Vec<Mistake<'a>>,
+}
+
+/// One manifest, judged.
+pub struct World<'a> {
+    pub manifest: &'a Manifest,
+    pub name: &'a str,
+    pub archetypes: Vec<usize>,
+    pub systems: Vec<usize>,
+    /// Those of the scheduled systems.
+    pub queries: Vec<SurveyedQuery<'a>>,
+    /// What the build refuses, or would without a waiver.
+    pub mistakes: Vec<Mistake<'a>>,
+    /// The archetypes that a system needs, and the manifest lacks.
+    pub unregistered: BTreeSet<usize>,
+    /// `None` where the program is not wholly known.
+    pub reach: Option<&'a Reach>,
+    /// `None` where no binary was read. It may be incomplete where there is no `reach`.
+    pub host: Option<&'a Host>,
+    /// Why there is no `reach`, if the build can say.
+    pub obstacle: Option<Obstacle>,
+}
+
+pub struct SurveyedQuery<'a> {
+    pub at: ParamRef,
+    pub query: &'a Query,
+    pub verdict: Verdict,
+    /// The registered archetypes that it can match, in the manifest's order.
+    pub matches: Vec<usize>,
+}
+
+impl<'a> Survey<'a> {
+    pub fn new(subject: &'a Subject) -> Self {
+        let Subject { program, coverage } = subject;
+        let analysis = Analysis::new(program, names::ambiguous(program));
+        let mistakes = judge(&analysis);
+        let worlds = mistakes.of_manifests.into_iter().enumerate();
+        let worlds =
+            worlds.map(|(index, mistakes)| World::new(&analysis, coverage, index, mistakes));
+        Self {
+            program,
+            coverage,
+            worlds: worlds.collect(),
+            analysis,
+            unscheduled_mistakes: mistakes.of_unscheduled,
+        }
+    }
+
+    /// The short name, unless that would be unclear.
+    pub fn name(&self, item: &'a Item) -> &'a str {
+        self.analysis.name(item)
+    }
+
+    pub fn archetype(&self, index: usize) -> &'a str {
+        self.name(&self.program.archetypes[index].item)
+    }
+
+    pub fn component(&self, index: usize) -> &'a str {
+        self.name(&self.program.components[index].item)
+    }
+
+    pub fn system(&self, index: usize) -> &'a str {
+        self.name(&self.program.systems[index].item)
+    }
+
+    /// "`Ship`, `Station` and `Wreck`".
+    pub fn archetypes(&self, indices: &[usize], joint: &str) -> String {
+        list(indices.iter().map(|&index| self.archetype(index)), joint)
+    }
+
+    /// The system's name, with the phase's if it has phases: `Census::count`.
+    pub fn phase(&self, at: ParamRef) -> String {
+        let (system, phase) = self.analysis.phase_names(at.system, at.phase);
+        Text::string(|text| words::phase(text, system, phase))
+    }
+
+    /// "query `ships` of `fire`", or "the query of `advance`" for the rows of an `#[each]`.
+    pub fn query(&self, at: ParamRef) -> String {
+        let (system, phase) = self.analysis.phase_names(at.system, at.phase);
+        Text::string(|text| words::query(text, system, phase, &self.program.param(at).name))
+    }
+
+    /// Whether the archetype is, or extends, the other. Every archetype is under `None`.
+    pub fn is_under(&self, archetype: usize, ancestor: Option<usize>) -> bool {
+        ancestor.is_none_or(|ancestor| self.analysis.flat(archetype).is(ancestor as u64))
+    }
+
+    pub fn declares(&self, archetype: usize, component: usize) -> bool {
+        self.analysis.flat(archetype).declares(component as u64)
+    }
+
+    pub fn requires(&self, archetype: usize, component: usize) -> bool {
+        self.analysis.flat(archetype).requires(component as u64)
+    }
+
+    pub fn mismatch(&self, query: &Query, archetype: usize) -> Option<Mismatch> {
+        let archetype = &self.analysis.flat(archetype);
+        self.analysis
+            .with_flat(query, |query| rules::mismatch(query, archetype))
+    }
+
+    /// The components that a query's terms name, and those whose accessors its view is used for.
+    pub fn named_components(&self, surveyed: &SurveyedQuery<'_>) -> BTreeMap<usize, TermKind> {
+        let calls = &self.program.systems[surveyed.at.system].calls;
+        let viewed = surveyed
+            .query
+            .binding
+            .filter(|_| surveyed.query.view)
+            .into_iter();
+        let members = viewed.flat_map(|binding| self.program.members(binding));
+        let called = members.filter(|(_, member)| calls.contains(&member.accessor));
+        let mut named: BTreeMap<_, _> = called
+            .map(|(_, member)| (member.component, TermKind::Read))
+            .collect();
+        // Of several terms for one component, the one that does most with it stands.
+        let weight = |kind: TermKind| (kind.writes(), kind.borrows());
+        for term in &surveyed.query.terms {
+            let kind = named.entry(term.component).or_insert(term.kind);
+            *kind = std::cmp::max_by_key(*kind, term.kind, |&kind| weight(kind));
+        }
+        named
+    }
+
+    /// Completes "`Ship` …" with why it does not match.
+    pub fn explain(&self, query: &Query, archetype: usize, mismatch: Mismatch) -> String {
+        let archetype = &self.analysis.flat(archetype);
+        self.analysis.with_flat(query, |query| {
+            Text::string(|text| words::mismatch(text, query, archetype, mismatch))
+        })
+    }
+
+    /// The components that the query demands outside any `Or`, and the archetype does not declare.
+    pub fn lacking(&self, query: &Query, archetype: usize) -> Vec<usize> {
+        let mut seen = BTreeSet::new();
+        let demands = query
+            .terms
+            .iter()
+            .filter(|term| term.kind.demands() && term.group == 0);
+        let components = demands.map(|term| term.component);
+        components
+            .filter(|&each| !self.declares(archetype, each) && seen.insert(each))
+            .collect()
+    }
+}
+
+impl<'a> World<'a> {
+    fn new(
+        analysis: &Analysis<'a>,
+        coverage: &'a Coverage,
+        index: usize,
+        mistakes: Vec<Mistake<'a>>,
+    ) -> Self {
+        let program = analysis.program;
+        let manifest = &program.manifests[index];
+        let registered = analysis.registered(manifest);
+        let archetypes: Vec<_> = manifest
+            .archetypes
+            .iter()
+            .map(|listed| listed.index)
+            .collect();
+        let systems = program.scheduled(manifest);
+        let queries = systems.iter().flat_map(|&system| program.queries(system));
+        let queries = queries.map(|(at, query)| {
+            let (verdict, positions) = analysis.with_flat(query, |query| {
+                (
+                    rules::verdict(query, &registered.registry()),
+                    registered.matches(query).into_iter(),
+                )
+            });
+            SurveyedQuery {
+                at,
+                query,
+                verdict,
+                matches: positions.map(|position| archetypes[position]).collect(),
+            }
+        });
+        let queries = queries.collect();
+        let unregistered = mistakes
+            .iter()
+            .filter_map(|mistake| match mistake.violation {
+                Violation::Unregistered { archetype, .. } => Some(archetype as usize),
+                _ => None,
+            });
+        let unregistered = unregistered.collect();
+        let unknown = coverage.unknown.iter().find(|each| each.manifest == index);
+        Self {
+            manifest,
+            name: analysis.name(&manifest.item),
+            archetypes,
+            systems,
+            queries,
+            mistakes,
+            unregistered,
+            reach: coverage.reach.iter().find(|each| each.manifest == index),
+            host: coverage.hosts.iter().find(|each| each.manifest == index),
+            obstacle: unknown.map(|unknown| unknown.reason),
+        }
+    }
+
+    /// The schedules that are steps of the tick itself.
+    pub fn ticked_schedules(&self) -> impl Iterator<Item = usize> {
+        schedules_among(&self.manifest.systems)
+    }
+}

@@ -1,0 +1,170 @@
+//! A program as the macros describe it: const data, in which items refer to each other directly.
+
+mod access;
+mod inheritance;
+mod steps;
+
+use std::any::{Any, TypeId, type_name};
+
+pub use access::{Access, QueryDesc, Terms};
+pub use inheritance::Inheritance;
+pub use steps::{EntryDesc, ScheduleDesc, StepDesc};
+
+use crate::rules::{FlatArchetype, Key};
+
+/// First line, first column, last line, and the column after the last. All count from 1.
+pub type Span = [u32; 4];
+
+/// What only the runtime needs to know of an item, such as how to drop a component. It has a type
+/// of the runtime's, which this crate cannot name.
+pub type RuntimeData<'a> = &'a (dyn Any + Send + Sync);
+
+/// Where an item is defined.
+#[derive(Clone, Copy)]
+pub struct Site<'a> {
+    pub file: &'a str,
+    pub module: &'a str,
+    pub span: Span,
+}
+
+impl Site<'_> {
+    pub const NOWHERE: Self = Self {
+        file: "",
+        module: "",
+        span: [0; 4],
+    };
+}
+
+/// A type's identity, both as a `TypeId` and as far as const evaluation can know it.
+#[derive(Clone, Copy)]
+pub struct TypeDesc<'a> {
+    pub name: &'a str,
+    pub site: Site<'a>,
+    pub id: TypeId,
+    pub path: fn() -> &'static str,
+    /// A hash of the definition. Const evaluation cannot compare `TypeId`s.
+    pub key: Key,
+    /// If so, all its instantiations share the key.
+    pub is_generic: bool,
+}
+
+impl<'a> TypeDesc<'a> {
+    /// `seed` is the macro's hash of the package and of the item's name and position.
+    pub const fn of<T: ?Sized + 'static>(
+        name: &'a str,
+        site: Site<'a>,
+        seed: Key,
+        is_generic: bool,
+    ) -> Self {
+        let mut key = seed;
+        each!(byte in site.module.as_bytes() => {
+            key = ((key ^ *byte as u64) as u128 * 0x100_0000_01b3) as u64;
+        });
+        Self {
+            name,
+            site,
+            id: TypeId::of::<T>(),
+            path: type_name::<T>,
+            key,
+            is_generic,
+        }
+    }
+
+    /// Whether the keys alone show that the two are one type.
+    pub const fn is_surely(&self, other: &Self) -> bool {
+        self.key == other.key && !self.is_generic
+    }
+}
+
+pub struct WaiverDesc<'a> {
+    pub lint: &'a str,
+    pub reason: &'a str,
+    pub span: Span,
+}
+
+pub struct ComponentDesc<'a> {
+    pub ty: TypeDesc<'a>,
+    pub tracked: bool,
+    pub sparse: bool,
+    pub runtime: RuntimeData<'a>,
+}
+
+pub struct MessageDesc<'a> {
+    pub ty: TypeDesc<'a>,
+    pub waivers: &'a [WaiverDesc<'a>],
+    pub runtime: RuntimeData<'a>,
+}
+
+pub struct ArchetypeDesc<'a> {
+    pub ty: TypeDesc<'a>,
+    pub parents: &'a [&'a ArchetypeDesc<'a>],
+    /// Without the inherited ones.
+    pub members: &'a [MemberDesc<'a>],
+    /// Its own provided methods, each with what it calls, as in [`SystemDesc::calls`].
+    pub provided: &'a [(&'a str, &'a str)],
+    pub waivers: &'a [WaiverDesc<'a>],
+    pub flat: FlatArchetype<'a>,
+    pub runtime: RuntimeData<'a>,
+}
+
+pub struct MemberDesc<'a> {
+    pub component: &'a ComponentDesc<'a>,
+    pub required: bool,
+    pub accessor: &'a str,
+    pub span: Span,
+    pub waivers: &'a [WaiverDesc<'a>],
+}
+
+pub struct ParamDesc<'a> {
+    /// Empty for the query behind an `#[each]` or `#[each_block]`.
+    pub name: &'a str,
+    /// The type, as it was written.
+    pub text: &'a str,
+    pub span: Span,
+    pub access: Access<'a>,
+}
+
+/// One method of a system with state. A function has one phase, with its own name.
+pub struct PhaseDesc<'a> {
+    pub name: &'a str,
+    pub params: &'a [ParamDesc<'a>],
+}
+
+pub struct SystemDesc<'a> {
+    pub name: &'a str,
+    pub site: Site<'a>,
+    pub id: TypeId,
+    pub phases: &'a [PhaseDesc<'a>],
+    /// The method names that the body mentions, separated by spaces.
+    pub calls: &'a str,
+    pub waivers: &'a [WaiverDesc<'a>],
+    pub runtime: RuntimeData<'a>,
+}
+
+impl<'a> SystemDesc<'a> {
+    /// The parameters of all its phases.
+    pub fn params(&self) -> impl Iterator<Item = &'a ParamDesc<'a>> + use<'a> {
+        self.phases.iter().flat_map(|phase| phase.params)
+    }
+}
+
+/// A field of a manifest, which holds a resource or an `Option` of one.
+pub struct FieldDesc<'a> {
+    pub name: &'a str,
+    pub span: Span,
+    pub offset: usize,
+    pub resource: &'a TypeDesc<'a>,
+    pub optional: bool,
+}
+
+pub struct ManifestDesc<'a> {
+    pub name: &'a str,
+    pub site: Site<'a>,
+    pub archetypes: &'a [(&'a ArchetypeDesc<'a>, Span)],
+    pub fields: &'a [FieldDesc<'a>],
+    /// What a tick runs.
+    pub systems: &'a [EntryDesc<'a>],
+    /// What `World::run` can run.
+    pub schedules: &'a [(&'a ScheduleDesc<'a>, Span)],
+    pub waivers: &'a [WaiverDesc<'a>],
+}

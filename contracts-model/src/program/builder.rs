@@ -1,0 +1,290 @@
+//! Turns descriptors into a [`Program`], telling types apart by `TypeId`.
+
+use std::any::TypeId;
+use std::collections::HashMap;
+
+use super::judge::map;
+use super::*;
+use crate::descriptor::{self as desc, Site, StepDesc, TypeDesc};
+
+/// One type can be several kinds of thing, such as a component and a resource.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Kind {
+    Component,
+    Resource,
+    Message,
+    Archetype,
+    System,
+    Schedule,
+    Shared,
+}
+
+/// How much of the descriptors a program keeps.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Detail {
+    /// Enough to find mistakes. All text is empty, but for the lints that waivers name.
+    Structure,
+    /// Also what it takes to explain them.
+    Everything,
+}
+
+pub struct Builder {
+    program: Program,
+    indexes: HashMap<(Kind, TypeId), usize>,
+    detail: Detail,
+}
+
+impl Builder {
+    pub fn new(detail: Detail) -> Self {
+        Self {
+            program: Program::default(),
+            indexes: HashMap::new(),
+            detail,
+        }
+    }
+
+    pub fn program(&self) -> &Program {
+        &self.program
+    }
+
+    /// The index of a type in `list`, where `describe` adds it the first time.
+    fn intern<T>(
+        &mut self,
+        key: (Kind, TypeId),
+        list: fn(&mut Program) -> &mut Vec<T>,
+        describe: impl FnOnce(&mut Self) -> T,
+    ) -> usize {
+        if let Some(&index) = self.indexes.get(&key) {
+            return index;
+        }
+        let described = describe(self);
+        let list = list(&mut self.program);
+        self.indexes.insert(key, list.len());
+        list.push(described);
+        list.len() - 1
+    }
+
+    fn component(&mut self, component: &desc::ComponentDesc) -> usize {
+        let describe = |builder: &mut Self| Component {
+            item: builder.detail.type_item(&component.ty),
+            tracked: component.tracked,
+            sparse: component.sparse,
+        };
+        self.intern(
+            (Kind::Component, component.ty.id),
+            |p| &mut p.components,
+            describe,
+        )
+    }
+
+    fn resource(&mut self, ty: &TypeDesc) -> usize {
+        self.intern(
+            (Kind::Resource, ty.id),
+            |p| &mut p.resources,
+            |builder| builder.detail.type_item(ty),
+        )
+    }
+
+    pub fn message(&mut self, message: &desc::MessageDesc) -> usize {
+        let describe = |builder: &mut Self| Message {
+            item: builder.detail.type_item(&message.ty),
+            waivers: builder.detail.waivers(message.waivers),
+        };
+        self.intern(
+            (Kind::Message, message.ty.id),
+            |p| &mut p.messages,
+            describe,
+        )
+    }
+
+    pub fn archetype(&mut self, archetype: &desc::ArchetypeDesc) -> usize {
+        let describe = |builder: &mut Self| Archetype {
+            item: builder.detail.item(archetype.ty.name, &archetype.ty.site),
+            is_abstract: archetype.flat.is_abstract,
+            parents: map(archetype.parents, |parent| builder.archetype(parent)),
+            members: map(archetype.members, |member| Member {
+                component: builder.component(member.component),
+                required: member.required,
+                accessor: builder.detail.copy(member.accessor),
+                span: member.span.into(),
+                waivers: builder.detail.waivers(member.waivers),
+            }),
+            waivers: builder.detail.waivers(archetype.waivers),
+        };
+        self.intern(
+            (Kind::Archetype, archetype.ty.id),
+            |p| &mut p.archetypes,
+            describe,
+        )
+    }
+
+    pub fn system(&mut self, system: &desc::SystemDesc) -> usize {
+        let describe = |builder: &mut Self| System {
+            item: builder.detail.item(system.name, &system.site),
+            phases: map(system.phases, |phase| Phase {
+                name: builder.detail.copy(phase.name),
+                params: map(phase.params, |param| Param {
+                    name: builder.detail.copy(param.name),
+                    text: builder.detail.copy(param.text),
+                    span: param.span.into(),
+                    access: builder.access(&param.access),
+                }),
+            }),
+            calls: match builder.detail {
+                Detail::Structure => Vec::new(),
+                Detail::Everything => calls::of(system),
+            },
+            waivers: builder.detail.waivers(system.waivers),
+        };
+        self.intern((Kind::System, system.id), |p| &mut p.systems, describe)
+    }
+
+    pub fn access(&mut self, access: &desc::Access) -> Access {
+        match *access {
+            desc::Access::Query(ref query) => Access::Query(self.query(query)),
+            desc::Access::Resource {
+                ty,
+                writes,
+                optional,
+            } => Access::Resource {
+                resource: self.resource(ty),
+                writes,
+                optional,
+            },
+            desc::Access::Message { message, writes } => Access::Message {
+                message: self.message(message),
+                writes,
+            },
+            desc::Access::Removed(component) => Access::Removed {
+                component: self.component(component),
+            },
+            desc::Access::Spawner(archetype) => Access::Spawner {
+                archetype: self.archetype(archetype),
+            },
+            desc::Access::Shared(ty) => {
+                let unused = self.indexes.len();
+                Access::Shared {
+                    slot: *self.indexes.entry((Kind::Shared, ty.id)).or_insert(unused),
+                    name: self.detail.text(|| without_modules((ty.path)())),
+                }
+            }
+            desc::Access::Row(component) => Access::Row {
+                component: self.component(component),
+            },
+            desc::Access::Commands => Access::Commands,
+            desc::Access::Nothing => Access::Nothing,
+        }
+    }
+
+    pub fn query(&mut self, query: &desc::QueryDesc) -> Query {
+        let binding = query.binding.map(|binding| self.archetype(binding));
+        query.with_flat(|flat| Query {
+            binding,
+            exact: flat.exact,
+            view: flat.view,
+            terms: map(flat.terms, |term| Term {
+                kind: term.kind,
+                component: self.component(term.component),
+                group: term.group,
+            }),
+        })
+    }
+
+    fn entries(&mut self, entries: &[desc::EntryDesc]) -> Vec<Entry> {
+        map(entries, |entry| Entry {
+            step: match entry.step {
+                StepDesc::System(system) => Step::System(self.system(system)),
+                StepDesc::Parallel(group) => {
+                    Step::Parallel(map(group, |system| self.system(system)))
+                }
+                StepDesc::Schedule(schedule) => Step::Schedule(self.schedule(schedule)),
+            },
+            span: entry.span.into(),
+        })
+    }
+
+    pub fn schedule(&mut self, schedule: &desc::ScheduleDesc) -> usize {
+        let describe = |builder: &mut Self| Schedule {
+            item: builder.detail.item(schedule.name, &schedule.site),
+            entries: builder.entries(schedule.entries),
+        };
+        self.intern(
+            (Kind::Schedule, schedule.id),
+            |p| &mut p.schedules,
+            describe,
+        )
+    }
+
+    pub fn manifest(&mut self, manifest: &desc::ManifestDesc) -> usize {
+        let manifest = Manifest {
+            item: self.detail.item(manifest.name, &manifest.site),
+            archetypes: map(manifest.archetypes, |&(archetype, at)| Listed {
+                index: self.archetype(archetype),
+                span: at.into(),
+            }),
+            fields: map(manifest.fields, |field| Field {
+                name: self.detail.copy(field.name),
+                resource: self.resource(field.resource),
+                optional: field.optional,
+                span: field.span.into(),
+            }),
+            systems: self.entries(manifest.systems),
+            schedules: map(manifest.schedules, |&(schedule, at)| Listed {
+                index: self.schedule(schedule),
+                span: at.into(),
+            }),
+            waivers: self.detail.waivers(manifest.waivers),
+        };
+        self.program.manifests.push(manifest);
+        self.program.manifests.len() - 1
+    }
+}
+
+impl Detail {
+    fn text(self, text: impl FnOnce() -> String) -> String {
+        if self == Self::Everything {
+            text()
+        } else {
+            String::new()
+        }
+    }
+
+    fn copy(self, text: &str) -> String {
+        self.text(|| text.to_owned())
+    }
+
+    fn waivers(self, waivers: &[desc::WaiverDesc]) -> Vec<Waiver> {
+        map(waivers, |waiver| Waiver {
+            lint: waiver.lint.to_owned(),
+            reason: self.copy(waiver.reason),
+            span: waiver.span.into(),
+        })
+    }
+
+    fn item(self, name: &str, site: &Site) -> Item {
+        Item {
+            name: self.copy(name),
+            path: self.text(|| format!("{}::{name}", site.module)),
+            file: self.copy(site.file),
+            span: site.span.into(),
+        }
+    }
+
+    fn type_item(self, ty: &TypeDesc) -> Item {
+        Item {
+            name: self.text(|| without_modules((ty.path)())),
+            path: self.copy((ty.path)()),
+            ..self.item(ty.name, &ty.site)
+        }
+    }
+}
+
+/// `game::Cooldown<game::Fire>` becomes `Cooldown<Fire>`.
+fn without_modules(path: &str) -> String {
+    let is_in_segment = |c: char| c.is_alphanumeric() || "_{}".contains(c);
+    let (modules, last) = path.rsplit_once("::").unwrap_or(("", path));
+    let parts = modules
+        .split("::")
+        .map(|part| part.trim_end_matches(is_in_segment));
+    parts.chain([last]).collect()
+}

@@ -1,0 +1,378 @@
+//! Runs [`verify`](crate::verify) on a [`Program`], for `World::new` and the checker.
+//!
+//! The program is described anew, with each type's index as its key. So where the build had to let
+//! a generic type pass, this is exact.
+
+use std::any::TypeId;
+use std::collections::BTreeSet;
+
+use super::{Access, Analysis, Item, Manifest, Param, Phase, Query, Span, Step, Waiver};
+use crate::descriptor::{
+    self as desc, ArchetypeDesc, FieldDesc, MessageDesc, ParamDesc, PhaseDesc, QueryDesc, Site,
+    SystemDesc, Terms, TypeDesc, WaiverDesc,
+};
+use crate::rules::Key;
+use crate::verify::{ClosedWorld, Findings, Scope, Violation};
+use crate::words::{self, HELP, Text};
+
+/// A violation, with its words and the waivers that cover it.
+pub struct Mistake<'p> {
+    pub violation: Violation,
+    /// All of it, as the build would say it.
+    pub message: String,
+    pub headline: String,
+    pub help: String,
+    /// Each with the item that it is on.
+    pub waivers: Vec<(&'p Item, Span)>,
+}
+
+pub struct Mistakes<'p> {
+    /// For each manifest of the program, all that is wrong with it, waived or not.
+    pub of_manifests: Vec<Vec<Mistake<'p>>>,
+    /// What the build refuses in systems that no manifest lists.
+    pub of_unscheduled: Vec<Mistake<'p>>,
+}
+
+pub fn judge<'p>(analysis: &Analysis<'p>) -> Mistakes<'p> {
+    // Each list borrows those before it.
+    let program = analysis.program;
+    let of_archetypes = map(&program.archetypes, |each| waivers(&each.waivers));
+    let types = Types::new(analysis, &of_archetypes);
+
+    let phases: Vec<_> = program
+        .systems
+        .iter()
+        .flat_map(|each| &each.phases)
+        .collect();
+    let params: Vec<_> = phases.iter().flat_map(|phase| &phase.params).collect();
+    let singles = map(&params, |param| single_terms(analysis, param));
+    let terms: Vec<_> = (params.iter().zip(&singles))
+        .map(|(param, singles)| grouped_terms(param, singles))
+        .collect();
+    let params: Vec<_> = (params.iter().zip(&terms))
+        .map(|(param, terms)| types.param(param, terms))
+        .collect();
+
+    let of_systems = map(&program.systems, |each| waivers(&each.waivers));
+    let mut params = &params[..];
+    let mut phases = Vec::new();
+    for (index, system) in program.systems.iter().enumerate() {
+        let describe = |(position, phase): (usize, &Phase)| PhaseDesc {
+            name: analysis.phase_names(index, position).1,
+            params: params.split_off(..phase.params.len()).unwrap_or_default(),
+        };
+        phases.push(Vec::from_iter(
+            system.phases.iter().enumerate().map(describe),
+        ));
+    }
+    let systems = program.systems.iter().zip(&phases).zip(&of_systems);
+    let systems: Vec<_> = systems
+        .map(|((system, phases), waivers)| SystemDesc {
+            name: analysis.name(&system.item),
+            site: Site {
+                file: &system.item.file,
+                ..Site::NOWHERE
+            },
+            id: TypeId::of::<()>(),
+            phases,
+            calls: "",
+            waivers,
+            runtime: &(),
+        })
+        .collect();
+    let systems: Vec<_> = systems.iter().collect();
+
+    let in_manifest = |manifest: &'p Manifest, scheduled: &[usize]| {
+        let (fields, registered) = (types.fields(manifest), analysis.registered(manifest));
+        let world = &ClosedWorld {
+            name: analysis.name(&manifest.item),
+            fields: &fields,
+            waivers: &waivers(&manifest.waivers),
+            registry: registered.registry(),
+        };
+        let scope = Scope {
+            world,
+            systems: &systems,
+        };
+        let violations = violations(analysis, &scope, manifest, scheduled).into_iter();
+        violations
+            .map(|each| describe(analysis, &scope, manifest, each))
+            .collect::<Vec<_>>()
+    };
+    let mut unscheduled: BTreeSet<_> = (0..systems.len()).collect();
+    let of_manifests = map(&program.manifests, |manifest| {
+        let scheduled = program.scheduled(manifest);
+        scheduled
+            .iter()
+            .for_each(|system| _ = unscheduled.remove(system));
+        in_manifest(manifest, &scheduled)
+    });
+    let mut of_unscheduled = in_manifest(&NO_MANIFEST, &Vec::from_iter(unscheduled));
+    of_unscheduled.retain(|each| {
+        matches!(
+            each.violation,
+            Violation::Undeclared {
+                is_demand: true,
+                ..
+            }
+        )
+    });
+    Mistakes {
+        of_manifests,
+        of_unscheduled,
+    }
+}
+
+static NO_MANIFEST: std::sync::LazyLock<Manifest> = std::sync::LazyLock::new(Manifest::default);
+
+/// Each violation once.
+fn violations(
+    analysis: &Analysis<'_>,
+    scope: &Scope<'_>,
+    manifest: &Manifest,
+    scheduled: &[usize],
+) -> Vec<Violation> {
+    let entries = analysis.program.entries(manifest);
+    let mut room = Vec::new();
+    // The first round only counts them, and is the last if there are none.
+    loop {
+        let mut count = 0;
+        let found = &mut Findings::List(&mut room, &mut count);
+        scope.judge_lists(found);
+        scheduled
+            .iter()
+            .for_each(|&system| scope.judge_system(system, found));
+        for (_, entry) in &entries {
+            let Step::Parallel(group) = &entry.step else {
+                continue;
+            };
+            for (position, &later) in group.iter().enumerate() {
+                (group[..position].iter())
+                    .for_each(|&earlier| scope.judge_side_by_side([earlier, later], found));
+            }
+        }
+        if count == room.len() {
+            break;
+        }
+        room.resize(count, None);
+    }
+    let mut seen = BTreeSet::new();
+    let listed = manifest.archetypes.iter().map(|listed| listed.index);
+    let all = listed.flat_map(|archetype| analysis.contradictions(archetype));
+    let all = all.chain(room.into_iter().flatten());
+    // A component that a query both demands and names leniently is one mistake.
+    let identity = |violation| match violation {
+        Violation::Undeclared { at, component, .. } => Violation::Undeclared {
+            at,
+            component,
+            is_demand: false,
+        },
+        other => other,
+    };
+    all.filter(|&violation| seen.insert(identity(violation)))
+        .collect()
+}
+
+fn describe<'p>(
+    analysis: &Analysis<'p>,
+    scope: &Scope<'_>,
+    manifest: &'p Manifest,
+    violation: Violation,
+) -> Mistake<'p> {
+    let program = analysis.program;
+    let message = Text::string(|text| match violation {
+        Violation::RequiredAndOptional {
+            archetype,
+            component,
+        } => {
+            let (archetype, component) = (archetype as usize, component as usize);
+            let name = |archetype: usize| analysis.name(&program.archetypes[archetype].item);
+            let declared_in = [true, false].map(|required| {
+                let found = program.declaration(archetype, component, required);
+                found.map_or("", |(owner, _)| name(owner))
+            });
+            words::required_and_optional(
+                text,
+                name(archetype),
+                analysis.components[component].ty.name,
+                declared_in,
+            );
+        }
+        _ => words::violation(text, scope, violation),
+    });
+    let mut headline = Text::string(|text| words::headline(text, scope, violation));
+    if headline.is_empty() {
+        headline = message.lines().next().unwrap_or_default().to_owned();
+    }
+    let mut waivers = Vec::new();
+    if let Some(at) = violation.param() {
+        let archetype = scope
+            .archetype_of(at)
+            .map(|each| &program.archetypes[each.ty.key as usize].item);
+        let owners = [
+            Some(&program.systems[at.system].item),
+            archetype,
+            Some(&manifest.item),
+        ];
+        for (owner, list) in owners.into_iter().zip(scope.waivers_over(violation)) {
+            let covering = list
+                .iter()
+                .filter(|waiver| waiver.lint == violation.lint().name);
+            waivers.extend(covering.filter_map(|waiver| Some((owner?, waiver.span.into()))));
+        }
+    }
+    let help = message
+        .rsplit_once(HELP)
+        .map_or("", |(_, help)| help)
+        .to_owned();
+    Mistake {
+        violation,
+        message,
+        headline,
+        help,
+        waivers,
+    }
+}
+
+/// A descriptor for each type of the program.
+struct Types<'a> {
+    analysis: &'a Analysis<'a>,
+    resources: Vec<TypeDesc<'a>>,
+    messages: Vec<MessageDesc<'a>>,
+    archetypes: Vec<ArchetypeDesc<'a>>,
+    /// By slot, in order.
+    shared: Vec<TypeDesc<'a>>,
+}
+
+impl<'a> Types<'a> {
+    fn new(analysis: &'a Analysis<'a>, of_archetypes: &'a [Vec<WaiverDesc<'a>>]) -> Self {
+        let program = analysis.program;
+        let ty = |index, item| indexed(index, analysis.name(item));
+        let params = (0..program.systems.len()).flat_map(|system| program.params(system));
+        let slots: BTreeSet<_> = params
+            .filter_map(|(_, param)| match param.access {
+                Access::Shared { slot, .. } => Some(slot),
+                _ => None,
+            })
+            .collect();
+        let message = |(index, message): (_, &'a super::Message)| MessageDesc {
+            ty: ty(index, &message.item),
+            waivers: &[],
+            runtime: &(),
+        };
+        let archetype = |(index, waivers): (usize, &'a Vec<_>)| ArchetypeDesc {
+            ty: ty(index, &program.archetypes[index].item),
+            parents: &[],
+            members: &[],
+            provided: &[],
+            waivers,
+            flat: analysis.flat(index),
+            runtime: &(),
+        };
+        Self {
+            analysis,
+            resources: program
+                .resources
+                .iter()
+                .enumerate()
+                .map(|(index, item)| ty(index, item))
+                .collect(),
+            messages: program.messages.iter().enumerate().map(message).collect(),
+            archetypes: of_archetypes.iter().enumerate().map(archetype).collect(),
+            shared: slots.into_iter().map(|slot| indexed(slot, "")).collect(),
+        }
+    }
+
+    /// `terms` are those of a query.
+    fn param(&'a self, param: &'a Param, terms: &'a [Terms<'a>]) -> ParamDesc<'a> {
+        let components = &self.analysis.components;
+        let access = match param.access {
+            Access::Query(Query { binding, .. }) => desc::Access::Query(QueryDesc {
+                binding: binding.map(|binding| &self.archetypes[binding]),
+                data: Terms::All(terms),
+                filter: Terms::NONE,
+            }),
+            Access::Resource {
+                resource,
+                writes,
+                optional,
+            } => desc::Access::Resource {
+                ty: &self.resources[resource],
+                writes,
+                optional,
+            },
+            Access::Message { message, writes } => desc::Access::Message {
+                message: &self.messages[message],
+                writes,
+            },
+            Access::Removed { component } => desc::Access::Removed(&components[component]),
+            Access::Spawner { archetype } => desc::Access::Spawner(&self.archetypes[archetype]),
+            Access::Shared { slot, .. } => desc::Access::Shared(
+                &self.shared[self.shared.partition_point(|ty| ty.key < slot as Key)],
+            ),
+            Access::Row { component } => desc::Access::Row(&components[component]),
+            Access::Commands => desc::Access::Commands,
+            Access::Nothing => desc::Access::Nothing,
+        };
+        ParamDesc {
+            name: &param.name,
+            text: &param.text,
+            span: param.span.into(),
+            access,
+        }
+    }
+
+    fn fields(&'a self, manifest: &'a Manifest) -> Vec<FieldDesc<'a>> {
+        map(&manifest.fields, |field| FieldDesc {
+            name: &field.name,
+            span: field.span.into(),
+            offset: 0,
+            resource: &self.resources[field.resource],
+            optional: field.optional,
+        })
+    }
+}
+
+/// A type whose key is its index in a program.
+pub(super) fn indexed(index: usize, name: &str) -> TypeDesc<'_> {
+    TypeDesc::of::<()>(name, Site::NOWHERE, index as Key, false)
+}
+
+fn single_terms<'a>(analysis: &'a Analysis<'a>, param: &Param) -> Vec<Terms<'a>> {
+    let Access::Query(query) = &param.access else {
+        return Vec::new();
+    };
+    map(&query.terms, |term| {
+        Terms::One(term.kind, &analysis.components[term.component])
+    })
+}
+
+/// The single terms of a query with each `Or` put together again, and those that name no component.
+fn grouped_terms<'a>(param: &Param, mut singles: &'a [Terms<'a>]) -> Vec<Terms<'a>> {
+    let Access::Query(query) = &param.access else {
+        return Vec::new();
+    };
+    let groups = query.terms.chunk_by(|a, b| a.group == b.group).map(|run| {
+        let list = singles.split_off(..run.len()).unwrap_or_default();
+        if run[0].group == 0 {
+            Terms::All(list)
+        } else {
+            Terms::Or(list)
+        }
+    });
+    (groups.chain(query.view.then_some(Terms::View)))
+        .chain(query.exact.then_some(Terms::Exact))
+        .collect()
+}
+
+fn waivers(waivers: &[Waiver]) -> Vec<WaiverDesc<'_>> {
+    map(waivers, |waiver| WaiverDesc {
+        lint: &waiver.lint,
+        reason: &waiver.reason,
+        span: waiver.span.into(),
+    })
+}
+
+pub(super) fn map<'a, T, U>(list: &'a [T], convert: impl FnMut(&'a T) -> U) -> Vec<U> {
+    list.iter().map(convert).collect()
+}

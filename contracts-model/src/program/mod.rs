@@ -1,0 +1,225 @@
+//! The manifest as plain data: what `World::new` rechecks and what the checker lints.
+//!
+//! Items refer to each other by index into the lists of their [`Program`]. Types are told apart
+//! by `TypeId` when a program is built, so an index is an exact identity.
+
+mod analysis;
+mod builder;
+mod calls;
+mod judge;
+mod walks;
+
+pub use analysis::{Analysis, Registered};
+pub use builder::{Builder, Detail};
+pub use judge::{Mistake, Mistakes, judge};
+pub use walks::schedules_among;
+
+pub use crate::rules::TermKind;
+pub use crate::verify::ParamRef;
+
+#[derive(Clone, Debug, PartialEq, Eq, Default)]
+pub struct Program {
+    pub components: Vec<Component>,
+    pub resources: Vec<Item>,
+    pub messages: Vec<Message>,
+    pub archetypes: Vec<Archetype>,
+    pub systems: Vec<System>,
+    pub schedules: Vec<Schedule>,
+    pub manifests: Vec<Manifest>,
+}
+
+/// Lines and columns count from 1, columns in characters. `end_column` is past the end.
+#[derive(Clone, Debug, PartialEq, Eq, Copy, Default, PartialOrd, Ord, Hash)]
+pub struct Span {
+    pub line: u32,
+    pub column: u32,
+    pub end_line: u32,
+    pub end_column: u32,
+}
+
+/// A definition. The spans of its parts are in the same file.
+#[derive(Clone, Debug, PartialEq, Eq, Default)]
+pub struct Item {
+    /// As users write it: `Cooldown<Fire>`.
+    pub name: String,
+    /// With modules, starting at the crate: `game::Cooldown<game::Fire>`.
+    pub path: String,
+    pub file: String,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Waiver {
+    pub lint: String,
+    pub reason: String,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Component {
+    pub item: Item,
+    pub tracked: bool,
+    pub sparse: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Message {
+    pub item: Item,
+    pub waivers: Vec<Waiver>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Archetype {
+    pub item: Item,
+    pub is_abstract: bool,
+    pub parents: Vec<usize>,
+    /// Without the inherited ones.
+    pub members: Vec<Member>,
+    pub waivers: Vec<Waiver>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Member {
+    pub component: usize,
+    pub required: bool,
+    pub accessor: String,
+    pub span: Span,
+    pub waivers: Vec<Waiver>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct System {
+    pub item: Item,
+    /// A function has one, with its own name.
+    pub phases: Vec<Phase>,
+    /// The method names that the body mentions. They say which accessors a view is used for.
+    pub calls: Vec<String>,
+    pub waivers: Vec<Waiver>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Phase {
+    pub name: String,
+    pub params: Vec<Param>,
+}
+
+/// An `#[each]` or `#[each_block]` system starts with a nameless query for its rows, whose
+/// span is the attribute's arguments. The components among its parameters are `Row`s.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Param {
+    pub name: String,
+    /// The type, as it was written.
+    pub text: String,
+    pub span: Span,
+    pub access: Access,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Access {
+    Query(Query),
+    Resource {
+        resource: usize,
+        writes: bool,
+        optional: bool,
+    },
+    Message {
+        message: usize,
+        writes: bool,
+    },
+    Removed {
+        component: usize,
+    },
+    Spawner {
+        archetype: usize,
+    },
+    /// `slot` is equal for equal types.
+    Shared {
+        slot: usize,
+        name: String,
+    },
+    Row {
+        component: usize,
+    },
+    Commands,
+    Nothing,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Query {
+    /// `None` for `AnyArchetype`.
+    pub binding: Option<usize>,
+    pub exact: bool,
+    pub view: bool,
+    pub terms: Vec<Term>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Term {
+    pub kind: TermKind,
+    pub component: usize,
+    /// The members of one `Or` are adjacent and share a number. Other terms have 0.
+    pub group: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Step {
+    System(usize),
+    Parallel(Vec<usize>),
+    Schedule(usize),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Entry {
+    pub step: Step,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Schedule {
+    pub item: Item,
+    pub entries: Vec<Entry>,
+}
+
+/// An archetype or a schedule that a manifest lists.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Listed {
+    pub index: usize,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Field {
+    pub name: String,
+    pub resource: usize,
+    pub optional: bool,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Default)]
+pub struct Manifest {
+    pub item: Item,
+    pub archetypes: Vec<Listed>,
+    pub fields: Vec<Field>,
+    /// What a tick runs.
+    pub systems: Vec<Entry>,
+    /// What `World::run` can run.
+    pub schedules: Vec<Listed>,
+    pub waivers: Vec<Waiver>,
+}
+
+impl From<[u32; 4]> for Span {
+    fn from([line, column, end_line, end_column]: [u32; 4]) -> Self {
+        Self {
+            line,
+            column,
+            end_line,
+            end_column,
+        }
+    }
+}
+
+impl From<Span> for [u32; 4] {
+    fn from(span: Span) -> Self {
+        [span.line, span.column, span.end_line, span.end_column]
+    }
+}

@@ -1,0 +1,143 @@
+//! Following a [`Program`]'s indexes: up through inheritance, and down through schedules.
+
+use std::collections::BTreeSet;
+
+use super::{Access, Entry, Manifest, Member, Param, Program, Query, Step};
+use crate::verify::ParamRef;
+
+impl Program {
+    pub fn param(&self, at: ParamRef) -> &Param {
+        &self.systems[at.system].phases[at.phase].params[at.param]
+    }
+
+    /// Every parameter of every phase of a system.
+    pub fn params(&self, system: usize) -> impl Iterator<Item = (ParamRef, &Param)> + Clone {
+        let phases = self.systems[system].phases.iter().enumerate();
+        phases.flat_map(move |(phase, of_phase)| {
+            let at = move |param| ParamRef {
+                system,
+                phase,
+                param,
+            };
+            let params = of_phase.params.iter().enumerate();
+            params.map(move |(index, param)| (at(index), param))
+        })
+    }
+
+    /// Those of a system's parameters that are queries.
+    pub fn queries(&self, system: usize) -> impl Iterator<Item = (ParamRef, &Query)> {
+        self.params(system)
+            .filter_map(|(at, param)| Some((at, param.query()?)))
+    }
+
+    /// The archetype's ancestors, each once and before its heirs, and then itself.
+    pub fn lineage(&self, archetype: usize) -> Vec<usize> {
+        let mut lineage = Vec::new();
+        let mut seen = BTreeSet::from([archetype]);
+        let mut path = vec![(archetype, self.archetypes[archetype].parents.iter())];
+        while let Some((current, parents)) = path.last_mut() {
+            if let Some(&parent) = parents.find(|&&parent| seen.insert(parent)) {
+                path.push((parent, self.archetypes[parent].parents.iter()));
+            } else {
+                lineage.push(*current);
+                path.pop();
+            }
+        }
+        lineage
+    }
+
+    /// Every declaration in the archetype's lineage, with the archetype that makes it.
+    pub fn members(&self, archetype: usize) -> Vec<(usize, &Member)> {
+        let declared_by = |owner: usize| {
+            let members = self.archetypes[owner].members.iter();
+            members.map(move |member| (owner, member))
+        };
+        let lineage = self.lineage(archetype).into_iter();
+        lineage.flat_map(declared_by).collect()
+    }
+
+    /// The first of [`Self::members`] that declares the component as required, or as optional.
+    pub fn declaration(
+        &self,
+        archetype: usize,
+        component: usize,
+        required: bool,
+    ) -> Option<(usize, &Member)> {
+        let mut members = self.members(archetype).into_iter();
+        members.find(|(_, each)| each.component == component && each.required == required)
+    }
+
+    /// The system and parallel entries that a manifest can run, each with the schedule that
+    /// lists it, or `None` for the manifest. A schedule that is listed again is not repeated.
+    pub fn entries<'a>(&'a self, manifest: &'a Manifest) -> Vec<(Option<usize>, &'a Entry)> {
+        let mut found = Vec::new();
+        let mut seen = BTreeSet::new();
+        let mut others = manifest.schedules.iter().map(|listed| listed.index);
+        let open = |index: usize| (Some(index), self.schedules[index].entries.iter());
+        let mut path = vec![(None, manifest.systems.iter())];
+        while let Some((owner, entries)) = path.last_mut() {
+            match entries.next() {
+                Some(entry) => match entry.step {
+                    Step::Schedule(index) if seen.insert(index) => path.push(open(index)),
+                    Step::Schedule(_) => {}
+                    _ => found.push((*owner, entry)),
+                },
+                None => {
+                    path.pop();
+                    if path.is_empty() {
+                        path.extend(others.find(|&index| seen.insert(index)).map(open));
+                    }
+                }
+            }
+        }
+        found
+    }
+
+    /// These schedules, and all that are nested in them at any depth.
+    pub fn nested_schedules(&self, outermost: impl IntoIterator<Item = usize>) -> BTreeSet<usize> {
+        let mut found = BTreeSet::new();
+        let mut pending: Vec<_> = outermost.into_iter().collect();
+        while let Some(schedule) = pending.pop() {
+            if found.insert(schedule) {
+                pending.extend(schedules_among(&self.schedules[schedule].entries));
+            }
+        }
+        found
+    }
+
+    /// The systems that a manifest can run, each once, in order of first mention.
+    pub fn scheduled(&self, manifest: &Manifest) -> Vec<usize> {
+        let mut seen = BTreeSet::new();
+        let entries = self.entries(manifest).into_iter();
+        let systems = entries.flat_map(|(_, entry)| entry.step.systems()).copied();
+        systems.filter(|&system| seen.insert(system)).collect()
+    }
+}
+
+/// The schedules that these entries name themselves.
+pub fn schedules_among(entries: &[Entry]) -> impl Iterator<Item = usize> {
+    entries.iter().filter_map(|entry| match entry.step {
+        Step::Schedule(schedule) => Some(schedule),
+        Step::System(_) | Step::Parallel(_) => None,
+    })
+}
+
+impl Param {
+    pub fn query(&self) -> Option<&Query> {
+        match &self.access {
+            Access::Query(query) => Some(query),
+            _ => None,
+        }
+    }
+}
+
+impl Step {
+    /// The systems that the step names itself.
+    pub fn systems(&self) -> &[usize] {
+        match self {
+            Self::System(system) => std::slice::from_ref(system),
+            Self::Parallel(systems) => systems,
+            Self::Schedule(_) => &[],
+        }
+    }
+}

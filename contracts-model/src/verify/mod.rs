@@ -1,0 +1,271 @@
+//! The one walk over a manifest's systems that finds what is wrong with them.
+//!
+//! `cargo check` runs it from the consts that `#[manifest]` writes, and there a mistake is a panic.
+//! `World::new` and the checker run it through [`program::judge`](crate::program::judge).
+
+mod bundles;
+mod violation;
+
+pub use bundles::{verify_conversion, verify_spawn};
+pub use violation::{ParamRef, Violation};
+
+use crate::descriptor::{
+    Access, ArchetypeDesc, FieldDesc, ParamDesc, QueryDesc, Span, StepDesc, SystemDesc, WaiverDesc,
+};
+use crate::limits;
+use crate::rules::{self, Claim, FlatArchetype, FlatTerm, Link, Registry, Verdict};
+use crate::words::{self, Text};
+
+/// A manifest without its steps. The build judges each step in a const of its own, so that each
+/// gets its own error, and an edit to one system leaves the others' results cached.
+pub struct ClosedWorld<'a> {
+    pub name: &'a str,
+    pub fields: &'a [FieldDesc<'a>],
+    pub waivers: &'a [WaiverDesc<'a>],
+    pub registry: Registry<'a>,
+}
+
+/// The archetypes of a manifest, for its [`Registry`].
+pub const fn flat_archetypes<'a, const N: usize>(
+    listed: &[(&ArchetypeDesc<'a>, Span)],
+) -> [FlatArchetype<'a>; N] {
+    let mut all = [FlatArchetype::EMPTY; N];
+    each!((archetype, _), rest in listed => all[N - 1 - rest.len()] = archetype.flat);
+    all
+}
+
+/// The index of a manifest's [`Registry`].
+pub const fn links<const N: usize>(archetypes: &[FlatArchetype<'_>]) -> [Link; N] {
+    let mut links = [Link::EMPTY; N];
+    Registry::index(archetypes, &mut links);
+    links
+}
+
+impl<'a> ClosedWorld<'a> {
+    /// Panics if the manifest lists an archetype or a resource twice.
+    #[track_caller]
+    pub const fn verify_lists(&self) {
+        let mut text = Text::new();
+        Scope {
+            world: self,
+            systems: &[],
+        }
+        .judge_lists(&mut Findings::Text(&mut text));
+        text.fail_unless_empty();
+    }
+
+    /// Panics if a system of the step has a mistake that is not waived.
+    #[track_caller]
+    pub const fn verify(&self, step: StepDesc<'a>) {
+        let mut text = Text::new();
+        self.judge_step(&step, &mut Findings::Text(&mut text));
+        text.fail_unless_empty();
+    }
+
+    const fn judge_step(&self, step: &StepDesc<'a>, found: &mut Findings<'_>) {
+        let (systems, nested) = step.parts();
+        let scope = Scope {
+            world: self,
+            systems,
+        };
+        let mut later = 0;
+        while later < systems.len() {
+            scope.judge_system(later, found);
+            let mut earlier = 0;
+            while earlier < later {
+                scope.judge_side_by_side([earlier, later], found);
+                earlier += 1;
+            }
+            later += 1;
+        }
+        each!(entry in nested => self.judge_step(&entry.step, found));
+    }
+}
+
+/// Where violations go. A `const fn` can neither call a closure nor push to a `Vec`.
+pub(crate) enum Findings<'r> {
+    /// The build's message, for those that are not waived.
+    Text(&'r mut Text),
+    /// Counts them all, and keeps as many as there is room for.
+    List(&'r mut [Option<Violation>], &'r mut usize),
+}
+
+/// Some systems, and the manifest that they are judged in. A [`ParamRef`] counts in these systems.
+#[derive(Clone, Copy)]
+pub(crate) struct Scope<'a> {
+    pub world: &'a ClosedWorld<'a>,
+    pub systems: &'a [&'a SystemDesc<'a>],
+}
+
+/// Runs the body for each parameter of a system, with the parameters after it in the same phase.
+macro_rules! each_param {
+    ($at:ident, $param:ident, $later:ident in $scope:ident[$system:expr] => $body:expr) => {{
+        let mut $at = ParamRef { system: $system, phase: 0, param: 0 };
+        each!(phase in $scope.systems[$system].phases => {
+            each!($param, $later in phase.params => {
+                $body;
+                $at.param += 1;
+            });
+            ($at.phase, $at.param) = ($at.phase + 1, 0);
+        });
+    }};
+}
+
+impl<'a> Scope<'a> {
+    pub const fn param(&self, at: ParamRef) -> &'a ParamDesc<'a> {
+        &self.systems[at.system].phases[at.phase].params[at.param]
+    }
+
+    const fn report(&self, violation: Violation, found: &mut Findings<'_>) {
+        match found {
+            Findings::Text(text) => {
+                // A demand that is not declared is a trait error at the system already.
+                let is_reported = matches!(
+                    violation,
+                    Violation::Undeclared {
+                        is_demand: true,
+                        ..
+                    }
+                );
+                if !is_reported && !self.is_waived(violation) {
+                    words::violation(text.begin(), self, violation);
+                }
+            }
+            Findings::List(room, count) => {
+                if **count < room.len() {
+                    room[**count] = Some(violation);
+                }
+                **count += 1;
+            }
+        }
+    }
+
+    pub const fn judge_lists(&self, found: &mut Findings<'_>) {
+        let ClosedWorld {
+            fields, registry, ..
+        } = *self.world;
+        each!(archetype, rest in registry.archetypes => {
+            let position = registry.archetypes.len() - 1 - rest.len();
+            if !matches!(registry.position(archetype.key), Some(first) if first == position) {
+                self.report(Violation::ArchetypeListedTwice { position }, found);
+            }
+        });
+        each!(first, later in fields => each!(second, rest in later => {
+            if first.resource.is_surely(second.resource) {
+                let fields = [fields.len() - 1 - later.len(), fields.len() - 1 - rest.len()];
+                self.report(Violation::ResourceListedTwice { fields }, found);
+                break;
+            }
+        }));
+    }
+
+    /// Judges each parameter, and each pair in one phase.
+    pub const fn judge_system(&self, system: usize, found: &mut Findings<'_>) {
+        each_param!(at, param, later in self[system] => {
+            match param.access {
+                Access::Query(ref query) => self.judge_query(at, query, found),
+                Access::Spawner(archetype) => self.need_table(at, archetype, found),
+                Access::Resource { ty, optional: false, .. } => self.need_field(at, ty.key, found),
+                Access::Resource { optional: true, .. } | Access::Message { .. } | Access::Removed(_)
+                | Access::Shared(_) | Access::Row(_) | Access::Commands | Access::Nothing => {}
+            }
+            if !later.is_empty() && !matches!(param.access.claim(), Claim::Nothing) {
+                let mut other_at = at;
+                each!(other in later => {
+                    other_at.param += 1;
+                    self.judge_pair([at, other_at], [param, other], false, found);
+                });
+            }
+        });
+    }
+
+    /// Judges each parameter of one member of a parallel group against each of another.
+    pub const fn judge_side_by_side(&self, [first, second]: [usize; 2], found: &mut Findings<'_>) {
+        each_param!(at, param, _later in self[first] => {
+            each_param!(other_at, other, _later in self[second] => {
+                self.judge_pair([at, other_at], [param, other], true, found)
+            })
+        });
+    }
+
+    const fn judge_pair(
+        &self,
+        [first, second]: [ParamRef; 2],
+        params: [&ParamDesc<'_>; 2],
+        parallel: bool,
+        found: &mut Findings<'_>,
+    ) {
+        if let Some((over, first_writes)) =
+            rules::contested(params, !parallel, &self.world.registry)
+        {
+            let (writer, other) = if first_writes {
+                (first, second)
+            } else {
+                (second, first)
+            };
+            self.report(
+                Violation::Conflict {
+                    writer,
+                    other,
+                    over,
+                    parallel,
+                },
+                found,
+            );
+        }
+    }
+
+    const fn judge_query(&self, at: ParamRef, query: &QueryDesc<'a>, found: &mut Findings<'_>) {
+        let (registry, room) = (&self.world.registry, &mut [FlatTerm::UNUSED; limits::TERMS]);
+        let Some(flat) = query.flatten(room) else {
+            return self.report(Violation::TooManyTerms { at }, found);
+        };
+        let verdict = rules::verdict(&flat, registry);
+        if let (Verdict::Unregistered, Some(binding)) = (verdict, query.binding) {
+            self.need_table(at, binding, found);
+        }
+        match verdict {
+            Verdict::Sound => {}
+            Verdict::Unsatisfiable => self.report(Violation::Unsatisfiable { at }, found),
+            // Registering the binding may mend a lenient term, but never a demand.
+            Verdict::Undeclared | Verdict::Unregistered => each!(term in flat.terms => {
+                let (component, is_demand) = (term.component.ty.key, term.kind.demands());
+                if (is_demand || matches!(verdict, Verdict::Undeclared))
+                    && rules::is_undeclared(&flat, term, registry)
+                {
+                    self.report(Violation::Undeclared { at, component, is_demand }, found);
+                }
+            }),
+        }
+        if let Some(over) = rules::conflict_within(&flat, registry) {
+            self.report(
+                Violation::Conflict {
+                    writer: at,
+                    other: at,
+                    over,
+                    parallel: false,
+                },
+                found,
+            );
+        }
+    }
+
+    const fn need_table(
+        &self,
+        at: ParamRef,
+        archetype: &ArchetypeDesc<'_>,
+        found: &mut Findings<'_>,
+    ) {
+        let archetype = archetype.ty.key;
+        if self.world.registry.position(archetype).is_none() {
+            self.report(Violation::Unregistered { at, archetype }, found);
+        }
+    }
+
+    const fn need_field(&self, at: ParamRef, resource: rules::Key, found: &mut Findings<'_>) {
+        each!(field in self.world.fields => if field.resource.key == resource && !field.optional {
+            return;
+        });
+        self.report(Violation::MissingResource { at, resource }, found);
+    }
+}

@@ -1,0 +1,96 @@
+//! Manifest JSON: how a [`program::Program`] is written down. `docs/manifest-format.md` describes it.
+//!
+//! Users store these files, so the types here only ever gain fields that may be left out. The
+//! model's types are free to change: [`Wire`] converts between the two.
+
+#[macro_use]
+mod convert;
+mod json;
+
+pub use self::convert::Wire;
+use self::json::{Json, Object};
+use crate::program;
+
+/// The version that is written. Every earlier one is read.
+pub const VERSION: u32 = 2;
+
+/// The program as one line of JSON, which is what the checker's probe prints.
+#[inline]
+pub fn to_json(program: program::Program) -> String {
+    let (program, mut json) = (Program::from_model(program), String::new());
+    let fields = [&[("version", &VERSION as &dyn Json)], &program.fields()[..]];
+    Object(&fields.concat()).write(&mut json);
+    json
+}
+
+structs! {
+    Program {
+        components: Vec<Component>,
+        resources: Vec<Item>,
+        messages: Vec<Message>,
+        archetypes: Vec<Archetype>,
+        systems: Vec<System>,
+        schedules: Vec<Schedule>,
+        manifests: Vec<Manifest>,
+    }
+    Span { line: u32, column: u32, end_line: u32, end_column: u32, }
+    Item { name: String, path: String, file: String, span: Span, }
+    Waiver { lint: String, reason: String, span: Span, }
+    Component { item: Item, tracked: bool, sparse: bool, }
+    Message { item: Item, waivers: Vec<Waiver>, }
+    Archetype {
+        item: Item,
+        is_abstract: bool,
+        parents: Vec<usize>,
+        members: Vec<Member>,
+        waivers: Vec<Waiver>,
+    }
+    Member { component: usize, required: bool, accessor: String, span: Span, waivers: Vec<Waiver>, }
+    System { item: Item, phases: Vec<Phase>, calls: Vec<String>, waivers: Vec<Waiver>, }
+    Phase { name: String, params: Vec<Param>, }
+    Param { name: String, text: String, span: Span, access: Access, }
+    Query { binding: Option<usize>, exact: bool, view: bool, terms: Vec<Term>, }
+    Term { kind: TermKind, component: usize, group: u32, }
+    Entry { step: Step, span: Span, }
+    Schedule { item: Item, entries: Vec<Entry>, }
+    Listed { index: usize, span: Span, }
+    Field { name: String, resource: usize, optional: bool, span: Span, }
+    Manifest {
+        item: Item,
+        archetypes: Vec<Listed>,
+        fields: Vec<Field>,
+        systems: Vec<Entry>,
+        schedules: Vec<Listed>,
+        waivers: Vec<Waiver>,
+    }
+}
+
+enums! {
+    Access {
+        "query" Query(query: Query),
+        "resource" Resource { resource: usize, writes: bool, optional: bool },
+        "message" Message { message: usize, writes: bool },
+        "removed" Removed { component: usize },
+        "spawner" Spawner { archetype: usize },
+        "shared" Shared { slot: usize, name: String },
+        "row" Row { component: usize },
+        "commands" Commands,
+        "nothing" Nothing,
+    }
+    Step {
+        "system" System(system: usize),
+        "parallel" Parallel(systems: Vec<usize>),
+        "schedule" Schedule(schedule: usize),
+    }
+    TermKind {
+        "read" Read,
+        "write" Write,
+        "optional_read" OptionalRead,
+        "optional_write" OptionalWrite,
+        "has" Has,
+        "with" With,
+        "without" Without,
+        "added" Added,
+        "changed" Changed,
+    }
+}

@@ -1,0 +1,100 @@
+//! The words for each mistake, which the build, `World::new` and the checker all use.
+//!
+//! A message is a headline, and under it lines that give the place, notes and the fix:
+//!
+//! ```text
+//! unregistered_archetype: `sink` needs `Wreck`, which the manifest does not list
+//!   in `sink` at src/main.rs:6: wrecks: Spawner<dyn Wreck>
+//! help: add `Wreck` to the manifest's `archetypes(..)`
+//! ```
+//!
+//! The checker shows places in the source itself, so it takes only the headline and the help.
+
+mod mismatch;
+mod text;
+mod violation;
+
+pub use mismatch::mismatch;
+pub use text::Text;
+pub(crate) use text::same;
+pub(crate) use violation::{headline, violation};
+
+use self::text::say;
+
+/// What starts the last line of a message.
+pub(crate) const HELP: &str = "\nhelp: ";
+
+/// A system's name, with the phase's if it has phases: `Census::count`. A function's one phase has
+/// the function's name.
+pub const fn phase(text: &mut Text, system: &str, phase: &str) {
+    say!(text, "{}", system);
+    if !same(system, phase) {
+        say!(text, "::{}", phase);
+    }
+}
+
+/// "query `ships` of `fire`", or "the query of `advance`" for the one behind an `#[each]`.
+pub const fn query(text: &mut Text, system: &str, phase_name: &str, param: &str) {
+    match param.is_empty() {
+        true => say!(text, "the query of `"),
+        false => say!(text, "query `{}` of `", param),
+    }
+    phase(text, system, phase_name);
+    say!(text, "`");
+}
+
+pub const fn archetype_past_limit(text: &mut Text, archetype: &str, limit: usize, what: &str) {
+    say!(text, "the archetype `{}` is past the limit of ", archetype);
+    text.number(limit);
+    say!(text, " {}", what);
+}
+
+/// `kind` is "archetype" or "schedule".
+pub const fn listed_twice(text: &mut Text, kind: &str, name: &str) {
+    say!(text, "the {} `{}` is listed twice", kind, name);
+}
+
+/// The last two name the archetypes that declare the component in each way.
+pub(crate) const fn required_and_optional(
+    text: &mut Text,
+    archetype: &str,
+    component: &str,
+    [required_in, optional_in]: [&str; 2],
+) {
+    say!(
+        text,
+        "`{}` has `{}` both as required and as optional",
+        archetype,
+        component
+    );
+    say!(
+        text,
+        "\nnote: `{}` requires it, but a handle of `{}` could remove it",
+        required_in,
+        optional_in
+    );
+    say!(
+        text,
+        "{}return `&{}` in both places, or `Option<&{}>` in both",
+        HELP,
+        component,
+        component
+    );
+}
+
+pub(crate) const fn unmet_conversion(text: &mut Text, from: &str, to: &str, component: &str) {
+    say!(
+        text,
+        "converting from `{}` to `{}` needs `{}`: ",
+        from,
+        to,
+        component
+    );
+    say!(text, "`{}` requires it, and `{}` does not", to, from);
+    say!(
+        text,
+        "{}add `{}` to the components given to `convert`",
+        HELP,
+        component
+    );
+}

@@ -1,0 +1,80 @@
+//! Archetypes as types.
+
+use super::{ArchetypeDesc, Component, Declares, Is, Optional};
+use crate::base::TypeIndex;
+
+/// `dyn Trait` for a trait with [`#[archetype]`](macro@crate::archetype), or [`AnyArchetype`].
+///
+/// Use it as a bound, with `?Sized`, to write code that is generic over archetypes.
+///
+/// # Safety
+///
+/// Only the macro may implement this trait.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not an archetype",
+    label = "not an archetype",
+    note = "an archetype is written `dyn Name`, where `Name` is a trait with `#[archetype]`",
+    note = "a query names its archetype first: `Query<dyn Name, &T>`, or `Query<AnyArchetype, &T>` for all"
+)]
+pub unsafe trait Archetype: 'static {
+    /// Stands for the archetype in its own supertraits, where `dyn Self` would be a cycle.
+    #[doc(hidden)]
+    type Tag;
+    #[doc(hidden)]
+    const __DESC: Option<&'static ArchetypeDesc>;
+    /// Whether this is `AnyArchetype`. Asking `__DESC` would put it in every user's code.
+    #[doc(hidden)]
+    const __ANY: bool = false;
+
+    #[doc(hidden)]
+    fn __index() -> &'static TypeIndex;
+}
+
+/// An archetype that is not `abstract`.
+///
+/// # Safety
+///
+/// Only the macro may implement this trait.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a concrete archetype, so it cannot be spawned or listed in a manifest",
+    label = "abstract, or no archetype at all",
+    note = "name a concrete archetype that extends it, or give its trait a plain `#[archetype]`"
+)]
+pub unsafe trait Concrete: Archetype {}
+
+/// The descriptor of an archetype other than `AnyArchetype`.
+pub const fn declared(archetype: Option<&'static ArchetypeDesc>) -> &'static ArchetypeDesc {
+    archetype.expect("`AnyArchetype` has no declaration")
+}
+
+/// Stands for all archetypes at once.
+///
+/// A query bound to it visits every archetype and may demand any component. `Entity<AnyArchetype>`,
+/// or just `Entity`, is an erased handle: changes through it are checked at run time.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum AnyArchetype {}
+
+// SAFETY: it has no declaration, and the constants say so.
+unsafe impl Archetype for AnyArchetype {
+    type Tag = Self;
+    const __DESC: Option<&'static ArchetypeDesc> = None;
+    const __ANY: bool = true;
+
+    #[inline]
+    fn __index() -> &'static TypeIndex {
+        static NEVER_ASSIGNED: TypeIndex = TypeIndex::new();
+        &NEVER_ASSIGNED
+    }
+}
+
+// SAFETY: every archetype is itself.
+unsafe impl Is<Self> for AnyArchetype {}
+
+#[diagnostic::do_not_recommend]
+// SAFETY: storage checks each access through an erased handle, and a view of it is no `Row`.
+unsafe impl<T: Component> Declares<T> for AnyArchetype {}
+
+#[diagnostic::do_not_recommend]
+// SAFETY: as for `Declares`.
+unsafe impl<T: Component> Optional<T> for AnyArchetype {}

@@ -1,0 +1,26 @@
+//! What users declare, as the type system sees it: components, archetypes, handles and manifests.
+
+// The traits here are `unsafe` so that only the macros implement them.
+#![allow(unsafe_code)]
+
+mod archetype;
+mod bundle;
+mod data;
+#[allow(missing_docs)]
+pub mod descriptor;
+mod entity;
+mod error;
+pub mod evidence;
+mod manifest;
+mod markers;
+mod spawned;
+
+pub use archetype::{AnyArchetype, Archetype, Concrete, declared};
+pub use bundle::{Complete, Distinct, FilledBy, Fits, Parts, Provides};
+pub use data::{Component, Message, Resource, ResourceField, Tracked};
+pub use descriptor::*;
+pub use entity::Entity;
+pub use error::EntityError;
+pub use manifest::{Listed, Manifest, Registers, Runs, Schedule};
+pub use markers::{Declares, Demand, Extends, Is, Met, Optional, Requires};
+pub use spawned::Spawned;

@@ -1,0 +1,169 @@
+//! A world into a frame.
+
+use std::sync::Arc;
+
+use super::codecs::{TableCodecs, WorldCodecs};
+use super::error::Result;
+use super::frame::{Frame, Packed, Rows, Slots, Stamps, State, TableLayout};
+use super::limits::{self, WORLD_BYTES};
+use super::value::Shape;
+use super::{Saved, channels, systems};
+use crate::base::RawEntity;
+use crate::declare::{AnyArchetype, Entity};
+use crate::storage::{Storage, Table};
+use crate::world::World;
+
+/// What the frame is for.
+#[derive(Clone, Copy)]
+pub(crate) enum Purpose<'a> {
+    /// A column whose values stray from their shape becomes CBOR.
+    Save,
+    /// Entities that the previous frame has, and a table has lost since, get a last row.
+    Record { previous: Option<&'a Frame> },
+}
+
+pub(crate) fn capture<M: Saved>(
+    world: &World<M>,
+    codecs: &WorldCodecs,
+    purpose: Purpose<'_>,
+) -> Result<Frame> {
+    let inside = world.state();
+    let storage = inside.storage;
+    let fields = codecs.resources.iter().zip(world.resources().fields());
+    let state = State {
+        tick: inside.ticks,
+        host_seen: inside.host_seen,
+        clock: storage.now(),
+        slots: slots(storage),
+        stamps: stamps(storage, codecs),
+        resources: fields
+            .map(|(codec, field)| codec.pack(field))
+            .collect::<Result<_>>()?,
+        channels: channels::capture(codecs, &inside)?,
+        systems: systems::capture(codecs, inside.schedules)?,
+    };
+    frame(storage, codecs, state, purpose)
+}
+
+fn frame(
+    storage: &Storage,
+    codecs: &WorldCodecs,
+    state: State,
+    purpose: Purpose<'_>,
+) -> Result<Frame> {
+    let mut frame = Frame {
+        layout: codecs.layout.clone(),
+        tables: Vec::new(),
+        state: Arc::new(state),
+    };
+    for (position, (table, codecs)) in storage.tables().iter().zip(&codecs.tables).enumerate() {
+        let previous = match purpose {
+            Purpose::Record { previous } => previous.map(|frame| &frame.tables[position]),
+            Purpose::Save => None,
+        };
+        let ids: Vec<u64> = table.entities().iter().map(|entity| entity.id()).collect();
+        let departed = previous.map_or_else(Vec::new, |previous| {
+            departed(storage, table, &ids, previous)
+        });
+        let mut rows = Rows {
+            active: ids.len(),
+            ids,
+            columns: Vec::new(),
+        };
+        for (index, (codec, column)) in codecs
+            .components
+            .iter()
+            .zip(&codecs.layout.columns)
+            .enumerate()
+        {
+            let expected = previous.map_or(0, |previous| previous.columns[index].0.len());
+            let mut bytes = Vec::with_capacity(expected);
+            let mut packed = codec.pack(table, column, &mut bytes);
+            if packed.is_err() && matches!(purpose, Purpose::Save) {
+                let column = &mut Arc::make_mut(&mut frame.layout)[position].columns[index];
+                column.shape = Shape::Cbor;
+                bytes.clear();
+                packed = codec.pack(table, column, &mut bytes);
+            }
+            packed.map_err(|error| error.within(&codecs.names))?;
+            rows.columns.push(Packed(bytes));
+        }
+        if let Some(previous) = previous {
+            append(&mut rows, &codecs.layout, previous, &departed)?;
+        }
+        frame.tables.push(rows);
+    }
+    limits::check("the world", frame.size() as u64, WORLD_BYTES)?;
+    Ok(frame)
+}
+
+/// The previous rows whose entities are no longer in the table.
+fn departed(storage: &Storage, table: &Table, ids: &[u64], previous: &Rows) -> Vec<usize> {
+    let before = &previous.ids[..previous.active];
+    if ids.starts_with(before) {
+        return Vec::new();
+    }
+    let is_here = |id| {
+        let place =
+            RawEntity::from_id(id).and_then(|raw| storage.locate(Entity::<AnyArchetype>::new(raw)));
+        place.is_some_and(|(home, _)| std::ptr::eq(home, table))
+    };
+    (0..before.len())
+        .filter(|&row| ids.get(row) != Some(&before[row]) && !is_here(before[row]))
+        .collect()
+}
+
+/// Copies rows of the previous frame, so that a last row has the last recorded values.
+fn append(rows: &mut Rows, layout: &TableLayout, previous: &Rows, picked: &[usize]) -> Result<()> {
+    rows.ids.reserve_exact(picked.len());
+    rows.ids.extend(picked.iter().map(|&row| previous.ids[row]));
+    for ((column, from), to) in layout
+        .columns
+        .iter()
+        .zip(&previous.columns)
+        .zip(&mut rows.columns)
+    {
+        let bytes = column.pick(&from.0, picked)?.concat();
+        to.0.reserve_exact(bytes.len());
+        to.0.extend(bytes);
+        // A history keeps these for long, and growing may have doubled them.
+        if to.0.capacity() > to.0.len() + to.0.len() / 8 {
+            to.0.shrink_to_fit();
+        }
+    }
+    Ok(())
+}
+
+fn slots(storage: &Storage) -> Slots {
+    let live = storage.tables().iter().map(Table::len).sum();
+    Slots {
+        free: storage.slots().free_ids().map(RawEntity::id).collect(),
+        retired: storage.slots().retired(live),
+    }
+}
+
+fn stamps(storage: &Storage, codecs: &WorldCodecs) -> Vec<Stamps> {
+    let pack = |stamps: &[u64]| {
+        Packed(
+            stamps
+                .iter()
+                .map(|stamp| stamp.to_le_bytes())
+                .collect::<Vec<_>>()
+                .into_flattened(),
+        )
+    };
+    let mut all = Vec::new();
+    for (position, (table, TableCodecs { components, .. })) in
+        storage.tables().iter().zip(&codecs.tables).enumerate()
+    {
+        for (column, codec) in components.iter().enumerate().filter(|_| table.len() > 0) {
+            all.extend(codec.stamps(table).map(|stamps| Stamps {
+                table: position,
+                column,
+                added: pack(stamps.added),
+                changed: pack(stamps.changed),
+            }));
+        }
+    }
+    all
+}

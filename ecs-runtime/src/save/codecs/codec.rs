@@ -1,0 +1,284 @@
+//! The typed edge of the history: all that is compiled once for each stored type.
+//!
+//! A value may be large, and a debug build copies it on the stack each time that it is returned or
+//! passed. So values go into a `Vec` as soon as they are made, and stay there.
+
+use std::any::Any;
+use std::sync::Arc;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::names::{Names, Naming};
+use crate::declare::Component;
+use crate::save::error::{Error, Result};
+use crate::save::frame::{ColumnLayout, Packed, Values};
+use crate::save::value::{self, Input, Shape};
+use crate::storage::{Cells, ColumnStamps, LoadedColumn, Table};
+
+/// How values of `T` are stored.
+pub struct Method<T> {
+    shape: fn() -> Shape,
+    pack: fn(&[T], &Shape, &mut Vec<u8>) -> Result<()>,
+    /// Reads one value, and appends it.
+    unpack: fn(&Shape, &mut Input<'_>, &mut Vec<T>) -> Result<()>,
+    /// For a transient type: appends a new value.
+    rebuild: Option<fn(&mut Vec<T>)>,
+}
+
+impl<T: Serialize + DeserializeOwned> Method<T> {
+    pub(crate) const fn serde() -> Self {
+        Self {
+            shape: value::shape_of::<T>,
+            pack: value::pack_slice,
+            unpack: value::unpack,
+            rebuild: None,
+        }
+    }
+
+    pub(crate) const fn opaque() -> Self {
+        Self {
+            shape: || Shape::Cbor,
+            ..Self::serde()
+        }
+    }
+}
+
+impl<T: Default> Method<T> {
+    /// Stores a unit for each value, which keeps an optional's presence.
+    pub(crate) const fn transient() -> Self {
+        Self {
+            shape: || Shape::Unit,
+            pack: |values, _, out| {
+                out.resize(out.len() + values.len(), 1);
+                Ok(())
+            },
+            unpack: |shape, input, out| input.skip(shape).map(|()| out.push(T::default())),
+            rebuild: Some(|out| out.push(T::default())),
+        }
+    }
+}
+
+impl<T> Method<T> {
+    pub(crate) fn named(self, naming: Naming) -> Codec<T> {
+        Codec {
+            names: Names::of::<T>(naming),
+            shape: Arc::new((self.shape)()),
+            method: self,
+        }
+    }
+}
+
+pub(crate) struct Codec<T> {
+    pub names: Names,
+    shape: Arc<Shape>,
+    method: Method<T>,
+}
+
+impl<T: Serialize + DeserializeOwned> Codec<T> {
+    /// For a type that has no `#[history(..)]` attribute.
+    pub fn plain() -> Self {
+        Method::serde().named(Naming::PLAIN)
+    }
+}
+
+impl<T> Codec<T> {
+    /// Values that stray from their shape are stored as CBOR, since these have no columns to fit.
+    pub fn pack_values(&self, runs: &[&[T]]) -> Result<Values> {
+        let pack = |shape: Arc<Shape>| {
+            let mut bytes = Vec::new();
+            runs.iter()
+                .try_for_each(|values| (self.method.pack)(values, &shape, &mut bytes))?;
+            let count = runs.iter().map(|values| values.len()).sum();
+            Ok(Values {
+                name: self.names.stored.clone(),
+                shape,
+                count,
+                bytes: Packed(bytes),
+            })
+        };
+        let packed = pack(self.shape.clone()).or_else(|_: Error| pack(Arc::new(Shape::Cbor)));
+        packed.map_err(|error| error.within(&self.names))
+    }
+
+    pub fn unpack_values(&self, stored: &Values) -> Result<Vec<T>> {
+        let (mut input, mut values) = (Input(&stored.bytes.0), Vec::new());
+        (0..stored.count)
+            .try_for_each(|_| (self.method.unpack)(&stored.shape, &mut input, &mut values))
+            .and_then(|()| input.finish())
+            .map_err(|error| error.within(&self.names))?;
+        Ok(values)
+    }
+
+    /// Reads the first rows of a column. If it is not stored, no row has a value. Where one is
+    /// `required`, a transient type is rebuilt, and any other gives `None`.
+    pub fn unpack_rows(
+        &self,
+        source: Source<'_>,
+        rows: usize,
+        required: bool,
+    ) -> Result<Option<Cells<T>>> {
+        let mut source = source.map(|(layout, bytes)| (layout, Input(bytes)));
+        let (mut present, mut values) = (Vec::with_capacity(rows), Vec::new());
+        let named = |error: Error| error.within(&self.names);
+        for _ in 0..rows {
+            let before = values.len();
+            if let Some((layout, input)) = &mut source
+                && layout.is_present(input).map_err(named)?
+            {
+                (self.method.unpack)(&layout.shape, input, &mut values).map_err(named)?;
+            } else if required {
+                let Some(rebuild) = self.method.rebuild else {
+                    return Ok(None);
+                };
+                rebuild(&mut values);
+            }
+            present.push(values.len() > before);
+        }
+        Ok(Some(Cells { present, values }))
+    }
+
+    fn pack_rows<'a>(
+        &self,
+        rows: impl Iterator<Item = Option<&'a T>>,
+        layout: &ColumnLayout,
+        out: &mut Vec<u8>,
+    ) -> Result<()>
+    where
+        T: 'a,
+    {
+        for value in rows {
+            if layout.optional {
+                out.push(value.is_some().into());
+            }
+            if let Some(value) = value {
+                (self.method.pack)(std::slice::from_ref(value), &layout.shape, out)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// A stored column, if there is one.
+pub(crate) type Source<'a> = Option<(&'a ColumnLayout, &'a [u8])>;
+
+pub(crate) trait ComponentCodec: Any + Send + Sync {
+    fn names(&self) -> &Names;
+    fn shape(&self) -> &Shape;
+    fn stamps<'t>(&self, table: &'t Table) -> Option<ColumnStamps<&'t [u64]>>;
+    fn pack(&self, table: &Table, layout: &ColumnLayout, out: &mut Vec<u8>) -> Result<()>;
+
+    /// `None` if a row lacks a value that it must have.
+    fn load(
+        &self,
+        source: Source<'_>,
+        rows: usize,
+        optional: bool,
+        stamps: Option<ColumnStamps<Vec<u64>>>,
+    ) -> Result<Option<LoadedColumn>>;
+
+    /// Rewrites a stored column in today's layout. `None` as for `load`.
+    fn repack(
+        &self,
+        source: Source<'_>,
+        rows: usize,
+        layout: &ColumnLayout,
+    ) -> Result<Option<Packed>>;
+}
+
+impl<T: Component> ComponentCodec for Codec<T> {
+    fn names(&self) -> &Names {
+        &self.names
+    }
+
+    fn shape(&self) -> &Shape {
+        &self.shape
+    }
+
+    fn stamps<'t>(&self, table: &'t Table) -> Option<ColumnStamps<&'t [u64]>> {
+        table.stamps::<T>()
+    }
+
+    fn pack(&self, table: &Table, layout: &ColumnLayout, out: &mut Vec<u8>) -> Result<()> {
+        let packed = match table.dense::<T>() {
+            Some(values) => (self.method.pack)(values, &layout.shape, out),
+            None => self.pack_rows(table.cells::<T>(), layout, out),
+        };
+        packed.map_err(|error| error.within(&self.names))
+    }
+
+    fn load(
+        &self,
+        source: Source<'_>,
+        rows: usize,
+        optional: bool,
+        stamps: Option<ColumnStamps<Vec<u64>>>,
+    ) -> Result<Option<LoadedColumn>> {
+        Ok(self
+            .unpack_rows(source, rows, !optional)?
+            .map(|values| LoadedColumn::new(values, stamps)))
+    }
+
+    fn repack(
+        &self,
+        source: Source<'_>,
+        rows: usize,
+        layout: &ColumnLayout,
+    ) -> Result<Option<Packed>> {
+        let Some(values) = self.unpack_rows(source, rows, !layout.optional)? else {
+            return Ok(None);
+        };
+        let mut out = Vec::new();
+        let packed = self.pack_rows(values.iter(), layout, &mut out);
+        packed
+            .map(|()| Some(Packed(out)))
+            .map_err(|error| error.within(&self.names))
+    }
+}
+
+pub(crate) trait ResourceCodec: Send + Sync {
+    fn names(&self) -> &Names;
+    /// The argument is the manifest's field.
+    fn pack(&self, field: &dyn Any) -> Result<Values>;
+    fn unpack(&self, stored: Option<&Values>) -> Result<Box<dyn Any>>;
+}
+
+pub(super) struct FieldCodec<T> {
+    pub codec: Codec<T>,
+    pub optional: bool,
+}
+
+impl<T: 'static> ResourceCodec for FieldCodec<T> {
+    fn names(&self) -> &Names {
+        &self.codec.names
+    }
+
+    fn pack(&self, field: &dyn Any) -> Result<Values> {
+        let value = field
+            .downcast_ref::<T>()
+            .or_else(|| field.downcast_ref::<Option<T>>()?.as_ref());
+        self.codec
+            .pack_values(value.map(std::slice::from_ref).as_slice())
+    }
+
+    fn unpack(&self, stored: Option<&Values>) -> Result<Box<dyn Any>> {
+        let mut values = match stored {
+            Some(stored) => self.codec.unpack_values(stored)?,
+            None => Vec::new(),
+        };
+        if self.optional {
+            return Ok(Box::new(values.pop()));
+        }
+        if let Some(rebuild) = self.codec.method.rebuild.filter(|_| values.is_empty()) {
+            rebuild(&mut values);
+        }
+        match values.pop() {
+            Some(value) => Ok(Box::new(value)),
+            None => Err(Error::contract(format_args!(
+                "the manifest requires the resource {}, which is not stored; make its field an \
+                 `Option`, or if it was renamed, give it `#[history(alias = \"..\")]`",
+                self.codec.names
+            ))),
+        }
+    }
+}

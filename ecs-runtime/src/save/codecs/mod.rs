@@ -1,0 +1,12 @@
+//! Today's contracts: how each type of a manifest is named and stored.
+
+mod codec;
+pub mod declare;
+mod instances;
+mod names;
+mod tables;
+
+pub(crate) use self::codec::Codec;
+pub(crate) use self::instances::ReadChannel;
+pub(crate) use self::names::Names;
+pub(crate) use self::tables::{TableCodecs, WorldCodecs, source};

@@ -1,0 +1,221 @@
+//! The tables that a manifest's contracts call for, and how stored tables map onto them.
+
+use std::any::{Any, TypeId};
+use std::borrow::Cow;
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+
+use super::codec::{Codec, ComponentCodec, ResourceCodec, Source};
+use super::declare::{Catalog, Saving, StoredManifest};
+use super::instances::{self, ReadChannel};
+use super::names::Names;
+use crate::declare::{ArchetypeDesc, Component, Manifest, ManifestDesc};
+use crate::save::error::{Error, Result};
+use crate::save::frame::{ColumnLayout, Rows, TableLayout};
+
+pub(crate) struct WorldCodecs {
+    pub manifest: Names,
+    pub layout: Arc<Vec<TableLayout>>,
+    pub tables: Vec<TableCodecs>,
+    pub resources: Vec<Box<dyn ResourceCodec>>,
+    /// The name of each instance of a system.
+    pub systems: Vec<String>,
+    pub channels: Vec<ReadChannel>,
+    components: HashMap<TypeId, Arc<dyn ComponentCodec>>,
+}
+
+pub(crate) struct TableCodecs {
+    pub names: Names,
+    pub layout: TableLayout,
+    /// One for each column of the layout.
+    pub components: Vec<Arc<dyn ComponentCodec>>,
+    lineage: HashSet<TypeId>,
+    /// Its own and its ancestors'.
+    discards: Vec<&'static str>,
+}
+
+impl WorldCodecs {
+    pub fn of<M: Manifest + StoredManifest<Saving>>() -> Result<Self> {
+        let mut catalog = Catalog::default();
+        M::list(&mut catalog);
+        Self::new(M::__DESC, Names::of::<M>(M::NAMING), catalog)
+    }
+
+    fn new(manifest: &ManifestDesc, names: Names, catalog: Catalog) -> Result<Self> {
+        let archetypes = manifest.archetypes.iter();
+        let tables: Vec<_> = archetypes
+            .map(|(archetype, _)| TableCodecs::new(archetype, &catalog))
+            .collect();
+        Names::check_distinct("archetype", tables.iter().map(|table| &table.names))?;
+        Names::check_distinct(
+            "component",
+            catalog.components.values().map(|codec| codec.names()),
+        )?;
+        Names::check_distinct(
+            "resource",
+            catalog.resources.iter().map(|codec| codec.names()),
+        )?;
+        let instances = instances::instances(manifest);
+        Ok(Self {
+            channels: instances::channels(&instances, &catalog)?,
+            systems: instances.into_iter().map(|(name, _)| name).collect(),
+            manifest: names,
+            layout: Arc::new(tables.iter().map(|table| table.layout.clone()).collect()),
+            tables,
+            resources: catalog.resources,
+            components: catalog.components,
+        })
+    }
+
+    pub fn codec<T: Component>(&self) -> Option<&Codec<T>> {
+        let codec: &dyn Any = &**self.components.get(&TypeId::of::<T>())?;
+        codec.downcast_ref()
+    }
+
+    /// The stored names of all that the archetype declares.
+    pub fn declared_by(&self, archetype: &'static ArchetypeDesc) -> Vec<&str> {
+        let members = archetype.all_members();
+        let codecs = members.filter_map(|member| self.components.get(&member.component.ty.id));
+        codecs.map(|codec| &*codec.names().stored).collect()
+    }
+
+    /// The position of today's table for a stored one.
+    pub fn position_of(&self, stored: &str) -> Option<usize> {
+        self.tables
+            .iter()
+            .position(|table| table.names.answers_to(stored))
+    }
+
+    /// Fails unless the manifest lets this stored resource or message go.
+    pub fn discard(&self, sort: &str, name: &str) -> Result<()> {
+        if self.manifest.discards.contains(&name) {
+            return Ok(());
+        }
+        let manifest = &self.manifest;
+        Err(Error::contract(format_args!(
+            "the {sort} `{name}` is stored, and the manifest {manifest} has no such {sort}; if it \
+             was renamed, give it `#[history(alias = \"{name}\")]`, and to drop it, give \
+             {manifest} `#[history(discard = \"{name}\")]`"
+        )))
+    }
+
+    pub fn unknown_archetype(&self, stored: &str) -> Error {
+        Error::contract(format_args!(
+            "entities of the archetype `{stored}` are stored, and the manifest {} lists no such \
+             archetype; if it was renamed, give it `#[history(alias = \"{stored}\")]`",
+            self.manifest
+        ))
+    }
+}
+
+impl TableCodecs {
+    /// Columns are sorted by name, since the order of members never matters.
+    fn new(archetype: &'static ArchetypeDesc, catalog: &Catalog) -> Self {
+        let lineage = archetype.lineage();
+        let members = lineage.iter().flat_map(|ancestor| ancestor.members);
+        let mut members: Vec<_> = members
+            .map(|member| {
+                (
+                    &catalog.components[&member.component.ty.id],
+                    member.required,
+                )
+            })
+            .collect();
+        members.sort_by_key(|(codec, _)| &codec.names().stored);
+        members.dedup_by(|a, b| Arc::ptr_eq(a.0, b.0));
+        let columns = members.iter().map(|(codec, required)| ColumnLayout {
+            name: codec.names().stored.clone(),
+            optional: !required,
+            shape: codec.shape().clone(),
+        });
+        let names_of = |archetype: &ArchetypeDesc| &catalog.archetypes[&archetype.ty.id];
+        let names = names_of(archetype).clone();
+        Self {
+            layout: TableLayout {
+                name: names.stored.clone(),
+                columns: columns.collect(),
+            },
+            names,
+            components: members.iter().map(|&(codec, _)| codec.clone()).collect(),
+            lineage: lineage.iter().map(|ancestor| ancestor.ty.id).collect(),
+            discards: lineage
+                .iter()
+                .flat_map(|ancestor| names_of(ancestor).discards)
+                .copied()
+                .collect(),
+        }
+    }
+
+    pub fn extends(&self, archetype: &ArchetypeDesc) -> bool {
+        self.lineage.contains(&archetype.ty.id)
+    }
+
+    /// For each of today's columns, which stored one holds it. Fails rather than drop a value.
+    pub fn sources(&self, stored: &TableLayout, rows: &Rows) -> Result<Vec<Option<usize>>> {
+        let find = |codec: &Arc<dyn ComponentCodec>| {
+            stored
+                .columns
+                .iter()
+                .position(|column| codec.names().answers_to(&column.name))
+        };
+        let sources: Vec<_> = self.components.iter().map(find).collect();
+        for (index, (column, packed)) in stored.columns.iter().zip(&rows.columns).enumerate() {
+            let is_empty = packed.0.iter().all(|&flag| column.optional && flag == 0);
+            if !is_empty
+                && !sources.contains(&Some(index))
+                && !self.discards.contains(&&*column.name)
+            {
+                let (archetype, name) = (&self.names, &column.name);
+                return Err(Error::contract(format_args!(
+                    "the component `{name}` is stored, and {archetype} no longer declares it; if it \
+                     was renamed, give it `#[history(alias = \"{name}\")]`, and to drop its values, \
+                     give {archetype} `#[history(discard = \"{name}\")]`"
+                )));
+            }
+        }
+        Ok(sources)
+    }
+
+    /// Names the table in a column's error, and turns a missing value into one.
+    pub fn or_explain<T>(&self, codec: &dyn ComponentCodec, read: Result<Option<T>>) -> Result<T> {
+        read.map_err(|error| error.within(&self.names))?
+            .ok_or_else(|| {
+                Error::contract(format_args!(
+                    "{} requires {}, which a stored entity lacks; make it optional, or if it was \
+                 renamed, give it `#[history(alias = \"..\")]`",
+                    self.names,
+                    codec.names()
+                ))
+            })
+    }
+
+    /// Stored rows in today's layout.
+    pub fn conform<'a>(&self, stored: &TableLayout, rows: &'a Rows) -> Result<Cow<'a, Rows>> {
+        if stored.columns == self.layout.columns {
+            return Ok(Cow::Borrowed(rows));
+        }
+        let mut columns = Vec::new();
+        for ((codec, layout), at) in self
+            .components
+            .iter()
+            .zip(&self.layout.columns)
+            .zip(self.sources(stored, rows)?)
+        {
+            let repacked = codec.repack(source(stored, rows, at), rows.ids.len(), layout);
+            columns.push(self.or_explain(&**codec, repacked)?);
+        }
+        Ok(Cow::Owned(Rows {
+            ids: rows.ids.clone(),
+            active: rows.active,
+            columns,
+        }))
+    }
+}
+
+pub(crate) fn source<'a>(
+    stored: &'a TableLayout,
+    rows: &'a Rows,
+    column: Option<usize>,
+) -> Source<'a> {
+    column.map(|at| (&stored.columns[at], &rows.columns[at].0[..]))
+}

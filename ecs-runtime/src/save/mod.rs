@@ -1,0 +1,30 @@
+//! One world as bytes and back. Nothing here knows of Arrow or Parquet.
+//!
+//! The folders before this one know nothing of saves. Each offers what it holds through a module
+//! named `state`, and carries what saves add to a system or a message as `dyn Any`.
+
+pub(crate) mod capture;
+mod channels;
+#[allow(missing_docs)]
+pub(crate) mod codecs;
+pub(crate) mod container;
+pub(crate) mod error;
+pub(crate) mod files;
+pub(crate) mod frame;
+mod kept;
+pub(crate) mod limits;
+pub(crate) mod restore;
+mod systems;
+pub(crate) mod value;
+mod world;
+
+use self::codecs::declare;
+pub use self::error::{Error, ErrorKind};
+pub use self::kept::Kept;
+use crate::declare::Manifest;
+
+/// A manifest whose components and resources can all be stored: each has serde's `Serialize` and
+/// `Deserialize`, or is marked `#[history(transient)]`. It is implemented for every such manifest.
+pub trait Saved: Manifest + declare::StoredManifest<declare::Saving> {}
+
+impl<M: Manifest + declare::StoredManifest<declare::Saving>> Saved for M {}

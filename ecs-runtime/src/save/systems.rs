@@ -1,0 +1,90 @@
+//! What systems remember: how far they have seen changes, and their `Kept` values.
+
+use std::any::Any;
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use super::codecs::WorldCodecs;
+use super::error::{Error, Result};
+use super::frame::{System, Values};
+use crate::schedule::PreparedSchedule;
+
+pub(crate) trait KeptValue: Send + Sync {
+    fn pack(&self) -> Result<Values>;
+    fn unpack(&self, stored: &Values) -> Result<()>;
+}
+
+/// A system's `Kept` values, in the order of its parameters.
+fn kept_values(saved: &[Box<dyn Any + Send + Sync>]) -> Vec<&Arc<dyn KeptValue>> {
+    saved
+        .iter()
+        .filter_map(|value| value.downcast_ref())
+        .collect()
+}
+
+pub(crate) fn capture(codecs: &WorldCodecs, schedules: &[PreparedSchedule]) -> Result<Vec<System>> {
+    let memories = schedules.iter().flat_map(PreparedSchedule::memories);
+    let mut systems = Vec::new();
+    for (name, memory) in codecs.systems.iter().zip(memories) {
+        let kept = kept_values(memory.saved)
+            .iter()
+            .map(|value| value.pack())
+            .collect::<Result<_>>();
+        let kept = kept.map_err(|error| error.within(format_args!("the system `{name}`")))?;
+        systems.push(System {
+            name: name.clone(),
+            seen: memory.seen,
+            kept,
+        });
+    }
+    Ok(systems)
+}
+
+/// A system that is not stored stays as a new world has it.
+pub(crate) fn restore(
+    codecs: &WorldCodecs,
+    schedules: &mut [PreparedSchedule],
+    stored: &[System],
+) -> Result<()> {
+    let by_name: HashMap<_, _> = stored.iter().map(|system| (&system.name, system)).collect();
+    let today = || codecs.systems.iter().map(|name| by_name.get(name));
+    for (system, seen) in today().zip(schedules.iter_mut().flat_map(PreparedSchedule::seen_mut)) {
+        *seen = system.map_or(0, |system| system.seen);
+    }
+    let memories = schedules.iter().flat_map(PreparedSchedule::memories);
+    let places: HashMap<_, _> = codecs
+        .systems
+        .iter()
+        .zip(memories.map(|memory| kept_values(memory.saved)))
+        .collect();
+    for System { name, kept, .. } in stored {
+        if codecs
+            .manifest
+            .discards
+            .contains(&&*own_name(name).to_lowercase())
+        {
+            continue;
+        }
+        let places = places.get(name).map_or(&[][..], Vec::as_slice);
+        if places.len() < kept.len() {
+            return Err(Error::contract(format_args!(
+                "a `Kept` value of the system `{name}` is stored, and no system of that name has a \
+                 place for it; to drop it, give {} `#[history(discard = \"{}\")]`",
+                codecs.manifest,
+                own_name(name)
+            )));
+        }
+        let unpacked = places
+            .iter()
+            .zip(kept)
+            .try_for_each(|(place, value)| place.unpack(value));
+        unpacked.map_err(|error| error.within(format_args!("the system `{name}`")))?;
+    }
+    Ok(())
+}
+
+/// `Audit/watch#2` is the second `watch` of the schedule `Audit`.
+fn own_name(instance: &str) -> &str {
+    let name = instance.rsplit('/').next().unwrap_or(instance);
+    name.split('#').next().unwrap_or(name)
+}

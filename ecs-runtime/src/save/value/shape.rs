@@ -1,0 +1,176 @@
+//! The structure of a serde type. It is stored beside packed bytes, so old bytes stay readable.
+
+use serde::{Deserialize, Serialize};
+
+use crate::save::error::{Error, Result};
+
+/// How deeply a shape may nest. Deeper types, recursive ones among them, are stored as CBOR.
+pub(super) const MAX_DEPTH: usize = 24;
+
+/// The longest name of a field or variant, in bytes. A reader may copy a name for each row.
+const MAX_NAME: usize = 256;
+
+/// Newtypes are transparent. Every value takes at least a byte, so input bounds a reader's work.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Shape {
+    /// No sample has shown this part yet. Never stored.
+    #[serde(skip)]
+    Unknown,
+    /// Also a struct or tuple with no fields.
+    Unit,
+    Bool,
+    I8,
+    I16,
+    I32,
+    I64,
+    I128,
+    U8,
+    U16,
+    U32,
+    U64,
+    U128,
+    F32,
+    F64,
+    Char,
+    Text,
+    Bytes,
+    /// A whole value that describes itself.
+    Cbor,
+    Option(Box<Shape>),
+    List(Box<Shape>),
+    Map(Box<[Shape; 2]>),
+    Tuple(Vec<Shape>),
+    Struct(Vec<Field>),
+    Enum(Vec<Variant>),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Field {
+    pub name: String,
+    pub shape: Shape,
+    pub skip: Skip,
+}
+
+/// What `skip_serializing_if` does to a field.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Skip {
+    Never,
+    /// The field is an `Option`, skipped when it is `None`.
+    WhenNone,
+    /// The field's shape has been wrapped in an `Option`, whose `None` says that it was skipped.
+    Wrapped,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Variant {
+    pub name: String,
+    pub shape: Shape,
+}
+
+impl Shape {
+    /// The number of packed bytes, if it is the same for every value.
+    pub fn width(&self) -> Option<usize> {
+        match self {
+            Self::Unit | Self::Bool | Self::I8 | Self::U8 => Some(1),
+            Self::I16 | Self::U16 => Some(2),
+            Self::I32 | Self::U32 | Self::F32 | Self::Char => Some(4),
+            Self::I64 | Self::U64 | Self::F64 => Some(8),
+            Self::I128 | Self::U128 => Some(16),
+            Self::Tuple(items) => items.iter().map(Self::width).sum(),
+            Self::Struct(fields) => fields.iter().map(|field| field.shape.width()).sum(),
+            Self::Enum(variants) if Variant::all_plain(variants) => Some(3),
+            _ => None,
+        }
+    }
+
+    /// The named parts of a struct or tuple.
+    pub fn fields(&self) -> Option<Vec<(String, &Shape)>> {
+        match self {
+            Self::Tuple(items) => Some((0..).map(|at: usize| at.to_string()).zip(items).collect()),
+            Self::Struct(fields) => {
+                Some(fields.iter().map(|f| (f.name.clone(), &f.shape)).collect())
+            }
+            _ => None,
+        }
+    }
+
+    fn children(&self) -> Vec<&Shape> {
+        match self {
+            Self::Option(inner) | Self::List(inner) => vec![inner],
+            Self::Map(entry) => entry.iter().collect(),
+            Self::Tuple(items) => items.iter().collect(),
+            Self::Struct(fields) => fields.iter().map(|field| &field.shape).collect(),
+            Self::Enum(variants) => variants.iter().map(|variant| &variant.shape).collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    /// Gives an observed shape its final form, once every sample has been seen.
+    pub(super) fn settle(&mut self) {
+        match self {
+            Self::Tuple(items) if items.is_empty() => *self = Self::Unit,
+            Self::Struct(fields) if fields.is_empty() => *self = Self::Unit,
+            Self::Option(inner) | Self::List(inner) => inner.settle(),
+            Self::Map(entry) => entry.iter_mut().for_each(Self::settle),
+            Self::Tuple(items) => items.iter_mut().for_each(Self::settle),
+            Self::Enum(variants) => variants
+                .iter_mut()
+                .for_each(|variant| variant.shape.settle()),
+            Self::Struct(fields) => {
+                for field in fields {
+                    field.shape.settle();
+                    if field.skip == Skip::WhenNone && !matches!(field.shape, Self::Option(_)) {
+                        field.shape = Self::Option(Box::new(field.shape.clone()));
+                        field.skip = Skip::Wrapped;
+                    }
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// Checks what the readers rely on.
+    pub fn validate(&self) -> Result<()> {
+        match self.is_sound(0) {
+            true => Ok(()),
+            false => Err(Error::damaged("a type's description is malformed")),
+        }
+    }
+
+    fn is_sound(&self, depth: usize) -> bool {
+        let sound = match self {
+            Self::Unknown => false,
+            Self::Cbor => depth == 0,
+            Self::Tuple(items) => !items.is_empty(),
+            Self::Struct(fields) => !fields.is_empty() && fields.iter().all(Field::is_sound),
+            Self::Enum(variants) => {
+                (1..=usize::from(u16::MAX)).contains(&variants.len())
+                    && variants
+                        .iter()
+                        .all(|variant| variant.name.len() <= MAX_NAME)
+            }
+            _ => true,
+        };
+        sound
+            && depth <= MAX_DEPTH
+            && self
+                .children()
+                .iter()
+                .all(|child| child.is_sound(depth + 1))
+    }
+}
+
+impl Field {
+    /// A wrapped field without its `Option` would be read from no bytes.
+    fn is_sound(&self) -> bool {
+        self.name.len() <= MAX_NAME
+            && (self.skip != Skip::Wrapped || matches!(self.shape, Shape::Option(_)))
+    }
+}
+
+impl Variant {
+    /// Whether no variant carries data.
+    pub fn all_plain(variants: &[Self]) -> bool {
+        variants.iter().all(|variant| variant.shape == Shape::Unit)
+    }
+}

@@ -1,0 +1,72 @@
+//! Saving and loading one world.
+
+use std::fs::File;
+use std::io::{Read, Write};
+use std::path::Path;
+
+use super::Saved;
+use super::capture::{Purpose, capture};
+use super::codecs::WorldCodecs;
+use super::container::{self, SAVE};
+use super::error::{Error, ErrorKind, Result};
+use super::files::replace;
+use super::frame::Frame;
+use super::restore::restore;
+use crate::declare::Manifest;
+use crate::world::World;
+
+// The bounds are on the methods, so that an unmet one names the type that cannot be saved.
+impl<M: Manifest> World<M> {
+    /// Saves the world exactly: entities, ids, free slots, row order, resources, change stamps and
+    /// pending messages. The old file is replaced atomically, and stays if this fails.
+    ///
+    /// `Local`s and the fields of systems start afresh when it is loaded. [`Kept`](super::Kept) is
+    /// a `Local` that is saved.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error>
+    where
+        M: Saved,
+    {
+        replace(path.as_ref(), &encode(self)?)
+    }
+
+    /// As [`save`](Self::save), to any writer.
+    pub fn save_to(&self, mut writer: impl Write) -> Result<(), Error>
+    where
+        M: Saved,
+    {
+        let written = writer
+            .write_all(&encode(self)?)
+            .and_then(|()| writer.flush());
+        written.map_err(|error| Error::new(ErrorKind::Io(error.kind()), error))
+    }
+
+    /// Loads a save, checked against today's contracts. It gives a whole world or an error.
+    ///
+    /// The world has the settings of a new one, such as one thread, and no subscriptions.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, Error>
+    where
+        M: Saved,
+    {
+        let path = path.as_ref();
+        let file = File::open(path).map_err(Error::io("open", path))?;
+        Self::load_from(file)
+            .map_err(|error| error.within(format_args!("cannot load {}", path.display())))
+    }
+
+    /// As [`load`](Self::load), from a reader that holds one save and nothing after it.
+    pub fn load_from(reader: impl Read) -> Result<Self, Error>
+    where
+        M: Saved,
+    {
+        let frame: Frame = container::decode(&SAVE, reader)?;
+        frame.validate()?;
+        restore(&WorldCodecs::of::<M>()?, &frame)
+    }
+}
+
+fn encode<M: Saved>(world: &World<M>) -> Result<Vec<u8>> {
+    container::encode(
+        &SAVE,
+        &capture(world, &WorldCodecs::of::<M>()?, Purpose::Save)?,
+    )
+}
