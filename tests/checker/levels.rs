@@ -71,5 +71,5 @@ fn a_packages_level_covers_its_own_uses_of_a_shared_mistake() {
     let allow =
         "[package.metadata.contract-check]\nunregistered-archetype = \"allow\"\n[dependencies]";
     fixture.edit("systems/Cargo.toml", ("[dependencies]", allow));
-    check().says("query `_ships` of `count` is bound to `Ship`");
+    check().says("system `count` needs `Ship`");
 }
