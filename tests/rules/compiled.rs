@@ -10,7 +10,7 @@ use ecs_runtime::__private::{AsStep, EntryDesc, ManifestDesc, StepDesc};
 use ecs_runtime::Manifest;
 use ecs_runtime::prelude::*;
 
-use crate::build::{closed_world, verify};
+use crate::descriptors::{closed_world, verify};
 use crate::oracle::{CONFLICT, Lints};
 use crate::scenario::{COMPILED, Scenario};
 use crate::{C0, C1, C2, C3, C4, lints_in};

@@ -1,8 +1,8 @@
 //! The build, the checker's model and the runtime against a brute-force oracle, on seeded random
 //! hierarchies and queries.
 
-mod build;
 mod compiled;
+mod descriptors;
 mod model;
 mod oracle;
 mod scenario;
@@ -61,7 +61,7 @@ fn the_build_and_the_model_agree_with_the_oracle() {
     for seed in 0..1000 {
         let scenario = Scenario::new(seed);
         let (build, model) = (
-            build::Build::new(&scenario, seed),
+            descriptors::Build::new(&scenario, seed),
             model::Model::new(&scenario),
         );
         let singles = (0..scenario.queries.len()).map(|query| (vec![query], false));

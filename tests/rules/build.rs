@@ -1,8 +1,6 @@
-//! Writes some scenarios of the `agreement` test as a user would, with the macros.
+//! Writes some scenarios as a user would, with the macros.
 
-#[path = "tests/agreement/oracle.rs"]
 mod oracle;
-#[path = "tests/agreement/scenario.rs"]
 mod scenario;
 
 use std::path::Path;
