@@ -6,10 +6,9 @@ use crate::shell::{self, cargo};
 
 pub fn run() -> Result<()> {
     // With a target named, the flags stay off build scripts and macros, which could not load.
-    // The skipped tests only run rustc, which would look for the macros beside the runtime.
     let mut tests = cargo(
         "test --locked --package ecs-runtime --features history,tracing --tests \
-         --target host-tuple --target-dir target/sanitize -- --skip compile_errors::",
+         --target host-tuple --target-dir target/sanitize",
     );
     // Sanitizers are unstable, and this lets the stable compiler use one.
     tests.env("RUSTC_BOOTSTRAP", "1");

@@ -1,6 +1,5 @@
 //! Saves and histories, through the public API.
 
-mod compile_errors;
 mod crashes;
 mod evolution;
 mod exact;

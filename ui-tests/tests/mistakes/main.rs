@@ -6,6 +6,7 @@ mod cases;
 mod limits;
 mod manual;
 mod rewriting;
+mod saving;
 mod scratch;
 mod silent;
 

@@ -1,57 +1,29 @@
 //! What cannot be saved fails `cargo check` where it is saved, and nowhere else.
-//!
-//! These run rustc against the library that is already built, to spare a second build of Arrow.
 
-use std::fs;
-use std::process::Command;
+use std::hash::{DefaultHasher, Hash, Hasher};
 
-use crate::support::scratch;
+use crate::scratch::{Scratch, manifest, runtime};
 
 /// The first lines of the errors, and the whole output.
 fn check(program: &str) -> (Vec<String>, String) {
-    let deps = std::env::current_exe().unwrap().with_file_name("");
-    let has_history = |path: &std::path::PathBuf| {
-        let name = path.file_name().unwrap().to_string_lossy();
-        let stem = name
-            .strip_prefix("libecs_runtime-")
-            .and_then(|rest| rest.strip_suffix(".rlib"));
-        let sources = stem
-            .and_then(|hash| fs::read_to_string(deps.join(format!("ecs_runtime-{hash}.d"))).ok());
-        sources.is_some_and(|sources| sources.contains("timeline.rs"))
-    };
-    let libraries = fs::read_dir(&deps)
-        .unwrap()
-        .map(|entry| entry.unwrap().path())
-        .filter(has_history);
-    let library = libraries
-        .max_by_key(|path| path.metadata().unwrap().modified().unwrap())
-        .unwrap();
-
-    let folder = scratch();
-    fs::write(
-        folder.path().join("game.rs"),
-        format!("use ecs_runtime::prelude::*;\n{program}"),
-    )
-    .unwrap();
-    let output = Command::new("rustc")
-        .args([
-            "game.rs",
-            "--edition=2024",
-            "--emit=metadata",
-            "--crate-type=lib",
-            "-Adead_code",
-            "-Dwarnings",
-        ])
-        .arg(format!("--extern=ecs_runtime={}", library.display()))
-        .arg(format!("-Ldependency={}", deps.display()))
-        .env_remove("CARGO_MANIFEST_DIR")
-        .current_dir(folder.path())
-        .output()
-        .unwrap();
-    let text = String::from_utf8(output.stderr).unwrap();
+    let mut hasher = DefaultHasher::new();
+    program.hash(&mut hasher);
+    let name = format!("saving-{:x}", hasher.finish());
+    // The hygiene matrix has just this dependency too, so the two share one check of Arrow.
+    let rest = format!(
+        "[dependencies]\necs-runtime = {{ {}, features = [\"history\"] }}\n[workspace]",
+        runtime()
+    );
+    let scratch = Scratch::new(&name);
+    scratch.write("Cargo.toml", &manifest(&name, 2024, &rest));
+    scratch.write(
+        "src/lib.rs",
+        &format!("#![allow(dead_code)]\nuse ecs_runtime::prelude::*;\n{program}"),
+    );
+    let (_, text) = scratch.cargo("check", &[]);
     let errors = text
         .lines()
-        .filter(|line| line.starts_with("error") && !line.contains("aborting"));
+        .filter(|line| line.starts_with("error") && !line.contains("could not compile"));
     (errors.map(String::from).collect(), text)
 }
 
