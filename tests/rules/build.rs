@@ -2,12 +2,14 @@
 
 mod oracle;
 mod scenario;
+mod step;
 
 use std::path::Path;
 use std::{env, fs};
 
 use oracle::CONFLICT;
 use scenario::{COMPILED, Kind, Query, Scenario, Term, elements};
+use step::{Field, Param, Step, System};
 
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
@@ -61,6 +63,16 @@ fn module(seed: u64) -> String {
             steps.push(name);
         }
     }
+    // The real manifest lists each step that the oracle accepts.
+    let (mut all_steps, mut sound_steps) = (String::new(), String::new());
+    for (index, step) in scenario.steps.iter().enumerate() {
+        source += &schedule(&scenario, index, step);
+        all_steps += &format!("(<Step{index} as AsStep>::__STEP, try_new::<Game, Step{index}>), ");
+        if scenario.step_lints(step).is_empty() {
+            sound_steps += &format!("Step{index}, ");
+        }
+    }
+    let fields = fields(&scenario);
     let registered = list(scenario.registered.iter().map(|index| format!("A{index}")));
     let (steps, systems) = (steps.join(", "), systems.join(", "));
     let spawns = list(scenario.entities().into_iter().map(|(archetype, has)| {
@@ -73,9 +85,9 @@ fn module(seed: u64) -> String {
     }));
     source
         + &format!(
-            "#[manifest(archetypes({registered}), systems({steps}))]
+            "#[manifest(archetypes({registered}), systems({steps}), schedules({sound_steps}))]
             #[derive(Default)]
-            struct Game {{ log: Log }}
+            struct Game {{ log: Log, {fields} }}
 
             fn populated() -> (World<Game>, Vec<u64>) {{
                 let mut world = World::new(Game::default());
@@ -86,6 +98,7 @@ fn module(seed: u64) -> String {
             pub const COMPILED: Compiled = Compiled {{
                 manifest: <Game as Manifest>::__DESC,
                 systems: &[{systems}],
+                steps: &[{all_steps}],
                 tick: || {{
                     let (mut world, ids) = populated();
                     world.tick().unwrap();
@@ -93,6 +106,65 @@ fn module(seed: u64) -> String {
                 }},
             }};"
         )
+}
+
+fn fields(scenario: &Scenario) -> String {
+    let fields = scenario.fields.iter().enumerate();
+    list(fields.filter_map(|(value, field)| match field {
+        Field::Missing => None,
+        Field::Plain => Some(format!("v{value}: V{value}")),
+        Field::Optional => Some(format!("v{value}: Option<V{value}>")),
+    }))
+}
+
+/// The step's systems, and the schedule `Step{index}`, which has just that step.
+fn schedule(scenario: &Scenario, index: usize, step: &Step) -> String {
+    let (mut source, mut names) = (String::new(), Vec::new());
+    for (member, phases) in step.iter().enumerate() {
+        let name = format!("Step{index}Member{member}");
+        source += &system(scenario, &name, phases);
+        names.push(name);
+    }
+    let entry = match &names[..] {
+        [only] => only.clone(),
+        _ => format!("parallel({})", names.join(", ")),
+    };
+    source + &format!("#[schedule({entry})] struct Step{index};\n")
+}
+
+fn system(scenario: &Scenario, name: &str, phases: &System) -> String {
+    let mut source = format!("#[derive(Default)] struct {name};\n#[system] impl {name} {{\n");
+    for (index, phase) in phases.iter().enumerate() {
+        let params = phase.iter().enumerate();
+        let params = list(params.map(|(at, &it)| format!("_p{at}: {}", param(scenario, it))));
+        source += &format!("#[phase] fn phase{index}(&mut self, {params}) {{}}\n");
+    }
+    source + "}\n"
+}
+
+fn param(scenario: &Scenario, param: Param) -> String {
+    match param {
+        Param::Query(query) => format!("Query<{}>", arguments(&scenario.queries[query])),
+        Param::Resource {
+            value,
+            writes,
+            optional,
+        } => {
+            let plain = format!("{}<V{value}>", if writes { "ResMut" } else { "Res" });
+            if optional {
+                format!("Option<{plain}>")
+            } else {
+                plain
+            }
+        }
+        Param::Message { value, writes } => {
+            format!(
+                "Message{}<V{value}>",
+                if writes { "Writer" } else { "Reader" }
+            )
+        }
+        Param::Shared { value } => format!("Shared<V{value}>"),
+    }
 }
 
 fn archetypes(scenario: &Scenario) -> String {

@@ -11,7 +11,7 @@ use ecs_runtime::Manifest;
 use ecs_runtime::prelude::*;
 
 use crate::descriptors::{closed_world, verify};
-use crate::oracle::{CONFLICT, Lints};
+use crate::oracle::{CONFLICT, Lints, MISSING};
 use crate::scenario::{COMPILED, Scenario};
 use crate::{C0, C1, C2, C3, C4, lints_in};
 
@@ -23,10 +23,22 @@ type Run<Visits> = fn() -> (Ids, Visits);
 #[derive(Resource, Default)]
 struct Log(Vec<Ids>);
 
+/// Defines the types that serve as resources, messages and shared values.
+macro_rules! values {
+    ($($name:ident)*) => {$(
+        #[derive(Resource, Message, Default)]
+        struct $name;
+    )*};
+}
+
+values!(V0 V1 V2);
+
 pub struct Compiled {
     manifest: &'static ManifestDesc,
     /// Without waivers, and not in the manifest.
     systems: &'static [Listing],
+    /// The scenario's steps, each with what `World::try_new` finds in it.
+    steps: &'static [(StepDesc, fn() -> Lints)],
     /// Runs the manifest, which has a system for each query and pair that has no conflict.
     tick: Run<Vec<Ids>>,
 }
@@ -46,12 +58,16 @@ impl Listing {
         Self {
             queries,
             step: S::__STEP,
-            try_new: || match World::try_new(Unchecked::<M, S>(M::default(), PhantomData)) {
-                Ok(_) => Lints::new(),
-                Err(error) => lints_in(&error.to_string()),
-            },
+            try_new: try_new::<M, S>,
             on_host,
         }
+    }
+}
+
+fn try_new<M: Manifest + Default, S: AsStep + 'static>() -> Lints {
+    match World::try_new(Unchecked::<M, S>(M::default(), PhantomData)) {
+        Ok(_) => Lints::new(),
+        Err(error) => lints_in(&error.to_string()),
     }
 }
 
@@ -107,6 +123,29 @@ fn the_build_and_a_new_world_find_the_same_faults() {
         }
     }
     assert_eq!(seen.len(), 4, "the scenarios have only {seen:?}");
+}
+
+#[test]
+fn they_find_the_same_faults_across_phases_and_groups() {
+    let mut seen = Lints::new();
+    for (scenario, compiled) in scenarios() {
+        let world = closed_world(compiled.manifest.archetypes, compiled.manifest.fields);
+        assert_eq!(scenario.steps.len(), compiled.steps.len());
+        for (step, &(descriptor, try_new)) in scenario.steps.iter().zip(compiled.steps) {
+            let expected = scenario.step_lints(step);
+            assert_eq!(
+                verify(&world, descriptor),
+                expected,
+                "{step:?} of {scenario:#?}"
+            );
+            assert_eq!(try_new(), expected, "{step:?} of {scenario:#?}");
+            seen.extend(expected);
+        }
+    }
+    assert!(
+        seen.contains(CONFLICT) && seen.contains(MISSING),
+        "the steps have only {seen:?}"
+    );
 }
 
 #[test]

@@ -11,6 +11,7 @@ use ecs_runtime::{Archetype, Component};
 
 use crate::oracle::Lints;
 use crate::scenario::{self, COMPONENTS, Scenario, elements};
+use crate::step::{self, Field, Param, Step};
 use crate::{C0, C1, C2, C3, C4, lints_in, term_kind};
 
 const DESCRIPTORS: [&ComponentDesc; COMPONENTS] =
@@ -30,33 +31,81 @@ impl Build {
         }
         let listed = scenario.registered.iter();
         let queries = scenario.queries.iter();
+        let fields = scenario.fields.into_iter().enumerate();
+        let fields = fields.filter(|&(_, field)| field != Field::Missing);
+        let fields = leak(fields.map(|(value, field)| FieldDesc {
+            name: "field",
+            span: [0; 4],
+            offset: 0,
+            resource: leak_one(value_type(value)),
+            optional: field == Field::Optional,
+        }));
         Self {
-            world: closed_world(leak(listed.map(|&it| (archetypes[it], [0; 4]))), &[]),
+            world: closed_world(leak(listed.map(|&it| (archetypes[it], [0; 4]))), fields),
             queries: queries.map(|it| query(it, &archetypes)).collect(),
         }
     }
 
-    /// The queries are in one system, or each in a member of a parallel group.
-    pub fn lints(&self, queries: &[usize], parallel: bool) -> Lints {
-        let step = match parallel {
-            true => StepDesc::Parallel(leak(queries.chunks(1).map(|query| self.system(query)))),
-            false => StepDesc::System(self.system(queries)),
+    pub fn lints(&self, step: &Step) -> Lints {
+        let step = match leak(step.iter().map(|system| self.system(system))) {
+            [only] => StepDesc::System(only),
+            members => StepDesc::Parallel(members),
         };
         verify(&self.world, step)
     }
 
-    fn system(&self, queries: &[usize]) -> &'static SystemDesc {
-        let params = leak(queries.iter().map(|&query| ParamDesc {
-            name: "query",
-            text: "Query",
-            span: [0; 4],
-            access: Access::Query(self.queries[query]),
-        }));
-        Box::leak(Box::new(SystemDesc {
-            phases: leak([PhaseDesc { name: "", params }]),
+    fn system(&self, phases: &step::System) -> &'static SystemDesc {
+        let phase = |params: &step::Phase| PhaseDesc {
+            name: "",
+            params: leak(params.iter().map(|&param| self.param(param))),
+        };
+        leak_one(SystemDesc {
+            phases: leak(phases.iter().map(phase)),
             ..*<ui_tests::keep_score as System>::__DESC
-        }))
+        })
     }
+
+    fn param(&self, param: Param) -> ParamDesc {
+        let mut text = "Param";
+        let access = match param {
+            Param::Query(query) => Access::Query(self.queries[query]),
+            Param::Resource {
+                value,
+                writes,
+                optional,
+            } => Access::Resource {
+                ty: leak_one(value_type(value)),
+                writes,
+                optional,
+            },
+            Param::Message { value, writes } => Access::Message {
+                message: leak_one(MessageDesc {
+                    ty: value_type(value),
+                    waivers: &[],
+                    runtime: &(),
+                }),
+                writes,
+            },
+            // A shared type has no key, so the build tells two apart by their spelling.
+            Param::Shared { value } => {
+                text = format!("Shared<V{value}>").leak();
+                Access::Shared(leak_one(TypeDesc {
+                    is_generic: true,
+                    ..value_type(0)
+                }))
+            }
+        };
+        ParamDesc {
+            name: "param",
+            text,
+            span: [0; 4],
+            access,
+        }
+    }
+}
+
+fn value_type(value: usize) -> TypeDesc {
+    TypeDesc::of::<()>("Value", Site::NOWHERE, value as u64, false)
 }
 
 pub fn closed_world(
@@ -100,6 +149,10 @@ fn leak<T>(items: impl IntoIterator<Item = T>) -> &'static [T] {
     Vec::from_iter(items).leak()
 }
 
+fn leak_one<T>(item: T) -> &'static T {
+    Box::leak(Box::new(item))
+}
+
 fn archetype(
     own: &scenario::Archetype,
     key: u64,
@@ -114,7 +167,7 @@ fn archetype(
     let parents = leak(elements(own.parents).map(|parent| earlier[parent]));
     let flat = Inheritance::new(TypeDesc { key, ..model.ty }, parents, leak(members));
     let (lineage, members) = (flat.lineage::<8>(), flat.members::<COMPONENTS>());
-    Box::leak(Box::new(ArchetypeDesc {
+    leak_one(ArchetypeDesc {
         provided: &[],
         ty: flat.ty,
         parents,
@@ -127,7 +180,7 @@ fn archetype(
             members: members[..flat.members_len].to_vec().leak(),
         },
         ..*model
-    }))
+    })
 }
 
 fn query(query: &scenario::Query, archetypes: &[&'static ArchetypeDesc]) -> QueryDesc {

@@ -1,17 +1,22 @@
 //! The build, the checker's model and the runtime against a brute-force oracle, on seeded random
-//! hierarchies and queries.
+//! hierarchies, queries and steps.
+//!
+//! `scenario` and `step` draw a program, and `oracle` says what is wrong with it. `descriptors`,
+//! `model` and `build.rs` each translate it for one of the judges. So a new term or parameter needs
+//! a way to be drawn, its meaning in the oracle, and the three translations.
 
 mod compiled;
 mod descriptors;
 mod model;
 mod oracle;
 mod scenario;
+mod step;
 
 use std::collections::BTreeMap;
 
 use ecs_runtime::prelude::*;
 
-use crate::oracle::{CONFLICT, Lints, UNDECLARED, UNREGISTERED, UNSATISFIABLE};
+use crate::oracle::{CONFLICT, Lints, MISSING, UNDECLARED, UNREGISTERED, UNSATISFIABLE};
 use crate::scenario::{Kind, Scenario};
 
 /// Defines a tracked component for each way to store one.
@@ -50,7 +55,7 @@ fn term_kind(kind: Kind) -> ecs_runtime::__private::rules::TermKind {
 }
 
 fn lints_in(message: &str) -> Lints {
-    let all = [UNSATISFIABLE, UNDECLARED, UNREGISTERED, CONFLICT].into_iter();
+    let all = [UNSATISFIABLE, UNDECLARED, UNREGISTERED, CONFLICT, MISSING].into_iter();
     all.filter(|lint| message.contains(&format!("{lint}: ")))
         .collect()
 }
@@ -70,10 +75,11 @@ fn the_build_and_the_model_agree_with_the_oracle() {
         for (queries, parallel) in singles.chain(pairs) {
             let expected = scenario.lints(&queries);
             let context = || format!("seed {seed}, queries {queries:?} of {scenario:#?}");
-            assert_eq!(model.lints(&queries, parallel), expected, "{}", context());
+            let step = step::of_queries(&queries, parallel);
+            assert_eq!(model.lints(&step), expected, "{}", context());
 
             // An undeclared demand is a trait error, which const evaluation does not repeat.
-            let mut found = build.lints(&queries, parallel);
+            let mut found = build.lints(&step);
             let is_refused = |&query: &usize| scenario.demands_undeclared(&scenario.queries[query]);
             found.extend(queries.iter().any(is_refused).then_some(UNDECLARED));
             assert_eq!(found, expected, "{}", context());
@@ -89,6 +95,29 @@ fn the_build_and_the_model_agree_with_the_oracle() {
             &[CONFLICT],
         ] {
             let count = seen[&(queries, lints.iter().copied().collect())];
+            assert!(count >= 300, "only {count} cases of {lints:?}");
+        }
+    }
+}
+
+#[test]
+fn they_agree_on_every_kind_of_parameter_across_phases_and_groups() {
+    let mut seen = BTreeMap::new();
+    for seed in 0..1000 {
+        let scenario = Scenario::new(seed);
+        let build = descriptors::Build::new(&scenario, seed);
+        let model = model::Model::new(&scenario);
+        for step in &scenario.steps {
+            let expected = scenario.step_lints(step);
+            let context = || format!("seed {seed}, {step:?} of {scenario:#?}");
+            assert_eq!(model.lints(step), expected, "{}", context());
+            assert_eq!(build.lints(step), expected, "{}", context());
+            *seen.entry((step.len() > 1, expected)).or_insert(0) += 1;
+        }
+    }
+    for parallel in [false, true] {
+        for lints in [&[][..], &[CONFLICT], &[MISSING]] {
+            let count = seen[&(parallel, lints.iter().copied().collect())];
             assert!(count >= 300, "only {count} cases of {lints:?}");
         }
     }

@@ -6,12 +6,13 @@ use contracts_model::program::*;
 
 use crate::oracle::Lints;
 use crate::scenario::{self, COMPONENTS, Scenario, elements};
-use crate::term_kind;
+use crate::{step, term_kind};
 
 pub struct Model {
     program: Program,
     queries: Vec<Query>,
     registered: Vec<usize>,
+    fields: Vec<Field>,
 }
 
 impl Model {
@@ -21,25 +22,38 @@ impl Model {
             tracked: true,
             sparse: false,
         };
+        let message = Message {
+            item: Item::default(),
+            waivers: Vec::new(),
+        };
+        let fields = scenario.fields.into_iter().enumerate();
+        let fields = fields.filter(|&(_, field)| field != step::Field::Missing);
+        let fields = fields.map(|(resource, field)| Field {
+            name: String::new(),
+            resource,
+            optional: field == step::Field::Optional,
+            span: Span::default(),
+        });
         Self {
             program: Program {
                 components: vec![component; COMPONENTS],
+                resources: vec![Item::default(); step::VALUES],
+                messages: vec![message; step::VALUES],
                 archetypes: scenario.archetypes.iter().map(archetype).collect(),
                 ..Program::default()
             },
             queries: scenario.queries.iter().map(query).collect(),
             registered: scenario.registered.clone(),
+            fields: fields.collect(),
         }
     }
 
-    /// The queries are in one system, or each in a member of a parallel group.
-    pub fn lints(&self, queries: &[usize], parallel: bool) -> Lints {
+    pub fn lints(&self, step: &step::Step) -> Lints {
         let mut program = self.program.clone();
-        let groups = queries.chunks(if parallel { 1 } else { queries.len() });
-        program.systems = groups.map(|queries| self.system(queries)).collect();
-        let step = match parallel {
-            true => Step::Parallel((0..queries.len()).collect()),
-            false => Step::System(0),
+        program.systems = step.iter().map(|system| self.system(system)).collect();
+        let step = match step.len() {
+            1 => Step::System(0),
+            members => Step::Parallel((0..members).collect()),
         };
         let span = Span::default();
         program.manifests = vec![self.manifest(vec![Entry { step, span }])];
@@ -65,28 +79,52 @@ impl Model {
         Manifest {
             item: Item::default(),
             archetypes: listed.map(|&index| Listed { index, span }).collect(),
-            fields: Vec::new(),
+            fields: self.fields.clone(),
             systems,
             schedules: Vec::new(),
             waivers: Vec::new(),
         }
     }
 
-    fn system(&self, queries: &[usize]) -> System {
-        let param = |&query: &usize| Param {
+    fn system(&self, phases: &step::System) -> System {
+        let phase = |params: &step::Phase| Phase {
             name: String::new(),
-            text: String::new(),
-            span: Span::default(),
-            access: Access::Query(self.queries[query].clone()),
+            params: params.iter().map(|&param| self.param(param)).collect(),
         };
         System {
             item: Item::default(),
-            phases: vec![Phase {
-                name: String::new(),
-                params: queries.iter().map(param).collect(),
-            }],
+            phases: phases.iter().map(phase).collect(),
             calls: Vec::new(),
             waivers: Vec::new(),
+        }
+    }
+
+    fn param(&self, param: step::Param) -> Param {
+        let access = match param {
+            step::Param::Query(query) => Access::Query(self.queries[query].clone()),
+            step::Param::Resource {
+                value,
+                writes,
+                optional,
+            } => Access::Resource {
+                resource: value,
+                writes,
+                optional,
+            },
+            step::Param::Message { value, writes } => Access::Message {
+                message: value,
+                writes,
+            },
+            step::Param::Shared { value } => Access::Shared {
+                slot: value,
+                name: String::new(),
+            },
+        };
+        Param {
+            name: String::new(),
+            text: String::new(),
+            span: Span::default(),
+            access,
         }
     }
 }

@@ -1,14 +1,16 @@
-//! The rules by brute force, over every entity that a manifest allows. It shares no code with the
-//! runtime. The build script uses this file too.
+//! The rules by brute force, over every entity that a manifest allows and every moment of a step.
+//! It shares no code with the runtime. The build script uses this file too.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::scenario::{Kind, Query, Scenario, Set, Term};
+use crate::step::{Field, Param, Step};
 
 pub const UNSATISFIABLE: &str = "unsatisfiable_query";
 pub const UNDECLARED: &str = "undeclared_component";
 pub const UNREGISTERED: &str = "unregistered_archetype";
 pub const CONFLICT: &str = "conflicting_access";
+pub const MISSING: &str = "missing_resource";
 
 pub type Lints = BTreeSet<&'static str>;
 
@@ -51,6 +53,42 @@ impl Scenario {
             {
                 lints.insert(CONFLICT);
             }
+        }
+        lints
+    }
+
+    /// What is wrong with the step, found by handing out all that its systems hold at each moment.
+    pub fn step_lints(&self, step: &Step) -> Lints {
+        let mut lints = Lints::new();
+        for moment in moments(step) {
+            let mut queries = Vec::new();
+            // For each value, whether each of its borrows writes.
+            let mut borrows = BTreeMap::<_, Vec<bool>>::new();
+            let mut borrow = |value, writes| borrows.entry(value).or_default().push(writes);
+            for (member, param) in moment {
+                match param {
+                    Param::Query(query) => queries.push(query),
+                    Param::Resource {
+                        value,
+                        writes,
+                        optional,
+                    } => {
+                        borrow(Value::Resource(value), writes);
+                        if !optional && self.fields[value] != Field::Plain {
+                            lints.insert(MISSING);
+                        }
+                    }
+                    Param::Message { value, writes } => borrow(Value::Message(value), writes),
+                    Param::Shared { value } => borrow(Value::Shared { member, value }, true),
+                }
+            }
+            if borrows
+                .values()
+                .any(|all| all.len() > 1 && all.contains(&true))
+            {
+                lints.insert(CONFLICT);
+            }
+            lints.extend(self.lints(&queries));
         }
         lints
     }
@@ -114,6 +152,29 @@ impl Scenario {
         let kinds = [Read, Write, OptionalRead, OptionalWrite];
         written(query).any(|component| self.uses(query, component, &kinds) > 1)
     }
+}
+
+/// Something that exists once while a step runs.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Value {
+    Resource(usize),
+    Message(usize),
+    Shared { member: usize, value: usize },
+}
+
+/// The parameters that are alive together, each with its member, for every way in which each member
+/// of the step can be in one of its phases.
+fn moments(step: &Step) -> Vec<Vec<(usize, Param)>> {
+    let mut moments = vec![Vec::new()];
+    for (member, system) in step.iter().enumerate() {
+        for earlier in std::mem::take(&mut moments) {
+            for phase in system {
+                let own = phase.iter().map(|&param| (member, param));
+                moments.push(earlier.iter().copied().chain(own).collect());
+            }
+        }
+    }
+    moments
 }
 
 fn written(query: &Query) -> impl Iterator<Item = usize> {

@@ -1,6 +1,8 @@
-//! Random hierarchies and queries, from a seed. The build script uses this file too.
+//! Random hierarchies, queries and steps, from a seed. The build script uses this file too.
 
 use fastrand::Rng;
+
+use crate::step::{Field, Step, VALUES, random_steps};
 
 pub const COMPONENTS: usize = 5;
 /// The seeds of the scenarios that are also compiled.
@@ -66,6 +68,10 @@ pub struct Scenario {
     /// In the manifest's order.
     pub registered: Vec<usize>,
     pub queries: Vec<Query>,
+    /// For each resource.
+    pub fields: [Field; VALUES],
+    /// None has a query that is a trait error, so each can be compiled.
+    pub steps: Vec<Step>,
 }
 
 impl Scenario {
@@ -75,12 +81,19 @@ impl Scenario {
             archetypes: Vec::new(),
             registered: Vec::new(),
             queries: Vec::new(),
+            fields: [Field::Missing; VALUES],
+            steps: Vec::new(),
         };
         for _ in 0..rng.usize(3..=7) {
             scenario.add_archetype(rng);
         }
         rng.shuffle(&mut scenario.registered);
         scenario.queries = (0..12).map(|_| scenario.query(rng)).collect();
+        let fields = [Field::Missing, Field::Plain, Field::Plain, Field::Optional];
+        scenario.fields.fill_with(|| rng.choice(fields).unwrap());
+        let compiles = |&index: &usize| !scenario.demands_undeclared(&scenario.queries[index]);
+        let queries: Vec<_> = (0..scenario.queries.len()).filter(compiles).collect();
+        scenario.steps = random_steps(rng, &queries);
         scenario
     }
 
