@@ -1,7 +1,9 @@
 //! Each folder of the runtime imports only those before it.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
+
+use crate::{files_in, repository};
 
 const LAYERS: [&str; 10] = [
     "base", "declare", "verify", "storage", "query", "system", "schedule", "world", "save",
@@ -12,22 +14,7 @@ const LAYERS: [&str; 10] = [
 const AT_THE_ROOT: [&str; 2] = ["lib.rs", "private.rs"];
 
 fn source_folder() -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("src")
-}
-
-fn files_in(folder: &Path) -> Vec<PathBuf> {
-    let paths = fs::read_dir(folder)
-        .unwrap()
-        .map(|entry| entry.unwrap().path());
-    paths
-        .flat_map(|path| {
-            if path.is_dir() {
-                files_in(&path)
-            } else {
-                vec![path]
-            }
-        })
-        .collect()
+    repository().join("ecs-runtime/src")
 }
 
 /// What is wrong with the paths in a file of `layer`, which is `depth` modules below the root.
