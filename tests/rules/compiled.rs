@@ -18,6 +18,8 @@ use crate::{C0, C1, C2, C3, C4, lints_in};
 type Ids = Vec<u64>;
 /// Spawns the oracle's entities, and returns their ids and what was visited.
 type Run<Visits> = fn() -> (Ids, Visits);
+/// Makes a world with one step, and returns what was wrong with it.
+type TryNew = fn() -> Lints;
 
 /// What the first query of each system visited.
 #[derive(Resource, Default)]
@@ -38,7 +40,7 @@ pub struct Compiled {
     /// Without waivers, and not in the manifest.
     systems: &'static [Listing],
     /// The scenario's steps, each with what `World::try_new` finds in it.
-    steps: &'static [(StepDesc, fn() -> Lints)],
+    steps: &'static [(StepDesc, TryNew)],
     /// Runs the manifest, which has a system for each query and pair that has no conflict.
     tick: Run<Vec<Ids>>,
 }
@@ -46,7 +48,7 @@ pub struct Compiled {
 struct Listing {
     queries: &'static [usize],
     step: StepDesc,
-    try_new: fn() -> Lints,
+    try_new: TryNew,
     on_host: Option<Run<Ids>>,
 }
 
