@@ -172,6 +172,43 @@ fn a_later_runtime_says_what_to_install() {
 }
 
 #[test]
+fn the_runtime_of_version_1_is_judged_without_its_host() {
+    // Like that runtime, this one prints version 1 and leaves no evidence of the host.
+    let runtime = r#"
+        pub mod __private {
+            pub fn print_program() { println!("{}", include_str!("manifest.json")) }
+        }
+        pub mod evidence {
+            pub fn created<M>() { std::hint::black_box(std::any::type_name::<M>()); }
+            pub fn restored<M>() { std::hint::black_box(std::any::type_name::<M>()); }
+        }"#;
+    let main = "use ecs_runtime::evidence::*; struct Space; fn main() { created::<Space>(); }";
+    let sample = include_str!("../../contract-check/samples/manifest-v1.json");
+    let listed =
+        r#""schedules":[{"index":0,"span":{"line":1,"column":1,"end_line":1,"end_column":2}}]"#;
+    let fixture = Fixture::new("future", "past");
+    fixture.edit("Cargo.toml", ("# ecs-runtime", "ecs-runtime"));
+    fixture.edit("Cargo.toml", ("\"future\"", "\"space\""));
+    fixture.edit(".runtime/Cargo.toml", ("9.1.0", "0.1.0"));
+    fixture.write(".runtime/src/lib.rs", runtime);
+    fixture.write(
+        ".runtime/src/manifest.json",
+        String::from_iter(sample.split_whitespace()),
+    );
+    fixture.edit(".runtime/src/manifest.json", ("\"schedules\":[]", listed));
+    fixture.write("src/main.rs", main);
+    // The second run reads what the first one kept.
+    for _ in 0..2 {
+        let run = fixture.check("").ends(0).says("no code spawns `Ship`");
+        run.says("Skipped `never_run` for `Space`: its ecs-runtime is older");
+    }
+
+    fixture.edit("src/main.rs", ("(); }", "(); restored::<Space>(); }"));
+    let run = fixture.check("").ends(0).finds(&[]);
+    run.says("`never_spawned` and `never_run` for `Space`: its ecs-runtime is older");
+}
+
+#[test]
 fn the_whole_surface_raises_nothing() {
     let fixture = Fixture::new("space", "surface");
     let surface = std::fs::read(repository().join("examples/surface/src/main.rs"));

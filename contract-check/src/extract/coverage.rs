@@ -11,7 +11,8 @@ use super::{RUNTIME_CRATE, symbols};
 use crate::subject::{Coverage, Host, Merger, Obstacle, Reach, Unknown, crate_of, items};
 use contracts_model::program::Program;
 
-pub fn coverage(
+/// Which crates may have users that the build did not see.
+pub fn of_crates(
     program: &Program,
     merger: &Merger,
     build: &Build,
@@ -87,7 +88,6 @@ pub fn coverage(
             coverage.open_crates.insert(name);
         }
     }
-    add_evidence(&mut coverage, program, merger, build);
     coverage
 }
 
@@ -122,10 +122,18 @@ fn dependents(packages: &[Package], kinds: &[DependencyKind]) -> DiGraph<(), ()>
 }
 
 /// Adds what the binaries can do to the worlds of each manifest, or why that is not wholly known.
-fn add_evidence(coverage: &mut Coverage, program: &Program, merger: &Merger, build: &Build) {
+/// `old_runtimes` says for each target whether it has the runtime of manifest version 1.
+pub fn add_evidence(
+    coverage: &mut Coverage,
+    program: &Program,
+    merger: &Merger,
+    build: &Build,
+    old_runtimes: &[bool],
+) {
     let mut reaches = BTreeMap::<usize, Reach>::new();
     let mut hosts = BTreeMap::<usize, Host>::new();
     let mut obstacles = BTreeMap::new();
+    let mut on_old_runtime = BTreeSet::<usize>::new();
     for (part, built) in build.targets.iter().enumerate() {
         let (manifests, target) = (merger.manifests_of(part), &built.target);
         let mut kinds = target.crate_types.iter();
@@ -147,6 +155,9 @@ fn add_evidence(coverage: &mut Coverage, program: &Program, merger: &Merger, bui
         if evidence.is_incomplete {
             hinder(Obstacle::ForeignCode);
         }
+        if old_runtimes[part] {
+            on_old_runtime.extend(manifests);
+        }
         for &manifest in manifests {
             let host = hosts.entry(manifest).or_default();
             host.viewed.extend(&evidence.viewed);
@@ -165,19 +176,25 @@ fn add_evidence(coverage: &mut Coverage, program: &Program, merger: &Merger, bui
         .any(|each| crate_name(&each.target) == RUNTIME_CRATE && !each.profile.debug_assertions);
     for (manifest, item) in program.manifests.iter().map(|each| &each.item).enumerate() {
         let host = hosts.remove(&manifest);
-        let is_in_binary = host.is_some();
-        coverage
-            .hosts
-            .extend(host.map(|host| Host { manifest, ..host }));
+        let (is_in_binary, is_old) = (host.is_some(), on_old_runtime.contains(&manifest));
+        let loads = host.as_ref().is_some_and(|host| host.loads);
+        if let Some(host) = host.filter(|_| !is_old) {
+            coverage.hosts.push(Host { manifest, ..host });
+        }
         if !coverage.knows_users_of(item) {
             continue;
         }
         let reason = match (obstacles.remove(&manifest), reaches.remove(&manifest)) {
             _ if has_dylib => Obstacle::Dylib,
             (Some(obstacle), _) => obstacle,
+            // Version 1's rule: a loaded save may hold anything.
+            (None, Some(_)) if is_old && loads => Obstacle::OldRuntime,
             (None, Some(reach)) => {
                 coverage.reach.push(Reach { manifest, ..reach });
-                continue;
+                if !is_old {
+                    continue;
+                }
+                Obstacle::OldRuntime
             }
             (None, None) if is_in_binary && lacks_assertions => Obstacle::NoDebugAssertions,
             (None, None) => Obstacle::NoBinary,

@@ -48,9 +48,13 @@ pub fn extract(cli: &Cli, workspace: &Workspace, reporter: &mut Reporter) -> Res
     }
 
     let build = build::build(cli, metadata, folder.as_std_path(), reporter)?;
-    let programs = probe::programs(&build)?;
+    let probed = probe::probe_all(&build)?.into_iter();
+    let (programs, old_runtimes): (Vec<_>, Vec<_>) = probed
+        .map(|each| (each.program, each.has_old_runtime))
+        .unzip();
     let (program, merger) = Merger::merge(programs);
-    let coverage = coverage::coverage(&program, &merger, &build, &metadata.packages);
+    let mut coverage = coverage::of_crates(&program, &merger, &build, &metadata.packages);
+    coverage::add_evidence(&mut coverage, &program, &merger, &build, &old_runtimes);
     Ok(Subject { program, coverage })
 }
 

@@ -5,9 +5,10 @@
 //! linker keeps only the instantiations that `main` can reach, and their symbols spell out the types.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::fs::File;
 use std::path::Path;
 
-use object::{Object, ObjectSymbol};
+use object::{Object, ObjectSymbol, ReadCache};
 
 use crate::subject::{Host, Reach};
 use contracts_model::program::{Item, Program};
@@ -32,8 +33,9 @@ pub struct Evidence {
 
 /// `None` if the binary has no symbols to read.
 pub fn evidence(executable: &Path, program: &Program) -> Option<Evidence> {
-    let bytes = std::fs::read(executable).ok()?;
-    let file = object::File::parse(&*bytes).ok()?;
+    // Most of a debug binary is debug info, so only the parts that are asked for are read.
+    let parts = ReadCache::new(File::open(executable).ok()?);
+    let file = object::File::parse(&parts).ok()?;
     // MSVC keeps symbols in another file.
     file.symbols().next()?;
     let names = file.symbols().filter_map(|symbol| symbol.name().ok());

@@ -50,15 +50,12 @@ pub enum Reason {
 impl Reason {
     /// Why some of the code that works on this world was not seen, if that is so.
     pub fn of_world(survey: &Survey<'_>, world: &World<'_>) -> Option<Self> {
-        if world.reach.is_some() {
-            return world.host.is_none().then_some(Self::NotInFile);
+        if world.reach.is_some() && world.host.is_some() {
+            return None;
         }
         let of_crate = Self::of_item(survey.coverage, &world.manifest.item);
-        Some(
-            of_crate
-                .or(world.obstacle.map(Self::Obstacle))
-                .unwrap_or(Self::NotInFile),
-        )
+        let of_build = world.obstacle.map_or(Self::NotInFile, Self::Obstacle);
+        Some(of_crate.unwrap_or(of_build))
     }
 
     /// Why some users of the item were not seen, if that is so.
@@ -92,6 +89,9 @@ impl Reason {
             Self::Obstacle(Obstacle::Dylib) => "the build has a `dylib`, whose code is not seen",
             Self::Obstacle(Obstacle::ForeignCode) => {
                 "a crate outside the workspace has compiled code that works on a world"
+            }
+            Self::Obstacle(Obstacle::OldRuntime) => {
+                "its ecs-runtime is older than this checker, and does not show all that the host does"
             }
             Self::NotInFile => "the manifest file does not say what the compiled program does",
             Self::NoLock => "there is no contracts.lock; `cargo contract-check lock` writes it",

@@ -21,7 +21,8 @@ pub struct Coverage {
     pub reach: Vec<Reach>,
     /// One for each manifest that is in a binary whose symbols were read. Version 1 has none.
     pub hosts: Vec<Host>,
-    /// Why a manifest has no `reach`, where the lists of crates do not say. Version 1 has none.
+    /// Why a manifest lacks a `reach` or a host, where the lists of crates do not say. Version 1
+    /// has none.
     pub unknown: Vec<Unknown>,
 }
 
@@ -82,6 +83,8 @@ pub enum Obstacle {
     Dylib,
     /// A crate outside the workspace works on a world, under symbols that leave out the types.
     ForeignCode,
+    /// The runtime writes manifest version 1, and leaves no evidence of what the host does.
+    OldRuntime,
 }
 
 impl Coverage {

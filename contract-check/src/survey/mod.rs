@@ -40,7 +40,7 @@ pub struct World<'a> {
     pub reach: Option<&'a Reach>,
     /// `None` where no binary was read. It may be incomplete where there is no `reach`.
     pub host: Option<&'a Host>,
-    /// Why there is no `reach`, if the build can say.
+    /// Why one of those two is missing, if the build can say.
     pub obstacle: Option<Obstacle>,
 }
 

@@ -18,8 +18,15 @@ use crate::subject::{self, Subject};
 use contracts_model::program::Program;
 use contracts_model::wire::{self, VERSION};
 
-/// The program of each target, in order.
-pub fn programs(build: &Build) -> Result<Vec<Program>> {
+/// What the probe of one target printed.
+pub struct Probed {
+    pub program: Program,
+    /// Whether its runtime writes version 1, and so leaves no evidence of what the host does.
+    pub has_old_runtime: bool,
+}
+
+/// One for each target, in order.
+pub fn probe_all(build: &Build) -> Result<Vec<Probed>> {
     let runtimes = build.runtimes();
     let next = AtomicUsize::new(0);
     let work = || {
@@ -27,7 +34,7 @@ pub fn programs(build: &Build) -> Result<Vec<Program>> {
         let targets = indices.map_while(|index| Some((index, build.targets.get(index)?)));
         let probe = |built: &Built| {
             let context = || format!("could not read the manifest of `{}`", built.target.name);
-            program(build, built, &runtimes).with_context(context)
+            cached_probe(build, built, &runtimes).with_context(context)
         };
         let results = targets.map(|(index, built)| (index, probe(built)));
         results.collect::<Vec<_>>()
@@ -41,33 +48,33 @@ pub fn programs(build: &Build) -> Result<Vec<Program>> {
             .collect()
     });
     results.sort_by_key(|(index, _)| *index);
-    results.into_iter().map(|(_, program)| program).collect()
+    results.into_iter().map(|(_, probed)| probed).collect()
 }
 
-/// A target's program is kept until cargo compiles the target again.
-fn program(build: &Build, built: &Built, runtimes: &[Runtime]) -> Result<Program> {
+/// What a probe printed is kept until cargo compiles the target again.
+fn cached_probe(build: &Build, built: &Built, runtimes: &[Runtime]) -> Result<Probed> {
+    let empty = || wire::to_json(Program::default());
     if runtimes.is_empty() {
-        return Ok(Program::default());
+        return parse(&empty());
     }
     let scratch = built.unit.scratch();
     let cache = scratch.join("program");
     let key = format!("{:?}\n", built.unit.compiled_at);
     if let Ok(cached) = fs::read_to_string(&cache)
-        && let Some(json) = cached.strip_prefix(&key)
-        && let Ok(subject) = Subject::from_json(json)
+        && let Some(Ok(probed)) = cached.strip_prefix(&key).map(parse)
     {
-        return Ok(subject.program);
+        return Ok(probed);
     }
     fs::create_dir_all(&scratch)?;
-    let program = probe(build, built, runtimes)?.unwrap_or_default();
+    let json = probe(build, built, runtimes)?.unwrap_or_else(empty);
     let draft = cache.with_extension("draft");
-    fs::write(&draft, key + &wire::to_json(program.clone()))?;
+    fs::write(&draft, key + &json)?;
     fs::rename(draft, cache)?;
-    Ok(program)
+    parse(&json)
 }
 
-/// `None` if the target has no items.
-fn probe(build: &Build, built: &Built, runtimes: &[Runtime]) -> Result<Option<Program>> {
+/// The target's manifest JSON, or `None` if it has no items.
+fn probe(build: &Build, built: &Built, runtimes: &[Runtime]) -> Result<Option<String>> {
     // A target without contracts need not take a probe. One with a panic handler cannot.
     let failure = |error| {
         if uses_runtime(build, built) {
@@ -90,11 +97,9 @@ fn probe(build: &Build, built: &Built, runtimes: &[Runtime]) -> Result<Option<Pr
             drop(fs::remove_file(probe));
             printed
         });
-        match printed.map(|json| parse(&json, runtime)) {
-            Ok(Ok(program)) if subject::items(&program).next().is_some() => {
-                return Ok(Some(program));
-            }
-            Ok(Ok(_)) => {}
+        match printed.map(|json| has_items(&json, runtime).map(|has| has.then_some(json))) {
+            Ok(Ok(Some(json))) => return Ok(Some(json)),
+            Ok(Ok(None)) => {}
             Ok(Err(error)) => outcome = Err(error),
             Err(error) => outcome = outcome.and(failure(error)),
         }
@@ -135,14 +140,22 @@ fn mentions(file: &Path, text: &str) -> bool {
     fs::read(file).is_ok_and(|bytes| memmem::find(&bytes, text.as_bytes()).is_some())
 }
 
-fn parse(json: &str, runtime: &Runtime) -> Result<Program> {
+/// Whether the probe found anything. It is an error if the runtime is newer than this checker.
+fn has_items(json: &str, runtime: &Runtime) -> Result<bool> {
     let version = subject::version_of(json)?;
     ensure!(
-        version == u64::from(VERSION),
-        "ecs-runtime {0} writes manifest version {version}, and this checker reads version \
+        version <= u64::from(VERSION),
+        "ecs-runtime {0} writes manifest version {version}, and this checker reads versions 1 to \
          {VERSION}\n\
          help: run `cargo install --locked cargo-contract-check --version {0}`",
         runtime.version
     );
-    Ok(Subject::from_json(json)?.program)
+    Ok(subject::items(&parse(json)?.program).next().is_some())
+}
+
+fn parse(json: &str) -> Result<Probed> {
+    Ok(Probed {
+        program: Subject::from_json(json)?.program,
+        has_old_runtime: subject::version_of(json)? == 1,
+    })
 }
