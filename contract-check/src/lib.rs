@@ -23,7 +23,7 @@ pub mod fuzzing;
 #[cfg(test)]
 mod mutation;
 #[cfg(test)]
-mod sketch;
+mod testing;
 
 use std::process::ExitCode;
 

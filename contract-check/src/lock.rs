@@ -262,23 +262,25 @@ fn quoted(text: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::sketch::{self, SPACE};
+    use crate::testing::{SPACE, read};
 
-    fn lock(sketch: &str) -> Lock {
-        Lock::of(&Survey::new(&sketch::subject(sketch)))
+    fn lock(program: &str) -> Lock {
+        Lock::of(&Survey::new(&read(program)))
     }
 
     #[test]
     fn any_name_reads_back() {
-        let lock = lock(
-            "archetype Café\"\x7f = A\nsystem s.t = Café\"\x7f &A\nmanifest M = Café\"\x7f ; s.t",
-        );
+        let mut subject = read(SPACE);
+        subject.program.archetypes[1].item.name = "Café\"\x7f".into();
+        subject.program.systems[0].item.name = "s.t".into();
+        let lock = Lock::of(&Survey::new(&subject));
+        assert!(lock.to_text().contains("Café") && lock.to_text().contains("s.t"));
         assert_eq!(Lock::parse(&lock.to_text()).unwrap(), lock);
     }
 
     #[test]
     fn order_and_line_numbers_do_not_matter() {
-        let moved = format!("\n\n{}", SPACE.replace("= Ship Wreck ;", "= Wreck Ship ;"));
+        let moved = format!("\n\n{}", SPACE.replace("(Ship, Wreck)", "(Wreck, Ship)"));
         assert_eq!(lock(&moved).to_text(), lock(SPACE).to_text());
     }
 

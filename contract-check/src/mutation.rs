@@ -13,9 +13,9 @@ use serde_json::{Value, json};
 
 use crate::fuzzing::{LOCK, MANIFEST, use_lock, use_manifest};
 use crate::lock::Lock;
-use crate::sketch;
 use crate::subject::Subject;
 use crate::survey::Survey;
+use crate::testing::{SILENT, messages};
 
 /// Past this, allocation fails and the tests abort.
 #[global_allocator]
@@ -109,7 +109,7 @@ fn the_samples_of_version_1_open_and_agree() {
         Lock::of(&Survey::new(&sample())),
         Lock::parse(LOCK).unwrap()
     );
-    assert_eq!(sketch::findings_in(&sample()), sketch::SILENT);
+    assert_eq!(messages(&sample()), SILENT);
 }
 
 fn sample_of_version_2() -> Subject {
@@ -120,10 +120,10 @@ fn sample_of_version_2() -> Subject {
 fn the_sample_of_version_2_opens_and_its_host_counts() {
     let mut sample = sample_of_version_2();
     assert!(sample.coverage.hosts[0].loads && !sample.coverage.unknown.is_empty());
-    assert_eq!(sketch::findings_in(&sample), sketch::SILENT);
+    assert_eq!(messages(&sample), SILENT);
     // As in version 1: the systems alone are judged, and no schedule is called idle.
     sample.coverage.hosts.clear();
-    let found = sketch::findings_in(&sample);
+    let found = messages(&sample);
     let lints: BTreeSet<_> = found
         .iter()
         .filter_map(|each| each.split(':').next())

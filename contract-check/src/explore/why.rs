@@ -154,11 +154,22 @@ fn reason(survey: &Survey<'_>, query: &Query, archetype: usize) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::sketch::{edited, subject};
+    use crate::testing::read;
 
     #[test]
     fn an_abstract_archetype_is_answered_by_its_heirs() {
-        let subject = subject(&edited(&[("*Hull", "*Hull !Target")]));
+        let subject = read(
+            "
+            #[archetype(abstract)] trait Placed {}
+            #[archetype] trait Ship: Placed {
+                fn hull(&self) -> &Hull;
+                fn target(&self) -> Option<&Target>;
+            }
+            #[archetype] trait Wreck: Placed {}
+            #[system] fn hit(ships: Query<dyn Ship, &mut Hull, Without<Target>>) {}
+            #[manifest(archetypes(Ship, Wreck), systems(hit))] struct Space;
+            ",
+        );
         let text = why(&Survey::new(&subject), "hit", "Placed").unwrap();
         assert!(
             text.contains("and requires `Hull`; an entity is visited if it lacks `Target`"),

@@ -202,11 +202,20 @@ fn resolve<'a>(path: &str, items: impl Iterator<Item = &'a Item> + Clone) -> Vec
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::sketch;
+    use crate::testing;
 
     fn read(calls: &[&str]) -> Evidence {
-        let program =
-            sketch::subject("archetype Ship = Hull Target? Cargo?\nmanifest M = Ship").program;
+        let program = testing::read(
+            "
+            #[archetype] trait Ship {
+                fn hull(&self) -> &Hull;
+                fn target(&self) -> Option<&Target>;
+                fn cargo(&self) -> Option<&Cargo>;
+            }
+            #[manifest(archetypes(Ship))] struct M;
+            ",
+        )
+        .program;
         from_names(
             calls
                 .iter()

@@ -162,55 +162,47 @@ fn distinct<T: Clone + Ord>(mut items: Vec<T>) -> Vec<T> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::sketch::{edited, subject};
-    use crate::survey::Survey;
-
-    const NO_SHIPS: (&str, &str) = ("= Ship Wreck ;", "= Wreck ;");
-
-    /// Each finding's level and labels, where `level` gives that of each use.
-    fn joined(sketch: &str, level: impl Fn(&Finding) -> Level) -> Vec<(Level, Vec<String>)> {
-        let found = crate::lints::run(&Survey::new(&subject(sketch)), None).into_iter();
-        let found = found.filter(|finding| finding.lint.default == Level::Deny);
-        let found = join(found.map(|finding| (level(&finding), finding)).collect());
-        let labels = |finding: Finding| {
-            let labels = [finding.primary].into_iter().chain(finding.labels);
-            labels.map(|label| label.text).collect()
-        };
-        found
-            .into_iter()
-            .map(|(level, finding)| (level, labels(finding)))
-            .collect()
-    }
+    use crate::testing::{findings, messages, read};
 
     #[test]
     fn the_cause_comes_first_and_each_use_is_a_label() {
-        let level = |finding: &Finding| {
-            if finding.message.contains("`hit`") {
-                Level::Deny
-            } else {
-                Level::Warn
-            }
+        let subject = read(
+            "
+            #[archetype] trait Ship {}
+            #[system] fn fire(ships: Query<dyn Ship, ()>) {}
+            #[system] fn hit(ships: Query<dyn Ship, ()>) {}
+            #[manifest(archetypes(), systems(fire, hit))] struct Space;
+            ",
+        );
+        let uses = [Level::Warn, Level::Deny]
+            .into_iter()
+            .zip(findings(&subject));
+        let [(level, finding)] = &join(uses.collect())[..] else {
+            panic!("not one finding")
         };
-        let labels = [
-            "`Space` does not register `Ship`",
-            "query `a` of `fire` is bound to it",
-            "query `a` of `hit` is bound to it",
-        ];
+        assert_eq!(*level, Level::Deny, "the highest level of its uses");
+        assert_eq!(finding.primary.text, "`Space` does not register `Ship`");
         assert_eq!(
-            joined(&edited(&[NO_SHIPS]), level),
-            [(Level::Deny, labels.map(String::from).to_vec())]
+            Vec::from_iter(finding.labels.iter().map(|label| &label.text)),
+            [
+                "query `ships` of `fire` is bound to it",
+                "query `ships` of `hit` is bound to it"
+            ]
         );
     }
 
     #[test]
     fn two_worlds_share_a_finding_only_through_a_system() {
-        let count = |other: &str| {
-            let sketch = edited(&[NO_SHIPS])
-                + "\nsystem scan = Ship &Hull\nmanifest Other = Wreck ; "
-                + other;
-            joined(&sketch, |_| Level::Deny).len()
-        };
-        assert_eq!(count("scan"), 2);
-        assert_eq!(count("scan fire"), 1);
+        let program = "
+            #[archetype] trait Ship {}
+            #[system] fn fire(ships: Query<dyn Ship, ()>) {}
+            #[system] fn hit(ships: Query<dyn Ship, ()>) {}
+            #[system] fn scan(ships: Query<dyn Ship, ()>) {}
+            #[manifest(archetypes(), systems(fire, hit))] struct Space;
+            #[manifest(archetypes(), systems(scan))] struct Other;
+            ";
+        assert_eq!(messages(&read(program)).len(), 2);
+        let sharing = program.replace("systems(scan)", "systems(scan, fire)");
+        assert_eq!(messages(&read(&sharing)).len(), 1);
     }
 }

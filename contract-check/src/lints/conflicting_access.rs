@@ -117,64 +117,99 @@ fn group(survey: &Survey<'_>, world: &World<'_>, params: [ParamRef; 2]) -> Optio
 
 #[cfg(test)]
 mod tests {
-    use crate::sketch::{SILENT, after};
+    use crate::testing::{check, check_silent};
 
     #[test]
-    fn each_kind_of_conflict_is_named() {
-        for (old, new, expected) in [
-            (
-                "*Hull",
-                "*Hull &Hull",
-                "query `a` of `hit` borrows `Hull` of `Ship` twice, once to write it",
-            ),
-            (
-                "Res Time",
-                "Wreck &Position",
-                "system `drift` writes `Position` of `Wreck` through one parameter and uses it through another",
-            ),
-            (
-                "Res Time",
-                "Res Time, ResMut Time",
-                "system `drift` writes `Time` through one parameter and uses it through another",
-            ),
-            (
-                "fire hit",
-                "fire+hit",
-                "system `fire` writes `Shot`, which system `hit` uses in the same `parallel` group",
-            ),
-        ] {
-            assert_eq!(
-                after(&[(old, new)]),
-                [format!("conflicting_access: {expected}")]
-            );
-        }
+    fn a_query_can_conflict_with_itself() {
+        check(
+            "
+            #[archetype] trait Ship { fn hull(&self) -> &Hull; }
+            #[system] fn hit(ships: Query<dyn Ship, (&mut Hull, &Hull)>) {}
+            //                      ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ conflicting_access:
+            // | query `ships` of `hit` borrows `Hull` of `Ship` twice, once to write it
+            #[manifest(archetypes(Ship), systems(hit))] struct Space;
+            ",
+        );
     }
 
     #[test]
-    fn queries_that_share_no_entity_are_fine() {
-        assert_eq!(
-            after(&[("Placed *Position", "Ship *Position, Wreck *Position")]),
-            SILENT
+    fn two_queries_conflict_only_if_they_can_share_an_entity() {
+        let program = "
+            #[archetype(abstract)] trait Placed { fn position(&self) -> &Position; }
+            #[archetype] trait Ship: Placed {}
+            #[archetype] trait Wreck: Placed {}
+            #[system] fn drift(
+                moved: Query<dyn Placed, &mut Position>,
+                wrecks: Query<dyn Wreck, &Position>,
+                //      ^^^^^^^^^^^^^^^^^^^^^^^^^^^ conflicting_access:
+                // | system `drift` writes `Position` of `Wreck` through one parameter and uses it
+                // | through another
+            ) {}
+            #[manifest(archetypes(Ship, Wreck), systems(drift))] struct Space;
+            ";
+        check(program);
+        let apart = program.replace("dyn Placed", "dyn Ship");
+        check_silent(&apart.replace("Wreck, &Position", "Wreck, &mut Position"));
+    }
+
+    #[test]
+    fn with_and_without_keep_two_queries_apart() {
+        check(
+            "
+            #[archetype] trait Ship {
+                fn hull(&self) -> &Hull;
+                fn target(&self) -> Option<&Target>;
+            }
+            #[system] fn hit(
+                busy: Query<dyn Ship, &mut Hull, With<Target>>,
+                idle: Query<dyn Ship, &mut Hull, Without<Target>>,
+            ) {}
+            #[manifest(archetypes(Ship), systems(hit))] struct Space;
+            ",
         );
-        assert_eq!(
-            after(&[("Ship *Hull", "Ship *Hull +Target, Ship *Hull !Target")]),
-            SILENT
+    }
+
+    #[test]
+    fn resources_and_messages_conflict_too() {
+        check(
+            "
+            #[system] fn drift(before: Res<Time>, after: ResMut<Time>) {}
+            //                         ^^^^^^^^^ conflicting_access:
+            // | system `drift` writes `Time` through one parameter and uses it through another
+            #[manifest(systems(drift))] struct Space { time: Time }
+            ",
+        );
+        check(
+            "
+            #[system] fn fire(shots: MessageWriter<Shot>) {}
+            #[system] fn hit(shots: MessageReader<Shot>) {}
+            //                      ^^^^^^^^^^^^^^^^^^^ conflicting_access:
+            // | system `fire` writes `Shot`, which system `hit` uses in the same `parallel` group
+            #[manifest(systems(parallel(fire, hit)))] struct Space;
+            ",
         );
     }
 
     #[test]
     fn all_the_pairs_over_one_thing_are_one_finding() {
-        let expected =
-            "conflicting_access: parameters conflict over the resource `Time` in `drift`";
-        assert_eq!(
-            after(&[("Res Time", "Res Time, ResMut Time, ResMut Time")]),
-            [expected]
+        check(
+            "
+            #[system] fn drift(a: Res<Time>, b: ResMut<Time>, c: ResMut<Time>) {}
+            //           ^^^^^ conflicting_access:
+            // | parameters conflict over the resource `Time` in `drift`
+            #[manifest(systems(drift))] struct Space { time: Time }
+            ",
         );
-        let group = (
-            "manifest",
-            "system a = ResMut Time\nsystem b = Res Time\nmanifest",
+        check(
+            "
+            #[system] fn drift(time: Res<Time>) {}
+            #[system] fn wind(time: ResMut<Time>) {}
+            #[system] fn show(time: Res<Time>) {}
+            #[manifest(systems(parallel(drift, wind, show)))] struct Space { time: Time }
+            //                 ^^^^^^^^^^^^^^^^^^^^^^^^^^^ conflicting_access:
+            // | systems that run in parallel conflict over the resource `Time`: `drift`, `wind` and
+            // | `show`
+            ",
         );
-        let expected = "conflicting_access: systems that run in parallel conflict over the resource `Time`: `drift`, `a` and `b`";
-        assert_eq!(after(&[group, ("; drift", "; drift+a+b")]), [expected]);
     }
 }

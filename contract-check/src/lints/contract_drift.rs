@@ -193,91 +193,173 @@ fn changed(
 mod tests {
     use super::*;
     use crate::lock::Lock;
-    use crate::sketch::{SILENT, SPACE, edited, subject};
+    use crate::subject::Subject;
+    use crate::testing::{SILENT, assert_marked, read};
 
-    fn drift(before: &str, after: &str) -> Vec<String> {
-        let lock = Lock::of(&Survey::new(&subject(before)));
-        let found = crate::lints::run(&Survey::new(&subject(after)), Some(&lock)).into_iter();
-        let found = crate::sketch::messages(found.filter(|each| each.lint.name == LINT.name));
+    fn drift(locked: &str, now: &Subject) -> Vec<Finding> {
+        let lock = Lock::of(&Survey::new(&read(locked)));
+        let mut found = crate::lints::run(&Survey::new(now), Some(&lock));
+        found.retain(|finding| finding.lint == LINT);
         found
-            .iter()
-            .map(|message| message.replace("contract_drift: ", ""))
-            .collect()
+    }
+
+    /// The lock was written while the program had `was` in the place of `is`.
+    #[track_caller]
+    fn check_since(was: &str, is: &str, program: &str) {
+        assert!(program.contains(is));
+        assert_marked(program, drift(&program.replace(is, was), &read(program)));
     }
 
     #[test]
     fn a_lost_or_gained_archetype_is_named() {
-        let detached = edited(&[("Wreck Placed", "Wreck")]);
-        assert_eq!(drift(SPACE, SPACE), SILENT);
-        assert_eq!(
-            drift(SPACE, &detached),
-            ["query `a` of `drift` no longer matches `Wreck`"]
+        check_since(
+            "trait Wreck: Placed",
+            "trait Wreck",
+            "
+            #[archetype(abstract)] trait Placed {}
+            #[archetype] trait Ship: Placed {}
+            #[archetype] trait Wreck {}
+            #[system] fn drift(all: Query<dyn Placed, ()>) {}
+            //                      ^^^^^^^^^^^^^^^^^^^^^ contract_drift:
+            // | query `all` of `drift` no longer matches `Wreck`
+            #[manifest(archetypes(Ship, Wreck), systems(drift))] struct Space;
+            ",
         );
-        assert_eq!(
-            drift(&detached, SPACE),
-            ["query `a` of `drift` now also matches `Wreck`"]
+        check_since(
+            "trait Wreck",
+            "trait Wreck: Placed",
+            "
+            #[archetype(abstract)] trait Placed {}
+            #[archetype] trait Ship: Placed {}
+            #[archetype] trait Wreck: Placed {}
+            #[system] fn drift(all: Query<dyn Placed, ()>) {}
+            //                      ^^^^^^^^^^^^^^^^^^^^^ contract_drift:
+            // | query `all` of `drift` now also matches `Wreck`
+            #[manifest(archetypes(Ship, Wreck), systems(drift))] struct Space;
+            ",
         );
     }
 
     #[test]
-    fn systems_and_manifests_that_come_or_go_are_named() {
-        let fewer = edited(&[("; drift fire", "; fire")]);
-        assert_eq!(
-            drift(SPACE, &fewer),
-            ["`Space` no longer runs query `a` of `drift`"]
+    fn a_system_that_comes_or_goes_is_named() {
+        check_since(
+            "systems(drift, fire)",
+            "systems(fire)",
+            "
+            #[archetype] trait Ship {}
+            #[system] fn drift(ships: Query<dyn Ship, ()>) {}
+            #[system] fn fire(ships: Query<dyn Ship, ()>) {}
+            #[manifest(archetypes(Ship), systems(fire))] struct Space;
+            //                                                  ^^^^^ contract_drift:
+            // | `Space` no longer runs query `ships` of `drift`
+            ",
         );
-        assert_eq!(
-            drift(&fewer, SPACE),
-            ["query `a` of `drift` is not in contracts.lock"]
+        check_since(
+            "systems(fire)",
+            "systems(drift, fire)",
+            "
+            #[archetype] trait Ship {}
+            #[system] fn drift(ships: Query<dyn Ship, ()>) {}
+            //                        ^^^^^^^^^^^^^^^^^^^ contract_drift:
+            // | query `ships` of `drift` is not in contracts.lock
+            #[system] fn fire(ships: Query<dyn Ship, ()>) {}
+            #[manifest(archetypes(Ship), systems(drift, fire))] struct Space;
+            ",
         );
-        let expected = [
-            "contracts.lock has the manifest `game::Space`, which is gone",
-            "contracts.lock does not have the manifest `game::Void`",
-        ];
-        assert_eq!(drift(SPACE, &edited(&[("Space", "Void")])), expected);
+    }
+
+    #[test]
+    fn a_manifest_that_comes_or_goes_is_named_unless_its_target_was_not_selected() {
+        let locked = "
+            #[archetype] trait Ship {}
+            #[system] fn drift(ships: Query<dyn Ship, ()>) {}
+            #[manifest(archetypes(Ship), systems(drift))] struct Space;
+            ";
+        let said =
+            |now: &Subject| Vec::from_iter(drift(locked, now).into_iter().map(|it| it.message));
+        let new = "contracts.lock does not have the manifest `game::Void`";
+        let gone = "contracts.lock has the manifest `game::Space`, which is gone";
+        assert_eq!(said(&read(locked)), SILENT);
+        assert_eq!(said(&read(&locked.replace("Space", "Void"))), [new, gone]);
+
+        let mut rest = read("#[manifest()] struct Other;");
+        assert_eq!(said(&rest), [gone]);
+        rest.coverage.unchecked_crates.insert("game".into());
+        assert_eq!(said(&rest), SILENT);
     }
 
     #[test]
     fn a_query_with_an_error_drifts_only_once_that_is_waived() {
-        let broken = ("Ship *Hull", "Ship !Hull");
-        assert_eq!(drift(SPACE, &edited(&[broken])), SILENT);
-        let waived = edited(&[broken, ("system hit", "system hit@unsatisfiable_query")]);
-        assert_eq!(
-            drift(SPACE, &waived),
-            ["query `a` of `hit` no longer matches `Ship`"]
+        let program = "
+            #[archetype] trait Ship { fn hull(&self) -> &Hull; }
+            #[contract(allow(unsatisfiable_query))]
+            #[system] fn hit(ships: Query<dyn Ship, (), Without<Hull>>) {}
+            //                      ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ contract_drift:
+            // | query `ships` of `hit` no longer matches `Ship`
+            #[manifest(archetypes(Ship), systems(hit))] struct Space;
+            ";
+        check_since("With<Hull>", "Without<Hull>", program);
+        let unwaived = read(&program.replace("#[contract(allow(unsatisfiable_query))]", ""));
+        assert!(drift(&program.replace("Without", "With"), &unwaived).is_empty());
+    }
+
+    #[test]
+    fn one_changed_archetype_is_one_finding() {
+        check_since(
+            "trait Wreck: Placed",
+            "trait Wreck",
+            "
+            #[archetype(abstract)] trait Placed {}
+            #[archetype] trait Ship: Placed {}
+            #[archetype] trait Wreck {}
+            #[system] fn drift(all: Query<dyn Placed, ()>) {}
+            #[system] fn fire(all: Query<dyn Placed, ()>) {}
+            #[manifest(archetypes(Ship, Wreck), systems(drift, fire))] struct Space;
+            //                                                                ^^^^^ contract_drift:
+            // | the match with `Wreck` is lost in `drift` and `fire`
+            ",
+        );
+        check_since(
+            "trait Wreck",
+            "trait Wreck: Placed",
+            "
+            #[archetype(abstract)] trait Placed {}
+            #[archetype] trait Ship: Placed {}
+            #[archetype] trait Wreck: Placed {}
+            #[system] fn drift(all: Query<dyn Placed, ()>) {}
+            #[system] fn fire(all: Query<dyn Placed, ()>) {}
+            #[manifest(archetypes(Ship, Wreck), systems(drift, fire))] struct Space;
+            //                                                                ^^^^^ contract_drift:
+            // | there is a new match with `Wreck` in `drift` and `fire`
+            ",
         );
     }
 
     #[test]
-    fn a_manifest_of_an_unselected_target_is_not_gone() {
-        let lock = Lock::of(&Survey::new(&subject(SPACE)));
-        let mut rest = subject("manifest Other");
-        let found = |rest: &_| crate::lints::run(&Survey::new(rest), Some(&lock)).len();
-        assert_eq!(found(&rest), 1);
-        rest.coverage.unchecked_crates.insert("game".into());
-        assert_eq!(found(&rest), 0);
-    }
-
-    #[test]
-    fn one_change_is_one_finding() {
-        let wide = edited(&[("Writer Shot", "Writer Shot, Placed")]);
-        let detached = wide.replace("Wreck Placed", "Wreck");
-        assert_eq!(
-            drift(&wide, &detached),
-            ["the match with `Wreck` is lost in `drift` and `fire`"]
+    fn the_queries_of_one_system_are_one_finding() {
+        check_since(
+            "systems(drift, fire)",
+            "systems(drift)",
+            "
+            #[archetype] trait Ship {}
+            #[system] fn drift(ships: Query<dyn Ship, ()>) {}
+            #[system] fn fire(guns: Query<dyn Ship, ()>, marks: Query<dyn Ship, ()>) {}
+            #[manifest(archetypes(Ship), systems(drift))] struct Space;
+            //                                                   ^^^^^ contract_drift:
+            // | `Space` no longer runs queries of `fire`
+            ",
         );
-        assert_eq!(
-            drift(&detached, &wide),
-            ["there is a new match with `Wreck` in `drift` and `fire`"]
-        );
-        let fewer = wide.replace("drift fire", "drift");
-        assert_eq!(
-            drift(&wide, &fewer),
-            ["`Space` no longer runs queries of `fire`"]
-        );
-        assert_eq!(
-            drift(&fewer, &wide),
-            ["contracts.lock lacks queries of `fire`"]
+        check_since(
+            "systems(drift)",
+            "systems(drift, fire)",
+            "
+            #[archetype] trait Ship {}
+            #[system] fn drift(ships: Query<dyn Ship, ()>) {}
+            #[system] fn fire(guns: Query<dyn Ship, ()>, marks: Query<dyn Ship, ()>) {}
+            #[manifest(archetypes(Ship), systems(drift, fire))] struct Space;
+            //                                                         ^^^^^ contract_drift:
+            // | contracts.lock lacks queries of `fire`
+            ",
         );
     }
 }

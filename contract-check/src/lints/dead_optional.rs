@@ -46,87 +46,137 @@ fn find(&Context { survey, .. }: &Context<'_>) -> Vec<Finding> {
 
 #[cfg(test)]
 mod tests {
-    use crate::sketch::{SILENT, after, edited, findings_in, hosted, subject};
-
-    const DEAD: &str = "dead_optional: no system uses the optional `Target` of `Ship`";
-    const UNUSED: (&str, &str) = ("Ship &Target", "Ship");
+    use crate::testing::{SILENT, check, check_silent, check_waivable, messages, read, waived};
 
     #[test]
     fn any_term_or_a_called_accessor_keeps_it_alive() {
-        assert_eq!(after(&[UNUSED]), [DEAD]);
-        assert_eq!(after(&[("&Target", "view.hull")]), [DEAD]);
-        for query in [
-            "Ship !Target",
-            "Placed ?Target",
-            "Any +Target",
-            "Ship view.target",
+        let program = "
+            #[archetype(abstract)] trait Placed {}
+            #[archetype] trait Ship: Placed {
+                fn hull(&self) -> &Hull;
+                fn target(&self) -> Option<&Target>;
+                // ^^^^^^ dead_optional: no system uses the optional `Target` of `Ship`
+            }
+            #[system] SYSTEM
+            #[manifest(archetypes(Ship), systems(fire))] struct Space;
+            ";
+        for system in [
+            "fn fire(ships: Query<dyn Ship, ()>) {}",
+            "fn fire(ships: Query<dyn Ship, View<dyn Ship>>) { for it in ships { it.hull(); } }",
         ] {
-            assert_eq!(after(&[("Ship &Target", query)]), SILENT, "{query}");
+            check(&program.replace("SYSTEM", system));
+        }
+        for system in [
+            "fn fire(ships: Query<dyn Ship, (), Without<Target>>) {}",
+            "fn fire(all: Query<dyn Placed, Option<&Target>>) {}",
+            "fn fire(all: Query<AnyArchetype, (), With<Target>>) {}",
+            "fn fire(ships: Query<dyn Ship, View<dyn Ship>>) { for it in ships { it.target(); } }",
+        ] {
+            check_silent(&program.replace("SYSTEM", system));
         }
     }
 
     #[test]
     fn a_query_that_cannot_match_its_archetype_does_not() {
-        let elsewhere = [
-            ("= Scrap", "= Scrap Target?"),
-            ("Ship &Target", "Wreck ?Target"),
-        ];
-        assert_eq!(after(&elsewhere), [DEAD]);
-        let unsatisfiable = [
-            ("&Target", "&Target !Hull"),
-            ("system fire", "system fire@unsatisfiable_query"),
-        ];
-        assert_eq!(after(&unsatisfiable), [DEAD]);
-    }
-
-    #[test]
-    fn an_inherited_optional_is_reported_once() {
-        let expected = "dead_optional: no system uses the optional `Tag` of `Placed`";
-        assert_eq!(after(&[("= Position", "= Position Tag?")]), [expected]);
-    }
-
-    #[test]
-    fn one_manifest_that_uses_it_is_enough() {
-        assert_eq!(
-            after(&[("manifest", "manifest Calm = Ship ; drift ; Time\nmanifest")]),
-            SILENT
+        check(
+            "
+            #[archetype] trait Ship { fn target(&self) -> Option<&Target>; }
+            //                           ^^^^^^ dead_optional:
+            // | no system uses the optional `Target` of `Ship`
+            #[archetype] trait Wreck { fn target(&self) -> Option<&Target>; }
+            #[system] fn fire(wrecks: Query<dyn Wreck, Option<&Target>>) {}
+            #[manifest(archetypes(Ship, Wreck), systems(fire))] struct Space;
+            ",
+        );
+        check(
+            "
+            #[archetype] trait Ship {
+                fn hull(&self) -> &Hull;
+                fn target(&self) -> Option<&Target>;
+                // ^^^^^^ dead_optional: no system uses the optional `Target` of `Ship`
+            }
+            #[contract(allow(unsatisfiable_query))]
+            #[system] fn fire(ships: Query<dyn Ship, &Target, Without<Hull>>) {}
+            #[manifest(archetypes(Ship), systems(fire))] struct Space;
+            ",
         );
     }
 
     #[test]
-    fn it_is_waived_on_the_member_the_archetype_or_the_manifest() {
-        for item in ["Target?", "archetype Ship", "manifest Space"] {
-            assert_eq!(
-                after(&[UNUSED, (item, &format!("{item}@dead_optional"))]),
-                SILENT
-            );
-        }
+    fn an_inherited_optional_is_reported_once() {
+        check(
+            "
+            #[archetype(abstract)] trait Placed { fn tag(&self) -> Option<&Tag>; }
+            //                                       ^^^ dead_optional:
+            // | no system uses the optional `Tag` of `Placed`
+            #[archetype] trait Ship: Placed {}
+            #[archetype] trait Wreck: Placed {}
+            #[manifest(archetypes(Ship, Wreck))] struct Space;
+            ",
+        );
     }
 
     #[test]
-    fn it_is_silent_when_some_users_were_not_checked() {
-        let mut subject = subject(&edited(&[UNUSED]));
+    fn one_manifest_that_uses_it_is_enough() {
+        check(
+            "
+            #[archetype] trait Ship { fn target(&self) -> Option<&Target>; }
+            #[system] fn fire(ships: Query<dyn Ship, &Target>) {}
+            #[manifest(archetypes(Ship))] struct Calm;
+            #[manifest(archetypes(Ship), systems(fire))] struct Space;
+            ",
+        );
+    }
+
+    #[test]
+    fn it_is_silent_when_waived_or_when_some_users_were_not_checked() {
+        let program = "
+            #[archetype] trait Ship { fn target(&self) -> Option<&Target>; }
+            //                           ^^^^^^ dead_optional:
+            // | no system uses the optional `Target` of `Ship`
+            #[manifest(archetypes(Ship))] struct Space;
+            ";
+        check_waivable(
+            program,
+            "dead_optional",
+            &["fn target", "trait Ship", "struct Space"],
+        );
+
+        let mut subject = read(program);
         subject.coverage.partly_checked_crates.insert("game".into());
-        assert_eq!(findings_in(&subject), SILENT);
+        assert_eq!(messages(&subject), SILENT);
     }
 
     #[test]
     fn the_host_or_an_accessor_anywhere_keeps_it_alive() {
-        for host in [
-            "get Ship Target",
-            "get Placed Target",
-            "get Any Target",
-            "view Ship Target",
+        let program = "
+            #[archetype(abstract)] trait Placed {}
+            #[archetype] trait Ship: Placed {
+                fn hull(&self) -> &Hull;
+                fn target(&self) -> Option<&Target>;
+                // ^^^^^^ dead_optional: no system uses the optional `Target` of `Ship`
+            }
+            #[archetype] trait Wreck: Placed {}
+            #[manifest(archetypes(Ship, Wreck))] struct Space;
+            fn main() { World::new(Space).spawner::<dyn Ship>().spawn((Hull, Target)); }
+            ";
+        for function in [
+            "",
+            "fn look(ship: Entity<dyn Ship>) { world.get::<Hull>(ship); }",
+            "fn look(wreck: Entity<dyn Wreck>) { world.get::<Target>(wreck); }",
         ] {
-            assert_eq!(hosted(&[UNUSED], host), SILENT, "{host}");
-            assert_eq!(
-                hosted(&[UNUSED, ("Target?", "Target?@dead_optional")], host),
-                SILENT,
-                "a waiver is not stale"
-            );
+            check(&format!("{program}{function}"));
         }
-        for host in ["", "get Ship Hull", "get Wreck Target"] {
-            assert_eq!(hosted(&[UNUSED], host), [DEAD], "{host}");
+        for function in [
+            "fn look(ship: Entity<dyn Ship>) { world.get::<Target>(ship); }",
+            "fn look(placed: Entity<dyn Placed>) { world.get::<Target>(placed); }",
+            "fn look(any: Entity<AnyArchetype>) { world.get::<Target>(any); }",
+            "fn look(ship: View<dyn Ship>) { ship.target(); }",
+        ] {
+            let mended = format!("{program}{function}");
+            check_silent(&mended);
+            // A run that cannot see this function needs the waiver, so it is not stale.
+            check_silent(&waived(&mended, "dead_optional", "fn target"));
         }
     }
 }

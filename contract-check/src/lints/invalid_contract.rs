@@ -103,46 +103,65 @@ fn describe(survey: &Survey<'_>, world: &World<'_>, mistake: &Mistake<'_>) -> Op
 
 #[cfg(test)]
 mod tests {
-    use crate::sketch::after;
+    use crate::testing::check;
 
     #[test]
-    fn each_contradiction_is_named() {
-        for (old, new, expected) in [
-            (
-                "= Scrap",
-                "= Scrap Position?",
-                "`Wreck` has `Position` both as required and as optional",
-            ),
-            (
-                "Wreck ;",
-                "Wreck Ship ;",
-                "the archetype `Ship` is listed twice",
-            ),
-            (
-                "Wreck ;",
-                "Wreck Placed ;",
-                "`Placed` is abstract, and cannot be registered",
-            ),
-            (
-                "; Time",
-                "; Time Time",
-                "two fields hold `Time`: `time` and `time`",
-            ),
-            (
-                "system hit",
-                "system hit@missing_resource",
-                "`missing_resource` cannot be waived: take `Option<Res<T>>` for a resource that may be absent",
-            ),
-            (
-                "Target?",
-                "Target?@dead_optinal",
-                "there is no lint called `dead_optinal`; did you mean `dead_optional`?",
-            ),
-        ] {
-            assert_eq!(
-                after(&[(old, new)]),
-                [format!("invalid_contract: {expected}")]
-            );
-        }
+    fn a_component_is_required_or_optional_and_not_both() {
+        check(
+            "
+            #[archetype(abstract)] trait Placed { fn position(&self) -> &Position; }
+            #[archetype] trait Wreck: Placed { fn place(&self) -> Option<&Position>; }
+            //                                    ^^^^^ invalid_contract:
+            // | `Wreck` has `Position` both as required and as optional
+            #[system] fn drift(all: Query<dyn Placed, &mut Position>) {}
+            #[manifest(archetypes(Wreck), systems(drift))] struct Space;
+            ",
+        );
+    }
+
+    #[test]
+    fn a_manifest_lists_concrete_archetypes_and_resources_once_each() {
+        check(
+            "
+            #[archetype] trait Ship {}
+            #[manifest(archetypes(Ship, Ship))] struct Space;
+            //                          ^^^^ invalid_contract: the archetype `Ship` is listed twice
+            ",
+        );
+        check(
+            "
+            #[archetype(abstract)] trait Placed {}
+            #[manifest(archetypes(Placed))] struct Space;
+            //                    ^^^^^^ invalid_contract:
+            // | `Placed` is abstract, and cannot be registered
+            ",
+        );
+        check(
+            "
+            #[manifest()] struct Space { now: Time, then: Time }
+            //                                            ^^^^ invalid_contract:
+            // | two fields hold `Time`: `now` and `then`
+            ",
+        );
+    }
+
+    #[test]
+    fn a_waiver_names_a_lint_that_can_be_waived() {
+        check(
+            "
+            #[archetype] trait Ship {
+                #[contract(allow(dead_optinal))]
+                //               ^^^^^^^^^^^^ invalid_contract:
+                // | there is no lint called `dead_optinal`; did you mean `dead_optional`?
+                fn target(&self) -> Option<&Target>;
+            }
+            #[contract(allow(missing_resource))]
+            //               ^^^^^^^^^^^^^^^^ invalid_contract:
+            // | `missing_resource` cannot be waived: take `Option<Res<T>>` for a resource that may
+            // | be absent
+            #[system] fn fire(ships: Query<dyn Ship, &Target>) {}
+            #[manifest(archetypes(Ship), systems(fire))] struct Space;
+            ",
+        );
     }
 }

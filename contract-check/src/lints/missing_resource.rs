@@ -53,36 +53,43 @@ fn find(&Context { survey, .. }: &Context<'_>) -> Vec<Finding> {
 
 #[cfg(test)]
 mod tests {
-    use crate::sketch::{SILENT, after};
+    use crate::testing::{check, check_silent};
 
     #[test]
-    fn an_absent_or_optional_field_is_not_enough() {
-        let expected = |how| {
-            [format!(
-                "missing_resource: system `drift` needs `Time`, {how}"
-            )]
-        };
-        assert_eq!(
-            after(&[("; Time", ";")]),
-            expected("which the manifest does not hold")
-        );
-        assert_eq!(
-            after(&[("; Time", "; Time?")]),
-            expected("which the manifest holds only as an `Option`")
-        );
+    fn only_an_optional_parameter_needs_no_field() {
+        let program = "
+            #[system] fn drift(time: Res<Time>) {}
+            //                       ^^^^^^^^^ missing_resource:
+            // | system `drift` needs `Time`, which the manifest does not hold
+            #[manifest(systems(drift))] struct Space;
+            ";
+        check(program);
+        check_silent(&program.replace("Res<Time>", "Option<Res<Time>>"));
     }
 
     #[test]
-    fn an_optional_parameter_needs_no_field() {
-        assert_eq!(after(&[("; Time", ";"), ("Res Time", "Res? Time")]), SILENT);
+    fn an_optional_field_is_not_enough() {
+        check(
+            "
+            #[system] fn drift(time: Res<Time>) {}
+            //                       ^^^^^^^^^ missing_resource:
+            // | system `drift` needs `Time`, which the manifest holds only as an `Option`
+            #[manifest(systems(drift))] struct Space { time: Option<Time> }
+            ",
+        );
     }
 
     #[test]
     fn one_resource_is_one_finding() {
-        let expected = "missing_resource: the manifest does not guarantee the resource `Time`, which is needed by `drift` and `fire`";
-        assert_eq!(
-            after(&[("; Time", ";"), ("Writer Shot", "Writer Shot, Res Time")]),
-            [expected]
+        check(
+            "
+            #[system] fn drift(time: Res<Time>) {}
+            #[system] fn fire(time: Res<Time>) {}
+            #[manifest(systems(drift, fire))] struct Space;
+            //                                       ^^^^^ missing_resource:
+            // | the manifest does not guarantee the resource `Time`, which is needed by `drift` and
+            // | `fire`
+            ",
         );
     }
 }

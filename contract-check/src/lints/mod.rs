@@ -136,12 +136,7 @@ pub fn manual(lint: &Lint) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::sketch::{SILENT, SPACE, after, findings};
-
-    #[test]
-    fn the_clean_sketch_is_clean() {
-        assert_eq!(findings(SPACE), SILENT);
-    }
+    use crate::testing::check;
 
     #[test]
     fn each_lint_of_the_table_has_its_check() {
@@ -150,13 +145,15 @@ mod tests {
 
     #[test]
     fn a_mistake_shared_by_two_manifests_is_reported_once() {
-        let found = after(&[
-            ("Res Time", "Res Time, Ship !Hull"),
-            (
-                "manifest Space",
-                "manifest Other = Ship Wreck ; drift ; Time\nmanifest Space",
-            ),
-        ]);
-        assert_eq!(found.len(), 1, "{found:?}");
+        check(
+            "
+            #[archetype] trait Ship { fn hull(&self) -> &Hull; }
+            #[system] fn sink(ships: Query<dyn Ship, (), Without<Hull>>) {}
+            //                       ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ unsatisfiable_query:
+            // | query `ships` of `sink` can never match
+            #[manifest(archetypes(Ship), systems(sink))] struct Space;
+            #[manifest(archetypes(Ship), systems(sink))] struct Other;
+            ",
+        );
     }
 }

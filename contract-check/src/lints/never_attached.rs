@@ -112,76 +112,101 @@ fn judge(
 
 #[cfg(test)]
 mod tests {
-    use crate::sketch::{SILENT, after, hosted};
-
-    const NEVER: &str =
-        "never_attached: query `a` of `fire` matches nothing: no code attaches `Target`";
-    const UNATTACHED: (&str, &str) = ("attach Ship Target, ", "");
+    use crate::testing::{check, check_silent, check_waivable};
 
     #[test]
-    fn a_demanded_optional_must_be_attached() {
-        assert_eq!(after(&[UNATTACHED]), [NEVER]);
-        assert_eq!(after(&[("attach Ship", "attach Wreck")]), [NEVER]);
-        assert_eq!(after(&[UNATTACHED, ("&Target", "?Target")]), SILENT);
-        assert_eq!(after(&[UNATTACHED, ("&Target", "|Target |Hull")]), SILENT);
-        assert_eq!(
-            after(&[UNATTACHED, ("Target?", "Target?@never_attached")]),
-            SILENT
-        );
+    fn a_demanded_optional_must_be_attached_where_the_program_is_known() {
+        let program = "
+            #[archetype] trait Ship {
+                fn hull(&self) -> &Hull;
+                fn target(&self) -> Option<&Target>;
+            }
+            #[system] fn fire(ships: Query<dyn Ship, &Target>) {}
+            //                       ^^^^^^^^^^^^^^^^^^^^^^^^ never_attached:
+            // | query `ships` of `fire` matches nothing: no code attaches `Target`
+            #[manifest(archetypes(Ship), systems(fire))] struct Space;
+            fn main() { World::new(Space).spawner::<dyn Ship>().spawn(Hull); }
+            ";
+        check_waivable(program, "never_attached", &["fn target"]);
+        check_silent(&program.replace("spawn(Hull)", "spawn((Hull, Target))"));
+        for lenient in ["Option<&Target>", "(), Or<(With<Target>, With<Hull>)>"] {
+            check_silent(&program.replace("Ship, &Target", &format!("Ship, {lenient}")));
+        }
+        // Loading a save attaches nothing.
+        check(&program.replace("World::new(Space)", "World::<Space>::load(path)"));
+        let (without_main, _) = program.split_once("fn main").unwrap();
+        check_silent(without_main);
     }
 
     #[test]
-    fn an_ancestors_or_an_erased_handle_counts() {
-        assert_eq!(after(&[("attach Ship", "attach Placed")]), SILENT);
-        assert_eq!(after(&[("attach Ship", "attach Any")]), SILENT);
+    fn an_insert_counts_through_any_handle_that_may_be_the_archetypes() {
+        let program = "
+            #[archetype(abstract)] trait Placed {}
+            #[archetype] trait Ship: Placed { fn target(&self) -> Option<&Target>; }
+            #[archetype] trait Wreck: Placed {}
+            #[system] fn fire(ships: Query<dyn Ship, &Target>) {}
+            //                       ^^^^^^^^^^^^^^^^^^^^^^^^ never_attached:
+            // | query `ships` of `fire` matches nothing: no code attaches `Target`
+            #[manifest(archetypes(Ship, Wreck), systems(fire))] struct Space;
+            fn main() { World::new(Space).spawner::<dyn Ship>().spawn(()); }
+            fn aim(entity: Entity<dyn Wreck>) { world.insert(entity, Target); }
+            ";
+        check(program);
+        for archetype in ["dyn Ship", "dyn Placed", "AnyArchetype"] {
+            check_silent(&program.replace("dyn Wreck", archetype));
+        }
     }
 
     #[test]
     fn conversions_carry_it_only_through_archetypes_that_declare_it() {
-        let chain = |middle: &str| {
-            after(&[
-                ("message", "archetype Egg = Target\nmessage"),
-                ("= Scrap", middle),
-                ("Wreck ;", "Wreck Egg ;"),
-                (
-                    "attach Ship Target",
-                    "spawn Egg, convert Egg Wreck, convert Wreck Ship",
-                ),
-            ])
-        };
-        assert_eq!(chain("= Scrap Target?@dead_optional"), SILENT);
-        assert_eq!(chain("= Scrap"), [NEVER]);
-    }
-
-    #[test]
-    fn it_is_silent_where_the_program_is_unknown() {
-        assert_eq!(
-            after(&[(
-                "reach = spawn Ship, attach Ship Target, convert Ship Wreck",
-                ""
-            )]),
-            SILENT
-        );
-    }
-
-    #[test]
-    fn loading_a_save_attaches_nothing() {
-        assert_eq!(hosted(&[UNATTACHED], "load"), [NEVER]);
+        let program = "
+            #[archetype] trait Egg { fn target(&self) -> &Target; }
+            #[archetype] trait Larva {}
+            #[archetype] trait Ship { fn target(&self) -> Option<&Target>; }
+            #[system] fn fire(ships: Query<dyn Ship, &Target>) {}
+            //                       ^^^^^^^^^^^^^^^^^^^^^^^^ never_attached:
+            // | query `ships` of `fire` matches nothing: no code attaches `Target`
+            #[manifest(archetypes(Egg, Larva, Ship), systems(fire))] struct Space;
+            fn main() {
+                let mut world = World::new(Space);
+                let egg = world.spawner::<dyn Egg>().spawn(Target);
+                let larva = world.spawner::<dyn Larva>().convert(egg, ());
+                world.spawner::<dyn Ship>().convert(larva, ());
+            }
+            ";
+        check(program);
+        let larva = "Larva { #[contract(allow(dead_optional))] fn it(&self) -> Option<&Target>; }";
+        check_silent(&program.replace("Larva {}", larva));
     }
 
     #[test]
     fn one_optional_is_one_finding() {
-        let twice = ("*Hull", "*Hull +Target");
-        let expected =
-            "never_attached: no code attaches `Target`, so nothing matches in `fire` and `hit`";
-        assert_eq!(after(&[UNATTACHED, twice]), [expected]);
-        assert_eq!(
-            after(&[
-                UNATTACHED,
-                twice,
-                ("system hit", "system hit@never_attached")
-            ]),
-            [NEVER]
+        check(
+            "
+            #[archetype] trait Ship { fn target(&self) -> Option<&Target>; }
+            //                           ^^^^^^ never_attached:
+            // | no code attaches `Target`, so nothing matches in `fire` and `hit`
+            #[system] fn fire(ships: Query<dyn Ship, &Target>) {}
+            #[system] fn hit(ships: Query<dyn Ship, (), With<Target>>) {}
+            #[manifest(archetypes(Ship), systems(fire, hit))] struct Space;
+            fn main() { World::new(Space).spawner::<dyn Ship>().spawn(()); }
+            ",
+        );
+    }
+
+    #[test]
+    fn a_waiver_on_one_system_leaves_the_others() {
+        check(
+            "
+            #[archetype] trait Ship { fn target(&self) -> Option<&Target>; }
+            #[system] fn fire(ships: Query<dyn Ship, &Target>) {}
+            //                       ^^^^^^^^^^^^^^^^^^^^^^^^ never_attached:
+            // | query `ships` of `fire` matches nothing: no code attaches `Target`
+            #[contract(allow(never_attached))]
+            #[system] fn hit(ships: Query<dyn Ship, (), With<Target>>) {}
+            #[manifest(archetypes(Ship), systems(fire, hit))] struct Space;
+            fn main() { World::new(Space).spawner::<dyn Ship>().spawn(()); }
+            ",
         );
     }
 }

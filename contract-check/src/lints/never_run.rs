@@ -78,66 +78,76 @@ fn describe(survey: &Survey<'_>, world: &World<'_>, listed: &Listed) -> Finding 
 
 #[cfg(test)]
 mod tests {
-    use crate::sketch::{SILENT, findings};
-
-    /// The findings of a world with this tick, in which the host does this.
-    fn with(tick: &str, host: &str) -> Vec<String> {
-        findings(&sketch(tick, host))
-    }
-
-    fn sketch(tick: &str, host: &str) -> String {
-        format!(
-            "archetype Ship
-        system place =
-        schedule Place = place
-        schedule Setup = Place
-        manifest Space = Ship ; {tick} ; ; Setup Place
-        reach = spawn Ship
-        {host}"
-        )
-    }
-
-    const SETUP: &str = "never_run: no code runs the schedule `Setup`";
-    const PLACE: &str = "never_run: no code runs the schedule `Place`";
+    use crate::testing::{SILENT, check, check_silent, check_waivable, messages, read, waived};
 
     #[test]
     fn a_schedule_is_run_by_the_host_the_tick_or_another_schedule() {
-        assert_eq!(with("", "host ="), [SETUP, PLACE]);
-        assert_eq!(with("", "host = run Place"), [SETUP]);
-        assert_eq!(with("", "host = run Setup"), SILENT);
-        assert_eq!(with("Setup", "host ="), SILENT);
+        let program = "
+            #[system] fn place() {}
+            #[schedule(place)] struct Place;
+            #[schedule(Place)] struct Setup;
+            #[manifest(systems(), schedules(Setup, Place))] struct Space;
+            //                              ^^^^^ never_run: no code runs the schedule `Setup`
+            fn main() { World::new(Space).run::<Place>(); }
+            ";
+        check(program);
+        check_silent(&program.replace("run::<Place>", "run::<Setup>"));
+        let ticked = program.replace("systems()", "systems(Setup)");
+        check_silent(&ticked.replace(".run::<Place>()", ""));
     }
 
     #[test]
-    fn it_needs_the_whole_program_and_its_host() {
-        assert_eq!(with("", ""), SILENT);
-        assert_eq!(
-            findings(&sketch("", "host =").replace("reach = spawn Ship", "")),
-            SILENT
-        );
-    }
+    fn it_is_waived_on_the_manifest_or_a_system_and_needs_the_whole_program() {
+        let program = "
+            #[system] fn place() {}
+            #[schedule(place)] struct Place;
+            #[schedule(Place)] struct Setup;
+            #[manifest(schedules(Setup, Place))] struct Space;
+            //                   ^^^^^ never_run: no code runs the schedule `Setup`
+            //                          ^^^^^ never_run: no code runs the schedule `Place`
+            fn main() { World::new(Space); }
+            ";
+        let items = ["struct Space", "fn place"];
+        check_waivable(program, "never_run", &items);
 
-    #[test]
-    fn it_is_waived_on_the_manifest_or_a_system_of_the_schedule() {
-        for item in ["manifest Space", "system place"] {
-            let waived =
-                |host| findings(&sketch("", host).replace(item, &format!("{item}@never_run")));
-            assert_eq!(waived("host ="), SILENT);
-            assert_eq!(waived(""), SILENT, "not judged, so not stale");
-            assert_eq!(
-                waived("host = run Setup"),
-                ["stale_waiver: this waiver of `never_run` waives nothing"]
-            );
+        let mut partly_seen = read(program);
+        partly_seen.coverage.reach.clear();
+        assert_eq!(messages(&partly_seen), SILENT);
+
+        // Without the host it is not judged, so a waiver is not stale either.
+        let with_waiver = items.map(|item| waived(program, "never_run", item));
+        for program in [program, &with_waiver[0], &with_waiver[1]] {
+            let mut hostless = read(program);
+            hostless.coverage.hosts.clear();
+            assert_eq!(messages(&hostless), SILENT);
         }
     }
 
     #[test]
+    fn a_waiver_is_stale_once_the_schedule_is_run() {
+        check(
+            "
+            #[contract(allow(never_run))] #[system] fn place() {}
+            //               ^^^^^^^^^ stale_waiver: this waiver of `never_run` waives nothing
+            #[schedule(place)] struct Setup;
+            #[contract(allow(never_run))] #[manifest(schedules(Setup))] struct Space;
+            //               ^^^^^^^^^ stale_waiver: this waiver of `never_run` waives nothing
+            fn main() { World::new(Space).run::<Setup>(); }
+            ",
+        );
+    }
+
+    #[test]
     fn a_schedule_of_two_manifests_is_one_finding() {
-        let other =
-            "host = run Place\nmanifest Other = Ship ; ; ; Setup\nreach = spawn Ship\nhost =";
-        assert_eq!(
-            with("", other),
-            [format!("{SETUP}, which is listed by `Space` and `Other`")]
+        check(
+            "
+            #[schedule()] struct Setup;
+            //                   ^^^^^ never_run:
+            // | no code runs the schedule `Setup`, which is listed by `Space` and `Other`
+            #[manifest(schedules(Setup))] struct Space;
+            #[manifest(schedules(Setup))] struct Other;
+            fn main() { World::new(Space); World::new(Other); }
+            ",
         );
     }
 }

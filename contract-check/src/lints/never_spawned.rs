@@ -65,38 +65,39 @@ fn find(&Context { survey, .. }: &Context<'_>) -> Vec<Finding> {
 
 #[cfg(test)]
 mod tests {
-    use crate::sketch::{SILENT, after};
-
-    const SALVAGE: (&str, &str) = ("Res Time", "Res Time, Wreck &Scrap");
-    const NO_WRECKS: (&str, &str) = (", convert Ship Wreck", "");
+    use crate::testing::{check, check_silent, check_waivable};
 
     #[test]
-    fn a_spawn_or_a_conversion_is_needed() {
-        assert_eq!(after(&[SALVAGE]), SILENT);
-        let expected =
-            "never_spawned: query `c` of `drift` matches nothing: no code spawns `Wreck`";
-        assert_eq!(after(&[SALVAGE, NO_WRECKS]), [expected]);
-        assert_eq!(
-            after(&[
-                SALVAGE,
-                NO_WRECKS,
-                ("archetype Wreck", "archetype Wreck@never_spawned")
-            ]),
-            SILENT
-        );
-    }
-
-    #[test]
-    fn one_matching_archetype_is_enough() {
-        assert_eq!(after(&[NO_WRECKS]), SILENT);
+    fn a_spawn_or_a_conversion_is_needed_of_one_archetype_that_matches() {
+        let program = "
+            #[archetype(abstract)] trait Placed {}
+            #[archetype] trait Ship: Placed {}
+            #[archetype] trait Wreck: Placed {}
+            #[system] fn drift(all: Query<dyn Placed, ()>) {}
+            #[system] fn salvage(wrecks: Query<dyn Wreck, ()>) {}
+            //                           ^^^^^^^^^^^^^^^^^^^^ never_spawned:
+            // | query `wrecks` of `salvage` matches nothing: no code spawns `Wreck`
+            #[manifest(archetypes(Ship, Wreck), systems(drift, salvage))] struct Space;
+            fn main() { World::new(Space).spawner::<dyn Ship>().spawn(()); }
+            ";
+        check_waivable(program, "never_spawned", &["trait Wreck"]);
+        let sink =
+            "fn sink(ship: Entity<dyn Ship>) { world.spawner::<dyn Wreck>().convert(ship, ()); }";
+        check_silent(&format!("{program}{sink}"));
     }
 
     #[test]
     fn one_archetype_is_one_finding_and_hides_never_attached() {
-        let found = after(&[("spawn Ship, attach Ship Target", "spawn Wreck")]);
-        assert_eq!(
-            found,
-            ["never_spawned: no code spawns `Ship`, so nothing matches in `fire` and `hit`"]
+        check(
+            "
+            #[archetype] trait Ship { fn target(&self) -> Option<&Target>; }
+            //                 ^^^^ never_spawned:
+            // | no code spawns `Ship`, so nothing matches in `fire` and `hit`
+            #[system] fn fire(ships: Query<dyn Ship, &Target>) {}
+            #[system] fn hit(ships: Query<dyn Ship, ()>) {}
+            #[manifest(archetypes(Ship), systems(fire, hit))] struct Space;
+            fn main() { World::new(Space); }
+            ",
         );
     }
 }

@@ -273,8 +273,8 @@ fn in_lock<'a>(survey: &Survey<'a>, lock: Option<&'a Lock>, expects_lock: bool) 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::sketch::{SILENT, SPACE, edited, subject};
     use crate::subject::{Subject, Unknown};
+    use crate::testing::{SILENT, SPACE, read};
     use contracts_model::lints::Level;
 
     fn notes(subject: &Subject, lock: Option<&Lock>, expects_lock: bool) -> Vec<String> {
@@ -285,13 +285,21 @@ mod tests {
 
     #[test]
     fn nothing_is_skipped_in_a_whole_program() {
-        assert_eq!(notes(&subject(SPACE), None, false), SILENT);
+        assert_eq!(notes(&read(SPACE), None, false), SILENT);
     }
 
     #[test]
     fn worlds_with_one_obstacle_share_a_note() {
-        let more = "\nmanifest Calm = Ship ; drift ; Time\nmanifest Menu = Ship ; fire";
-        let mut subject = subject(&(SPACE.to_owned() + more));
+        let mut subject = read(
+            "
+            #[archetype] trait Ship {}
+            #[system] fn drift(ships: Query<dyn Ship, ()>) {}
+            #[manifest(archetypes(Ship), systems(drift))] struct Space;
+            #[manifest(archetypes(Ship), systems(drift))] struct Calm;
+            #[manifest(archetypes(Ship), systems(drift))] struct Menu;
+            fn main() { World::new(Space); }
+            ",
+        );
         let unknown = |manifest| Unknown {
             manifest,
             reason: Obstacle::NoBinary,
@@ -304,17 +312,21 @@ mod tests {
 
     #[test]
     fn a_file_of_version_1_cannot_judge_schedules() {
-        let sketch = edited(&[
-            ("manifest", "schedule Setup = drift\nmanifest"),
-            ("; Time", "; Time ; Setup"),
-        ]);
+        let mut subject = read(
+            "
+            #[schedule()] struct Setup;
+            #[manifest(schedules(Setup))] struct Space;
+            fn main() { World::new(Space); }
+            ",
+        );
+        subject.coverage.hosts.clear();
         let expected = "`never_run` for `Space`: the manifest file does not say what the compiled program does";
-        assert_eq!(notes(&subject(&sketch), None, false), [expected]);
+        assert_eq!(notes(&subject, None, false), [expected]);
     }
 
     #[test]
     fn a_crate_with_unseen_users_names_the_lints_that_are_on() {
-        let mut subject = subject(SPACE);
+        let mut subject = read(SPACE);
         subject.coverage.reach.clear();
         subject.coverage.open_crates.insert("game".into());
         let expected = "what is unused in `game` (`dead_optional`, `never_attached`, `never_spawned`, \
@@ -328,13 +340,13 @@ mod tests {
 
     #[test]
     fn a_lock_that_is_missing_or_partly_unchecked_is_named() {
-        let whole = subject(SPACE);
+        let whole = read(SPACE);
         assert!(
             notes(&whole, None, true)[0]
                 .starts_with("`contract_drift` for `Space`: there is no contracts.lock")
         );
         let lock = Lock::of(&Survey::new(&whole));
-        let mut rest = subject("manifest Other");
+        let mut rest = read("#[manifest()] struct Other;");
         rest.coverage.unchecked_crates.insert("game".into());
         let expected = "`contract_drift` for `game::Space`: contracts.lock has it, and its target was not selected";
         assert_eq!(notes(&rest, Some(&lock), false), [expected]);

@@ -122,42 +122,60 @@ fn present_in(survey: &Survey<'_>, world: &World<'_>) -> BTreeSet<Owner> {
 
 #[cfg(test)]
 mod tests {
-    use crate::sketch::{SILENT, after};
+    use crate::testing::{check, check_silent};
 
     #[test]
     fn a_needless_waiver_is_reported_on_every_kind_of_item() {
-        for (item, lint) in [
-            ("Target?", "dead_optional"),
-            ("archetype Ship", "unused_archetype"),
-            ("message Shot", "unread_message"),
-            ("system fire", "never_attached"),
-            ("manifest Space", "unsatisfiable_query"),
-        ] {
-            let expected = format!("stale_waiver: this waiver of `{lint}` waives nothing");
-            assert_eq!(after(&[(item, &format!("{item}@{lint}"))]), [expected]);
-            assert_eq!(
-                after(&[(item, &format!("{item}@{lint}@stale_waiver"))]),
-                SILENT
-            );
-        }
+        let program = "
+            #[contract(allow(unused_archetype))]
+            //               ^^^^^^^^^^^^^^^^ stale_waiver:
+            // | this waiver of `unused_archetype` waives nothing
+            #[archetype] trait Ship {
+                #[contract(allow(dead_optional))]
+                //               ^^^^^^^^^^^^^ stale_waiver:
+                // | this waiver of `dead_optional` waives nothing
+                fn target(&self) -> Option<&Target>;
+            }
+            #[contract(allow(unread_message))]
+            //               ^^^^^^^^^^^^^^ stale_waiver:
+            // | this waiver of `unread_message` waives nothing
+            #[derive(Message)] struct Shot;
+            #[contract(allow(never_attached))]
+            //               ^^^^^^^^^^^^^^ stale_waiver:
+            // | this waiver of `never_attached` waives nothing
+            #[system] fn fire(ships: Query<dyn Ship, &Target>, shots: MessageWriter<Shot>) {}
+            #[system] fn hit(shots: MessageReader<Shot>) {}
+            #[contract(allow(unsatisfiable_query))]
+            //               ^^^^^^^^^^^^^^^^^^^ stale_waiver:
+            // | this waiver of `unsatisfiable_query` waives nothing
+            #[manifest(archetypes(Ship), systems(fire, hit))] struct Space;
+            fn main() { World::new(Space).spawner::<dyn Ship>().spawn(Target); }
+            ";
+        check(program);
+        check_silent(&program.replace("allow(", "allow(stale_waiver, "));
     }
 
     #[test]
     fn a_waiver_of_a_lint_that_was_not_judged_is_left_alone() {
-        let unknown = (
-            "reach = spawn Ship, attach Ship Target, convert Ship Wreck",
-            "",
-        );
-        assert_eq!(
-            after(&[unknown, ("system fire", "system fire@never_attached")]),
-            SILENT
+        // Without a `main`, nothing is known of what is attached.
+        check(
+            "
+            #[contract(allow(never_attached))] #[system] fn fire() {}
+            #[manifest(systems(fire))] struct Space;
+            ",
         );
     }
 
     #[test]
     fn leaving_a_system_out_does_not_make_its_waivers_stale() {
-        let idle = "system idle@unsatisfiable_query = Ship !Hull\nmanifest";
-        let expected = "unscheduled_system: the system `idle` is in no manifest";
-        assert_eq!(after(&[("manifest", idle)]), [expected]);
+        check(
+            "
+            #[archetype] trait Ship { fn hull(&self) -> &Hull; }
+            #[contract(allow(unsatisfiable_query))]
+            #[system] fn idle(ships: Query<dyn Ship, (), Without<Hull>>) {}
+            //           ^^^^ unscheduled_system: the system `idle` is in no manifest
+            #[manifest(archetypes(Ship))] struct Space;
+            ",
+        );
     }
 }

@@ -127,56 +127,92 @@ fn owners(survey: &Survey<'_>, holders: &[usize], component: usize) -> Vec<usize
 
 #[cfg(test)]
 mod tests {
-    use crate::sketch::{SILENT, after};
+    use crate::testing::{check, check_silent, waived};
 
     #[test]
-    fn a_demand_needs_the_binding_to_declare_it() {
-        let expected = "undeclared_component: query `a` of `drift` names `Hull`, which `Placed` does not declare";
-        assert_eq!(after(&[("*Position", "*Position &Hull")]), [expected]);
+    fn a_demand_needs_the_binding_to_declare_it_and_a_lenient_term_only_an_heir() {
+        let program = "
+            #[archetype(abstract)] trait Placed {}
+            #[archetype] trait Ship: Placed { fn hull(&self) -> &Hull; }
+            #[system] fn scan(all: Query<dyn Placed, &Hull>) {}
+            //                     ^^^^^^^^^^^^^^^^^^^^^^^^ undeclared_component:
+            // | query `all` of `scan` names `Hull`, which `Placed` does not declare
+            #[manifest(archetypes(Ship), systems(scan))] struct Space;
+            ";
+        check(program);
+        check_silent(&program.replace("&Hull>", "Option<&Hull>>"));
     }
 
     #[test]
-    fn a_lenient_term_needs_only_a_registered_heir() {
-        assert_eq!(after(&[("*Position", "*Position ?Hull")]), SILENT);
-        let expected = "undeclared_component: query `a` of `hit` names `Scrap`, which neither `Ship` nor an archetype that extends it declares";
-        assert_eq!(after(&[("*Hull", "*Hull ?Scrap")]), [expected]);
+    fn a_lenient_term_needs_some_archetype_under_the_binding() {
+        check(
+            "
+            #[archetype] trait Ship {}
+            #[archetype] trait Wreck { fn scrap(&self) -> &Scrap; }
+            #[system] fn scan(ships: Query<dyn Ship, Option<&Scrap>>) {}
+            //                       ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ undeclared_component:
+            // | query `ships` of `scan` names `Scrap`, which neither `Ship` nor an archetype that
+            // | extends it declares
+            #[manifest(archetypes(Ship, Wreck), systems(scan))] struct Space;
+            ",
+        );
     }
 
     #[test]
     fn it_does_not_make_the_rest_of_the_query_dead() {
-        assert_eq!(after(&[("&Target", "&Target &Scrap")]).len(), 1);
+        check(
+            "
+            #[archetype] trait Ship { fn target(&self) -> Option<&Target>; }
+            #[system] fn fire(ships: Query<dyn Ship, (&Target, &Scrap)>) {}
+            //                       ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ undeclared_component:
+            // | query `ships` of `fire` names `Scrap`, which `Ship` does not declare
+            #[manifest(archetypes(Ship), systems(fire))] struct Space;
+            ",
+        );
     }
 
     #[test]
     fn an_unscheduled_system_is_judged_too() {
-        let found = after(&[(
-            "manifest",
-            "system idle@unscheduled_system = Ship &Scrap\nmanifest",
-        )]);
-        assert!(
-            matches!(&found[..], [one] if one.starts_with("undeclared_component")),
-            "{found:?}"
+        check(
+            "
+            #[archetype] trait Ship {}
+            #[contract(allow(unscheduled_system))]
+            #[system] fn idle(ships: Query<dyn Ship, &Scrap>) {}
+            //                       ^^^^^^^^^^^^^^^^^^^^^^^ undeclared_component:
+            // | query `ships` of `idle` names `Scrap`, which `Ship` does not declare
+            #[manifest(archetypes(Ship))] struct Space;
+            ",
         );
     }
 
     #[test]
     fn only_the_system_can_waive_it() {
-        let with = |item: &str| {
-            after(&[
-                ("*Hull", "*Hull &Scrap"),
-                (item, &format!("{item}@undeclared_component")),
-            ])
-        };
-        assert_eq!(with("system hit"), SILENT);
-        assert!(with("manifest Space")[0].starts_with("undeclared_component"));
+        let program = "
+            #[archetype] trait Ship {}
+            #[system] fn hit(ships: Query<dyn Ship, &Scrap>) {}
+            //                      ^^^^^^^^^^^^^^^^^^^^^^^ undeclared_component:
+            // | query `ships` of `hit` names `Scrap`, which `Ship` does not declare
+            #[contract(allow(undeclared_component))]
+            //               ^^^^^^^^^^^^^^^^^^^^ stale_waiver:
+            // | this waiver of `undeclared_component` waives nothing
+            #[manifest(archetypes(Ship), systems(hit))] struct Space;
+            ";
+        check(program);
+        let unwaived = program.replace("#[contract(allow(undeclared_component))]", "");
+        check_silent(&waived(&unwaived, "undeclared_component", "fn hit"));
     }
 
     #[test]
     fn one_missing_member_is_one_finding() {
-        let expected = "undeclared_component: `Ship` does not declare `Scrap`, which is named by `fire` and `hit`";
-        assert_eq!(
-            after(&[("*Hull", "*Hull &Scrap"), ("&Target", "&Target &Scrap")]),
-            [expected]
+        check(
+            "
+            #[archetype] trait Ship {}
+            //                 ^^^^ undeclared_component:
+            // | `Ship` does not declare `Scrap`, which is named by `fire` and `hit`
+            #[system] fn fire(ships: Query<dyn Ship, &Scrap>) {}
+            #[system] fn hit(ships: Query<dyn Ship, &Scrap>) {}
+            #[manifest(archetypes(Ship), systems(fire, hit))] struct Space;
+            ",
         );
     }
 }

@@ -22,44 +22,49 @@ fn find(context: &Context<'_>) -> Vec<Finding> {
 
 #[cfg(test)]
 mod tests {
-    use crate::sketch::{SILENT, after, hosted};
+    use crate::testing::{check, check_silent, check_waivable, waived};
 
     #[test]
     fn both_ends_are_needed_unless_waived() {
-        let one_end = ("Reader Shot, ", "");
-        assert_eq!(
-            after(&[one_end]),
-            ["unread_message: `Shot` is written, but no system reads it"]
-        );
-        assert_eq!(
-            after(&[one_end, ("message Shot", "message Shot@unread_message")]),
-            SILENT
-        );
+        let program = "
+            #[derive(Message)] struct Shot;
+            #[system] fn fire(shots: MessageWriter<Shot>) {}
+            //                       ^^^^^^^^^^^^^^^^^^^ unread_message:
+            // | `Shot` is written, but no system reads it
+            #[manifest(systems(fire))] struct Space;
+            ";
+        check_waivable(program, "unread_message", &["struct Shot"]);
     }
 
     #[test]
     fn the_host_can_be_the_reader() {
-        let one_end = ("Reader Shot, ", "");
-        assert_eq!(hosted(&[one_end], "read Shot"), SILENT);
-        assert_eq!(hosted(&[one_end], "write Shot").len(), 1);
-        assert_eq!(
-            hosted(
-                &[one_end, ("message Shot", "message Shot@unread_message")],
-                "read Shot"
-            ),
-            SILENT,
-            "a waiver is not stale"
-        );
+        let program = "
+            #[derive(Message)] struct Shot;
+            #[system] fn fire(shots: MessageWriter<Shot>) {}
+            //                       ^^^^^^^^^^^^^^^^^^^ unread_message:
+            // | `Shot` is written, but no system reads it
+            #[manifest(systems(fire))] struct Space;
+            fn main() { World::new(Space).CALL; }
+            ";
+        check(&program.replace("CALL", "write_message(Shot)"));
+        let mended = program.replace("CALL", "read_messages::<Shot>(&mut shots)");
+        check_silent(&mended);
+        // A run that cannot see the host needs the waiver, so it is not stale.
+        check_silent(&waived(&mended, "unread_message", "struct Shot"));
     }
 
     #[test]
     fn a_message_of_two_worlds_is_one_finding() {
-        let other = (
-            "manifest",
-            "system ram = Writer Shot\nmanifest Other = ; ram\nmanifest",
+        check(
+            "
+            #[derive(Message)] struct Shot;
+            //                        ^^^^ unread_message:
+            // | no system reads `Shot`, which is written by `fire` and `ram`
+            #[system] fn fire(shots: MessageWriter<Shot>) {}
+            #[system] fn ram(shots: MessageWriter<Shot>) {}
+            #[manifest(systems(fire))] struct Space;
+            #[manifest(systems(ram))] struct Other;
+            ",
         );
-        let expected =
-            "unread_message: no system reads `Shot`, which is written by `fire` and `ram`";
-        assert_eq!(after(&[("Reader Shot, ", ""), other]), [expected]);
     }
 }

@@ -80,59 +80,88 @@ pub(super) fn behind(
 
 #[cfg(test)]
 mod tests {
-    use crate::sketch::{SILENT, after};
-
-    const NO_SHIPS: (&str, &str) = ("= Ship Wreck ;", "= Wreck ;");
+    use crate::testing::{check, check_waivable};
 
     #[test]
     fn one_archetype_is_one_finding_and_nothing_cascades() {
-        let expected = "unregistered_archetype: `Ship` is not in the manifest, and is needed by `fire` and `hit`";
-        assert_eq!(after(&[NO_SHIPS]), [expected]);
+        check(
+            "
+            #[archetype] trait Ship { fn target(&self) -> Option<&Target>; }
+            #[archetype] trait Wreck {}
+            #[system] fn fire(ships: Query<dyn Ship, &Target>) {}
+            #[system] fn hit(ships: Query<dyn Ship, ()>) {}
+            #[manifest(archetypes(Wreck), systems(fire, hit))] struct Space;
+            //                    ^^^^^ unregistered_archetype:
+            // | `Ship` is not in the manifest, and is needed by `fire` and `hit`
+            fn main() { World::new(Space); }
+            ",
+        );
     }
 
     #[test]
     fn a_waiver_on_one_system_leaves_the_others() {
-        let expected =
-            "unregistered_archetype: system `hit` needs `Ship`, which the manifest does not list";
-        assert_eq!(
-            after(&[
-                NO_SHIPS,
-                ("system fire", "system fire@unregistered_archetype")
-            ]),
-            [expected]
+        check(
+            "
+            #[archetype] trait Ship {}
+            #[contract(allow(unregistered_archetype))]
+            #[system] fn fire(ships: Query<dyn Ship, ()>) {}
+            #[system] fn hit(ships: Query<dyn Ship, ()>) {}
+            //                      ^^^^^^^^^^^^^^^^^^^ unregistered_archetype:
+            // | system `hit` needs `Ship`, which the manifest does not list
+            #[manifest(archetypes(), systems(fire, hit))] struct Space;
+            ",
         );
     }
 
     #[test]
     fn a_query_that_only_it_would_fit_is_one_more_use() {
-        let expected = "unregistered_archetype: `Ship` is not in the manifest, and is needed by `fire`, `hit` and `drift`";
-        for query in ["Any &Hull", "Placed ?Target", "Placed !Scrap"] {
-            assert_eq!(
-                after(&[NO_SHIPS, ("Placed *Position", query)]),
-                [expected],
-                "{query}"
-            );
+        let program = "
+            #[archetype(abstract)] trait Placed {}
+            #[archetype] trait Ship: Placed {
+                fn hull(&self) -> &Hull;
+                fn target(&self) -> Option<&Target>;
+            }
+            #[archetype] trait Wreck: Placed { fn scrap(&self) -> &Scrap; }
+            #[system] fn scan(found: QUERY) {}
+            #[system] fn fire(ships: Query<dyn Ship, &Target>) {}
+            #[manifest(archetypes(Wreck), systems(scan, fire))] struct Space;
+            //                    ^^^^^ unregistered_archetype:
+            // | `Ship` is not in the manifest, and is needed by `fire` and `scan`
+            ";
+        for query in [
+            "Query<AnyArchetype, &Hull>",
+            "Query<dyn Placed, Option<&Target>>",
+            "Query<dyn Placed, (), Without<Scrap>>",
+        ] {
+            check(&program.replace("QUERY", query));
         }
-        let waived = ("archetype Ship", "archetype Ship@unregistered_archetype");
-        let found = after(&[NO_SHIPS, ("Placed *Position", "Any &Hull"), waived]);
-        assert!(
-            matches!(&found[..], [one] if one.starts_with("unsatisfiable_query")),
-            "{found:?}"
+    }
+
+    #[test]
+    fn a_waiver_on_the_archetype_leaves_such_a_query_its_own_finding() {
+        check(
+            "
+            #[contract(allow(unregistered_archetype))]
+            #[archetype] trait Ship { fn hull(&self) -> &Hull; }
+            #[archetype] trait Wreck {}
+            #[system] fn scan(found: Query<AnyArchetype, &Hull>) {}
+            //                       ^^^^^^^^^^^^^^^^^^^^^^^^^^ unsatisfiable_query:
+            // | query `found` of `scan` can never match
+            #[system] fn fire(ships: Query<dyn Ship, ()>) {}
+            #[manifest(archetypes(Wreck), systems(scan, fire))] struct Space;
+            ",
         );
     }
 
     #[test]
     fn a_spawner_needs_its_archetype() {
-        let left_out = ("= Ship Wreck ;", "= Ship ;");
-        let expected =
-            "unregistered_archetype: system `hit` needs `Wreck`, which the manifest does not list";
-        assert_eq!(after(&[left_out]), [expected]);
-        assert_eq!(
-            after(&[
-                left_out,
-                ("archetype Wreck", "archetype Wreck@unregistered_archetype")
-            ]),
-            SILENT
-        );
+        let program = "
+            #[archetype] trait Wreck {}
+            #[system] fn hit(wrecks: Spawner<dyn Wreck>) {}
+            //                       ^^^^^^^^^^^^^^^^^^ unregistered_archetype:
+            // | system `hit` needs `Wreck`, which the manifest does not list
+            #[manifest(archetypes(), systems(hit))] struct Space;
+            ";
+        check_waivable(program, "unregistered_archetype", &["trait Wreck"]);
     }
 }

@@ -111,69 +111,94 @@ fn describe(survey: &Survey<'_>, world: &World<'_>, mistake: &Mistake<'_>) -> Op
 
 #[cfg(test)]
 mod tests {
-    use crate::sketch::{SILENT, after};
+    use crate::testing::{check, check_silent, check_waivable};
 
     #[test]
     fn each_way_to_match_nothing_is_found() {
+        let program = "
+            #[archetype(abstract)] trait Lone {}
+            #[archetype(abstract)] trait Placed {}
+            #[archetype] trait Ship: Placed {
+                fn hull(&self) -> &Hull;
+                fn target(&self) -> Option<&Target>;
+            }
+            #[archetype] trait Wreck: Placed { fn scrap(&self) -> &Scrap; }
+            #[system] fn fire(ships: Query<dyn Ship, &Target>) {}
+            #[system] fn scan(found: QUERY) {}
+            //                       ^ unsatisfiable_query: query `found` of `scan` can never match
+            #[manifest(archetypes(Ship, Wreck), systems(fire, scan))] struct Space;
+            ";
         for query in [
-            "Ship !Hull",
-            "Ship +Target !Target",
-            "Ship !Target |Target",
-            "Any &Hull &Scrap",
-            "Placed exact",
-            "Lone",
+            "Query<dyn Ship, (), Without<Hull>>",
+            "Query<dyn Ship, (), (With<Target>, Without<Target>)>",
+            "Query<dyn Ship, (), (Without<Target>, Or<(With<Target>,)>)>",
+            "Query<AnyArchetype, (&Hull, &Scrap)>",
+            "Query<dyn Placed, (), Exact>",
+            "Query<dyn Lone, ()>",
         ] {
-            let found = after(&[
-                ("message", "abstract Lone\nmessage"),
-                ("Res Time", &format!("Res Time, {query}")),
-            ]);
-            assert_eq!(
-                found,
-                ["unsatisfiable_query: query `c` of `drift` can never match"],
-                "{query}"
-            );
+            check(&program.replace("QUERY", query));
         }
-    }
-
-    #[test]
-    fn excluding_an_optional_or_one_heir_is_fine() {
-        assert_eq!(
-            after(&[("Res Time", "Res Time, Ship !Target, Placed !Hull")]),
-            SILENT
-        );
+        // Excluding an optional, or one heir of several, leaves something to match.
+        check_silent(&program.replace("QUERY", "Query<dyn Ship, (), Without<Target>>"));
+        check_silent(&program.replace("QUERY", "Query<dyn Placed, (), Without<Hull>>"));
     }
 
     #[test]
     fn it_is_waived_on_the_system_the_binding_or_the_manifest() {
-        for item in ["system drift", "archetype Ship", "manifest Space"] {
-            let waived = format!("{item}@unsatisfiable_query");
-            assert_eq!(
-                after(&[("Res Time", "Res Time, Ship !Hull"), (item, &waived)]),
-                SILENT
-            );
-        }
+        let program = "
+            #[archetype] trait Ship { fn hull(&self) -> &Hull; }
+            #[system] fn sink(ships: Query<dyn Ship, (), Without<Hull>>) {}
+            //                       ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ unsatisfiable_query:
+            // | query `ships` of `sink` can never match
+            #[manifest(archetypes(Ship), systems(sink))] struct Space;
+            ";
+        check_waivable(
+            program,
+            "unsatisfiable_query",
+            &["fn sink", "trait Ship", "struct Space"],
+        );
     }
 
     #[test]
     fn one_missing_heir_or_one_required_member_is_one_finding() {
-        let twice = |query: &str| {
-            let with = |old: &str| format!("{old}, {query}");
-            after(&[
-                ("message", "abstract Lone\nmessage"),
-                ("Res Time", &with("Res Time")),
-                ("Writer Shot", &with("Writer Shot")),
-            ])
-        };
-        let expected = |mistake| {
-            [format!(
-                "unsatisfiable_query: {mistake}, so nothing can match in `drift` and `fire`"
-            )]
-        };
-        assert_eq!(twice("Lone"), expected("`Space` registers no `Lone`"));
-        assert_eq!(
-            twice("Ship !Hull"),
-            expected("`Hull` is required and cannot be excluded")
+        check(
+            "
+            #[archetype(abstract)] trait Lone {}
+            #[system] fn drift(all: Query<dyn Lone, ()>) {}
+            #[system] fn fire(all: Query<dyn Lone, ()>) {}
+            #[manifest(archetypes(), systems(drift, fire))] struct Space;
+            //                                                     ^^^^^ unsatisfiable_query:
+            // | `Space` registers no `Lone`, so nothing can match in `drift` and `fire`
+            ",
         );
-        assert_eq!(twice("Ship +Target !Target").len(), 2);
+        check(
+            "
+            #[archetype] trait Ship { fn hull(&self) -> &Hull; }
+            //                           ^^^^ unsatisfiable_query:
+            // | `Hull` is required and cannot be excluded, so nothing can match in `drift` and
+            // | `fire`
+            #[system] fn drift(ships: Query<dyn Ship, (), Without<Hull>>) {}
+            #[system] fn fire(ships: Query<dyn Ship, (), Without<Hull>>) {}
+            #[manifest(archetypes(Ship), systems(drift, fire))] struct Space;
+            ",
+        );
+    }
+
+    #[test]
+    fn each_query_that_contradicts_itself_is_its_own_finding() {
+        check(
+            "
+            #[archetype] trait Ship {
+                #[contract(allow(dead_optional))] fn target(&self) -> Option<&Target>;
+            }
+            #[system] fn drift(ships: Query<dyn Ship, (), (With<Target>, Without<Target>)>) {}
+            //                        ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^
+            // | unsatisfiable_query: query `ships` of `drift` can never match
+            #[system] fn fire(ships: Query<dyn Ship, (), (With<Target>, Without<Target>)>) {}
+            //                       ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^
+            // | unsatisfiable_query: query `ships` of `fire` can never match
+            #[manifest(archetypes(Ship), systems(drift, fire))] struct Space;
+            ",
+        );
     }
 }

@@ -90,44 +90,37 @@ fn outermost_schedules(program: &Program) -> BTreeMap<usize, &Item> {
 
 #[cfg(test)]
 mod tests {
-    use crate::sketch::{SILENT, after, edited, findings_in, subject};
-
-    const LEFT_OUT: (&str, &str) = ("; drift fire", "; fire");
+    use crate::testing::{SILENT, check, check_silent, check_waivable, messages, read};
 
     #[test]
-    fn a_system_must_be_in_some_manifest() {
-        assert_eq!(
-            after(&[LEFT_OUT]),
-            ["unscheduled_system: the system `drift` is in no manifest"]
-        );
-        assert_eq!(
-            after(&[
-                LEFT_OUT,
-                ("manifest", "manifest Calm = Ship ; drift ; Time\nmanifest")
-            ]),
-            SILENT
-        );
-        assert_eq!(
-            after(&[
-                LEFT_OUT,
-                ("system drift", "system drift@unscheduled_system")
-            ]),
-            SILENT
-        );
-    }
+    fn a_system_must_be_in_some_manifest_unless_it_is_a_librarys() {
+        let program = "
+            #[system] fn drift() {}
+            //           ^^^^^ unscheduled_system: the system `drift` is in no manifest
+            #[manifest(systems())] struct Space;
+            ";
+        check_waivable(program, "unscheduled_system", &["fn drift"]);
+        check_silent(&format!(
+            "{program} #[manifest(systems(drift))] struct Calm;"
+        ));
 
-    #[test]
-    fn a_library_is_left_alone() {
-        let mut subject = subject(&edited(&[LEFT_OUT]));
-        subject.coverage.open_crates.insert("game".into());
-        assert_eq!(findings_in(&subject), SILENT);
+        let mut library = read(program);
+        library.coverage.open_crates.insert("game".into());
+        assert_eq!(messages(&library), SILENT);
     }
 
     #[test]
     fn a_schedule_that_is_left_out_is_one_finding() {
-        let idle =
-            "system a =\nsystem b =\nschedule Inner = a\nschedule Outer = Inner b a\nmanifest";
-        let expected = "unscheduled_system: the schedule `Outer` is in no manifest, so nothing runs `a` and `b`";
-        assert_eq!(after(&[("manifest", idle)]), [expected]);
+        check(
+            "
+            #[system] fn a() {}
+            #[system] fn b() {}
+            #[schedule(a)] struct Inner;
+            #[schedule(Inner, b, a)] struct Outer;
+            //                              ^^^^^ unscheduled_system:
+            // | the schedule `Outer` is in no manifest, so nothing runs `a` and `b`
+            #[manifest(systems())] struct Space;
+            ",
+        );
     }
 }

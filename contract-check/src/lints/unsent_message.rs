@@ -22,33 +22,34 @@ fn find(context: &Context<'_>) -> Vec<Finding> {
 
 #[cfg(test)]
 mod tests {
-    use crate::sketch::{SILENT, after, hosted};
+    use crate::testing::{check, check_silent, check_waivable, waived};
 
     #[test]
     fn both_ends_are_needed_unless_waived() {
-        let one_end = (", Writer Shot", "");
-        assert_eq!(
-            after(&[one_end]),
-            ["unsent_message: `Shot` is read, but no system writes it"]
-        );
-        assert_eq!(
-            after(&[one_end, ("message Shot", "message Shot@unsent_message")]),
-            SILENT
-        );
+        let program = "
+            #[derive(Message)] struct Shot;
+            #[system] fn hit(shots: MessageReader<Shot>) {}
+            //                      ^^^^^^^^^^^^^^^^^^^ unsent_message:
+            // | `Shot` is read, but no system writes it
+            #[manifest(systems(hit))] struct Space;
+            ";
+        check_waivable(program, "unsent_message", &["struct Shot"]);
     }
 
     #[test]
     fn the_host_can_be_the_writer() {
-        let one_end = (", Writer Shot", "");
-        assert_eq!(hosted(&[one_end], "write Shot"), SILENT);
-        assert_eq!(hosted(&[one_end], "read Shot").len(), 1);
-        assert_eq!(
-            hosted(
-                &[one_end, ("message Shot", "message Shot@unsent_message")],
-                "write Shot"
-            ),
-            SILENT,
-            "a waiver is not stale"
-        );
+        let program = "
+            #[derive(Message)] struct Shot;
+            #[system] fn hit(shots: MessageReader<Shot>) {}
+            //                      ^^^^^^^^^^^^^^^^^^^ unsent_message:
+            // | `Shot` is read, but no system writes it
+            #[manifest(systems(hit))] struct Space;
+            fn main() { World::new(Space).CALL; }
+            ";
+        check(&program.replace("CALL", "read_messages::<Shot>(&mut shots)"));
+        let mended = program.replace("CALL", "write_message(Shot)");
+        check_silent(&mended);
+        // A run that cannot see the host needs the waiver, so it is not stale.
+        check_silent(&waived(&mended, "unsent_message", "struct Shot"));
     }
 }

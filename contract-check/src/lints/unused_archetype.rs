@@ -67,16 +67,16 @@ fn find(&Context { survey, .. }: &Context<'_>) -> Vec<Finding> {
 
 #[cfg(test)]
 mod tests {
-    use crate::sketch::{SILENT, after};
+    use crate::testing::check_waivable;
 
     #[test]
     fn only_a_concrete_archetype_needs_a_manifest() {
-        let with = |line: &str| after(&[("message", &format!("{line}\nmessage"))]);
-        assert_eq!(
-            with("archetype Mine = Fuse?"),
-            ["unused_archetype: the archetype `Mine` is in no manifest"]
-        );
-        assert_eq!(with("abstract Mine = Fuse?"), SILENT);
-        assert_eq!(with("archetype Mine@unused_archetype"), SILENT);
+        let program = "
+            #[archetype(abstract)] trait Armed { fn fuse(&self) -> Option<&Fuse>; }
+            #[archetype] trait Mine { fn fuse(&self) -> Option<&Fuse>; }
+            //                 ^^^^ unused_archetype: the archetype `Mine` is in no manifest
+            #[manifest(archetypes())] struct Space;
+            ";
+        check_waivable(program, "unused_archetype", &["trait Mine"]);
     }
 }

@@ -32,31 +32,33 @@ fn find(&Context { survey, .. }: &Context<'_>) -> Vec<Finding> {
 
 #[cfg(test)]
 mod tests {
-    use crate::sketch::{SILENT, SPACE, edited, subject};
     use crate::survey::Survey;
-
-    fn messages(sketch: &str) -> Vec<String> {
-        let found = crate::lints::run(&Survey::new(&subject(sketch)), None);
-        found.into_iter().map(|finding| finding.message).collect()
-    }
+    use crate::testing::{assert_marked, read, waived};
 
     #[test]
     fn only_an_unnamed_component_is_reported() {
-        assert_eq!(
-            messages(SPACE),
-            ["no system uses the component `Scrap` of `Wreck`"]
-        );
-        assert_eq!(
-            messages(&edited(&[("*Position", "*Position ?Scrap")])),
-            SILENT
-        );
-        assert_eq!(
-            messages(&edited(&[("= Scrap", "= Scrap@unused_component")])),
-            SILENT
-        );
-        assert_eq!(
-            messages(&format!("{SPACE}\nhost = get Wreck Scrap")),
-            SILENT
-        );
+        // This lint is off by default, so `check` would not show it.
+        let all_findings = |program: &str| crate::lints::run(&Survey::new(&read(program)), None);
+        let program = "
+            #[archetype(abstract)] trait Placed { fn position(&self) -> &Position; }
+            #[archetype] trait Wreck: Placed { fn scrap(&self) -> &Scrap; }
+            //                                    ^^^^^ unused_component:
+            // | no system uses the component `Scrap` of `Wreck`
+            #[system] fn drift(all: Query<dyn Placed, &mut Position>) {}
+            #[manifest(archetypes(Wreck), systems(drift))] struct Space;
+            fn main() {
+                let mut world = World::new(Space);
+                let wreck = world.spawner::<dyn Wreck>().spawn((Position, Scrap));
+                world.get::<Position>(wreck);
+            }
+            ";
+        assert_marked(program, all_findings(program));
+        for mended in [
+            program.replace("&mut Position", "(&mut Position, Option<&Scrap>)"),
+            program.replace("get::<Position>", "get::<Scrap>"),
+            waived(program, "unused_component", "fn scrap"),
+        ] {
+            assert!(all_findings(&mended).is_empty(), "{mended}");
+        }
     }
 }

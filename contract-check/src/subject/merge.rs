@@ -155,12 +155,12 @@ impl Merger {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::sketch::{self, SPACE};
+    use crate::testing::{SPACE, read};
 
     #[test]
     fn shared_items_appear_once_in_any_order() {
-        let whole = sketch::subject(SPACE).program;
-        let library = sketch::subject(SPACE.split("system").next().unwrap()).program;
+        let whole = read(SPACE).program;
+        let library = read(SPACE.split("#[system]").next().unwrap()).program;
         let (alone, _) = Merger::merge(vec![whole.clone()]);
         let (joined, merger) = Merger::merge(vec![library, whole.clone(), whole]);
         assert_eq!(joined, alone);

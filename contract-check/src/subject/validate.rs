@@ -200,18 +200,18 @@ fn nesting(program: &Program) -> Result<()> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::sketch::{self, SPACE};
+    use crate::testing::{SPACE, read};
     use contracts_model::program::Schedule;
 
     fn refusal(edit: impl FnOnce(&mut Program)) -> String {
-        let mut subject = sketch::subject(SPACE);
+        let mut subject = read(SPACE);
         edit(&mut subject.program);
         format!("{:#}", Subject::from_json(&subject.to_json()).unwrap_err())
     }
 
     #[test]
     fn a_sound_file_reads_back_the_same() {
-        let subject = sketch::subject(SPACE);
+        let subject = read(SPACE);
         assert_eq!(Subject::from_json(&subject.to_json()).unwrap(), subject);
     }
 

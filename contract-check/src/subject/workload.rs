@@ -56,13 +56,13 @@ pub fn check(program: &Program) -> Result<()> {
 
 #[cfg(test)]
 mod tests {
-    use crate::sketch::{edited, subject};
+    use crate::testing::{SPACE, read};
 
     #[test]
     fn a_small_file_cannot_ask_for_endless_work() {
         let check = |size| {
-            let group = format!("; {} fire", vec!["hit"; size].join("+"));
-            super::check(&subject(&edited(&[("; drift fire", &group)])).program)
+            let group = format!("parallel({}), fire", "hit,".repeat(size));
+            super::check(&read(&SPACE.replace("drift, fire", &group)).program)
         };
         assert!(check(500).is_ok());
         assert!(

@@ -177,11 +177,11 @@ fn gathered(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::sketch::{SPACE, subject};
+    use crate::testing::{SPACE, read};
 
     #[test]
     fn a_whole_family_gets_one_edge() {
-        let subject = subject(SPACE);
+        let subject = read(SPACE);
         let writes = |only| {
             graph(&Survey::new(&subject), GraphFormat::Mermaid, only)
                 .matches("writes")
@@ -193,7 +193,8 @@ mod tests {
 
     #[test]
     fn names_stay_text() {
-        let subject = subject("archetype A = Pair<\"x\",&i>\nmanifest M = A");
+        let mut subject = read(SPACE);
+        subject.program.components[0].item.name = "Pair<\"x\",&i>".into();
         let survey = Survey::new(&subject);
         assert!(
             graph(&survey, GraphFormat::Mermaid, None).contains("Pair#60;#34;x#34;#44;#38;i#62;")

@@ -72,28 +72,31 @@ fn when(survey: &Survey<'_>, world: &World<'_>, index: usize) -> Option<&'static
 #[cfg(test)]
 mod tests {
     use crate::explore::show;
-    use crate::sketch::subject;
     use crate::survey::Survey;
+    use crate::testing::read;
 
     #[test]
     fn it_has_its_steps_and_what_runs_it() {
-        let subject = subject(
-            "system a =
-            system b =
-            schedule Inner = a
-            schedule Middle = Inner a+b
-            schedule Outer = Middle
-            manifest Ticks = ; Outer
-            manifest Runs = ; ; ; Outer
-            host = run Outer
-            manifest Forgets = ; ; ; Middle
-            reach =
-            host =
-            manifest Unseen = ; ; ; Middle
-            manifest Lacks = ; Inner",
+        let subject = read(
+            "
+            #[system] fn a() {}
+            #[system] fn b() {}
+            #[schedule(a)] struct Inner;
+            #[schedule(Inner, parallel(a, b))] struct Middle;
+            #[schedule(Middle)] struct Outer;
+            #[manifest(systems(Outer))] struct Ticks;
+            #[manifest(schedules(Outer))] struct Runs;
+            #[manifest(schedules(Middle))] struct Forgets;
+            #[manifest(schedules(Middle))] struct Unseen;
+            #[manifest(systems(Inner))] struct Lacks;
+            fn main() {
+                World::new(Runs).run::<Outer>();
+                World::new(Forgets);
+            }
+            ",
         );
         let expected = "\
-schedule game::Middle  (src/main.rs:4)
+schedule game::Middle  (src/main.rs:5)
   step of  Outer
 
 steps
