@@ -4,6 +4,7 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
+use contracts_model::lints::{Level, Lint};
 
 use crate::cli::{Cli, Command, Format};
 use crate::levels::{Levels, is_set, level_of};
@@ -14,7 +15,6 @@ use crate::survey::Survey;
 use crate::wording::{count, list};
 use crate::workspace::Workspace;
 use crate::{explore, extract, input, lints};
-use contracts_model::lints::{Level, Lint};
 
 const DENIED: u8 = 1;
 const COULD_NOT_CHECK: u8 = 2;

@@ -2,9 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use contracts_model::program::{Access, TermKind};
+
 use super::joined;
 use crate::survey::{Survey, SurveyedQuery, World};
-use contracts_model::program::{Access, TermKind};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Verb {
@@ -31,10 +32,12 @@ impl Verb {
     }
 }
 
+/// What one system does to one archetype.
 #[derive(Default)]
 pub struct Effect {
     /// The most that any of the system's queries does with each component.
     pub components: BTreeMap<usize, Verb>,
+    /// Whether one of its queries matches the archetype.
     pub visits: bool,
     pub spawns: bool,
 }
@@ -50,11 +53,7 @@ pub fn effects(survey: &Survey<'_>, world: &World<'_>) -> Effects {
             effect.add(&Effect::of(survey, surveyed, &[archetype]));
         }
     }
-    for (at, param) in world
-        .systems
-        .iter()
-        .flat_map(|&system| survey.program.params(system))
-    {
+    for (at, param) in &world.params {
         if let Access::Spawner { archetype } = param.access {
             effects.entry((at.system, archetype)).or_default().spawns = true;
         }
@@ -66,16 +65,10 @@ impl Effect {
     /// What one query does to the components that these archetypes declare.
     pub fn of(survey: &Survey<'_>, surveyed: &SurveyedQuery<'_>, archetypes: &[usize]) -> Self {
         let named = survey.named_components(surveyed).into_iter();
-        let named = named.filter(|&(component, _)| {
-            archetypes
-                .iter()
-                .any(|&each| survey.declares(each, component))
-        });
-        let components = named
-            .map(|(component, kind)| (component, Verb::of(kind)))
-            .collect();
+        let is_declared = |component| archetypes.iter().any(|&it| survey.declares(it, component));
+        let named = named.filter(|&(component, _)| is_declared(component));
         Self {
-            components,
+            components: named.map(|(it, kind)| (it, Verb::of(kind))).collect(),
             visits: true,
             spawns: false,
         }
@@ -98,21 +91,14 @@ impl Effect {
     pub fn describe(&self, survey: &Survey<'_>) -> String {
         let mut names = BTreeMap::<_, BTreeSet<_>>::new();
         for (&component, &verb) in &self.components {
-            names
-                .entry(verb)
-                .or_default()
-                .insert(survey.component(component));
+            let name = survey.component(component);
+            names.entry(verb).or_default().insert(name);
         }
         let spawns = self.spawns.then(|| "spawns it".to_owned());
         let visits = (self.visits && names.is_empty()).then(|| "visits it".to_owned());
         let uses = names
             .into_iter()
             .map(|(verb, names)| format!("{} {}", verb.word(), joined(names)));
-        spawns
-            .into_iter()
-            .chain(visits)
-            .chain(uses)
-            .collect::<Vec<_>>()
-            .join("; ")
+        Vec::from_iter(spawns.into_iter().chain(visits).chain(uses)).join("; ")
     }
 }

@@ -6,13 +6,13 @@ mod show;
 mod why;
 
 use anyhow::{Result, bail};
+use contracts_model::program::Item;
 
 pub use graph::graph;
 pub use show::show;
 pub use why::why;
 
 use crate::wording::{did_you_mean, list, printable};
-use contracts_model::program::Item;
 
 /// `Cooldown<Fire>` is `Cooldown` and `<Fire>`. A path that starts with a bracket stays whole.
 fn split_generic(name: &str) -> (&str, &str) {
@@ -30,21 +30,15 @@ fn is_called(item: &Item, name: &str) -> bool {
         let modules = path.strip_suffix(plain);
         modules.is_some_and(|modules| modules.is_empty() || modules.ends_with("::"))
     };
+    let has_them = |own| arguments.is_empty() || unspaced(own) == unspaced(arguments);
     spellings.iter().any(|(path, _)| ends_in_it(path))
-        && (arguments.is_empty()
-            || spellings
-                .iter()
-                .any(|(_, own)| unspaced(own) == unspaced(arguments)))
+        && spellings.iter().any(|(_, own)| has_them(own))
 }
 
-/// The positions of the items with this name, which are never none.
+/// The positions of the items with this name. It is an error if there are none.
 fn find<'a>(items: impl Iterator<Item = &'a Item>, kind: &str, name: &str) -> Result<Vec<usize>> {
     let items: Vec<_> = items.collect();
-    let called = |name| -> Vec<_> {
-        (0..items.len())
-            .filter(|&index| is_called(items[index], name))
-            .collect()
-    };
+    let called = |name| Vec::from_iter((0..items.len()).filter(|&it| is_called(items[it], name)));
     let found = called(name);
     if found.is_empty() {
         let (plain, _) = split_generic(name);
@@ -78,22 +72,25 @@ impl Page {
     }
 
     fn title(&mut self, kind: &str, item: &Item) {
-        self.heading(&format!(
-            "{kind} {}  ({}:{})",
-            item.path, item.file, item.span.line
-        ));
+        let (path, file, line) = (&item.path, &item.file, item.span.line);
+        self.heading(&format!("{kind} {path}  ({file}:{line})"));
     }
 
     fn rows<const N: usize>(&mut self, rows: &[[String; N]]) {
         let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max();
         let widths: [_; N] = std::array::from_fn(|column| width(column).unwrap_or(0).min(200));
         for row in rows {
-            let cells = row
-                .iter()
-                .zip(widths)
-                .map(|(cell, width)| format!("  {cell:width$}"));
+            let cells = row.iter().zip(widths);
+            let cells = cells.map(|(cell, width)| format!("  {cell:width$}"));
             self.line(&cells.collect::<String>());
         }
+    }
+
+    /// A row for each of these names and values, unless the value is empty.
+    fn facts(&mut self, facts: &[(&str, String)]) {
+        let known = facts.iter().filter(|(_, value)| !value.is_empty());
+        let rows = known.map(|(name, value)| [name.to_string(), value.clone()]);
+        self.rows(&Vec::from_iter(rows));
     }
 
     fn section<const N: usize>(&mut self, heading: &str, rows: &[[String; N]]) {

@@ -3,24 +3,18 @@
 use std::collections::BTreeSet;
 
 use anyhow::Result;
+use contracts_model::program::{Query, TermKind};
 
 use super::{Page, find, one_line};
 use crate::survey::Survey;
 use crate::wording::list;
-use contracts_model::program::{Query, TermKind};
 
 pub fn why(survey: &Survey<'_>, system: &str, archetype: &str) -> Result<String> {
     let program = survey.program;
-    let systems = find(
-        program.systems.iter().map(|each| &each.item),
-        "system",
-        system,
-    )?;
-    let archetypes = find(
-        program.archetypes.iter().map(|each| &each.item),
-        "archetype",
-        archetype,
-    )?;
+    let systems = program.systems.iter().map(|each| &each.item);
+    let systems = find(systems, "system", system)?;
+    let archetypes = program.archetypes.iter().map(|each| &each.item);
+    let archetypes = find(archetypes, "archetype", archetype)?;
     let mut page = Page::default();
     for &system in &systems {
         for &archetype in &archetypes {
@@ -33,17 +27,15 @@ pub fn why(survey: &Survey<'_>, system: &str, archetype: &str) -> Result<String>
 fn explain(page: &mut Page, survey: &Survey<'_>, system: usize, archetype: usize) {
     let program = survey.program;
     let (this, name) = (&program.archetypes[archetype], survey.archetype(archetype));
-    page.heading(&format!(
-        "{} and {}",
-        program.systems[system].item.path, this.item.path
-    ));
+    let (system_name, system_path) = (survey.system(system), &program.systems[system].item.path);
+    page.heading(&format!("{system_path} and {}", this.item.path));
     // No entity is just an abstract archetype: its heirs answer for it.
-    let concrete: Vec<_> = (0..program.archetypes.len())
-        .filter(|&each| {
-            each == archetype || this.is_abstract && survey.is_under(each, Some(archetype))
-        })
-        .filter(|&each| !program.archetypes[each].is_abstract)
-        .collect();
+    let mut concrete = vec![archetype];
+    if this.is_abstract {
+        let heirs =
+            (0..program.archetypes.len()).filter(|&it| survey.is_under(it, Some(archetype)));
+        concrete = Vec::from_iter(heirs.filter(|&it| !program.archetypes[it].is_abstract));
+    }
     if concrete.is_empty() {
         page.line(&format!(
             "  `{name}` is abstract, and nothing concrete extends it"
@@ -51,49 +43,32 @@ fn explain(page: &mut Page, survey: &Survey<'_>, system: usize, archetype: usize
     }
     let mut queries = program.queries(system).peekable();
     if queries.peek().is_none() {
-        page.line(&format!("  `{}` has no query", survey.system(system)));
+        page.line(&format!("  `{system_name}` has no query"));
     }
     for (at, query) in queries {
-        page.heading(&format!(
-            "{}: {}",
-            survey.query(at),
-            one_line(&program.param(at).text)
-        ));
+        let text = one_line(&program.param(at).text);
+        page.heading(&format!("{}: {text}", survey.query(at)));
         for &each in &concrete {
             let name = survey.archetype(each);
-            match survey.mismatch(query, each) {
-                Some(mismatch) => page.line(&format!(
-                    "  does not match: `{name}` {}",
-                    survey.explain(query, each, mismatch)
-                )),
+            let mismatch = survey.mismatch(query, each);
+            match mismatch.map(|mismatch| survey.explain(query, each, mismatch)) {
+                Some(why_not) => page.line(&format!("  does not match: `{name}` {why_not}")),
                 None => page.line(&format!("  matches: {}", reason(survey, query, each))),
             }
         }
     }
 
-    let worlds: Vec<_> = survey
-        .worlds
-        .iter()
-        .filter(|world| world.systems.contains(&system))
-        .collect();
+    let mut worlds = Vec::from_iter(&survey.worlds);
+    worlds.retain(|world| world.systems.contains(&system));
     if worlds.is_empty() {
-        page.heading(&format!(
-            "note: no manifest schedules `{}`",
-            survey.system(system)
-        ));
+        page.heading(&format!("note: no manifest schedules `{system_name}`"));
     }
     for world in worlds {
-        let absent: Vec<_> = concrete
-            .iter()
-            .copied()
-            .filter(|each| !world.archetypes.contains(each))
-            .collect();
+        let mut absent = concrete.clone();
+        absent.retain(|each| !world.archetypes.contains(each));
         if !absent.is_empty() {
-            page.heading(&format!(
-                "note: `{}` does not register {}",
-                world.name,
-                survey.archetypes(&absent, "or")
-            ));
+            let (manifest, absent) = (world.name, survey.archetypes(&absent, "or"));
+            page.heading(&format!("note: `{manifest}` does not register {absent}"));
         }
     }
 }
@@ -107,20 +82,17 @@ fn reason(survey: &Survey<'_>, query: &Query, archetype: usize) -> String {
         Some(binding) => format!("`{name}` extends `{}`", survey.archetype(binding)),
     };
     let (mut required, mut conditions) = (BTreeSet::new(), Vec::new());
-    for run in query
-        .terms
-        .chunk_by(|a, b| a.group != 0 && a.group == b.group)
-    {
+    let terms = &query.terms;
+    // Each run is the terms of one `Or`, or one term that is in none.
+    for run in terms.chunk_by(|a, b| a.group != 0 && a.group == b.group) {
         let declared = run
             .iter()
             .filter(|term| survey.declares(archetype, term.component));
         let mut options = Vec::new();
         let mut is_met = false;
         for term in declared {
-            let (component, always) = (
-                survey.component(term.component),
-                survey.requires(archetype, term.component),
-            );
+            let component = survey.component(term.component);
+            let always = survey.requires(archetype, term.component);
             match term.kind {
                 TermKind::Without => options.push(format!("lacks `{component}`")),
                 TermKind::Added => options.push(format!("has a new `{component}`")),
@@ -144,10 +116,7 @@ fn reason(survey: &Survey<'_>, query: &Query, archetype: usize) -> String {
     if conditions.is_empty() {
         text + "; every entity is visited"
     } else {
-        format!(
-            "{text}; an entity is visited if it {}",
-            conditions.join(", and ")
-        )
+        text + "; an entity is visited if it " + &conditions.join(", and ")
     }
 }
 

@@ -3,13 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use cargo_metadata::{CrateType, DependencyKind, Package, Target};
+use contracts_model::program::Program;
 use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::{Dfs, Walker};
 
 use super::build::{Build, Built};
 use super::{RUNTIME_CRATE, symbols};
 use crate::subject::{Coverage, Host, Merger, Obstacle, Reach, Unknown, crate_of, items};
-use contracts_model::program::Program;
 
 /// Which crates may have users that the build did not see.
 pub fn of_crates(
@@ -51,8 +51,8 @@ pub fn of_crates(
 
     let has_world = |package: &Package| {
         let mut targets = build.targets.iter().enumerate();
-        targets.any(|(part, built)| {
-            built.package == package.id && !merger.manifests_of(part).is_empty()
+        targets.any(|(index, built)| {
+            built.package == package.id && !merger.manifests_of(index).is_empty()
         })
     };
     // As in `cargo build`, examples and targets behind a feature count only when asked for.
@@ -134,8 +134,8 @@ pub fn add_evidence(
     let mut hosts = BTreeMap::<usize, Host>::new();
     let mut obstacles = BTreeMap::new();
     let mut on_old_runtime = BTreeSet::<usize>::new();
-    for (part, built) in build.targets.iter().enumerate() {
-        let (manifests, target) = (merger.manifests_of(part), &built.target);
+    for (index, built) in build.targets.iter().enumerate() {
+        let (manifests, target) = (merger.manifests_of(index), &built.target);
         let mut kinds = target.crate_types.iter();
         let is_plain_library = kinds.all(|kind| matches!(kind, CrateType::Lib | CrateType::RLib));
         if manifests.is_empty() || is_plain_library || target.is_test() || target.is_bench() {
@@ -155,7 +155,7 @@ pub fn add_evidence(
         if evidence.is_incomplete {
             hinder(Obstacle::ForeignCode);
         }
-        if old_runtimes[part] {
+        if old_runtimes[index] {
             on_old_runtime.extend(manifests);
         }
         for &manifest in manifests {

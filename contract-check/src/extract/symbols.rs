@@ -8,10 +8,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
 use std::path::Path;
 
+use contracts_model::program::{Item, Program};
 use object::{Object, ObjectSymbol, ReadCache};
 
 use crate::subject::{Host, Reach};
-use contracts_model::program::{Item, Program};
 
 /// How the path of everything in the runtime starts.
 const RUNTIME: &str = "ecs_runtime::";

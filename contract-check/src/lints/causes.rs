@@ -5,11 +5,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use contracts_model::lints::{Level, Lint};
 use petgraph::unionfind::UnionFind;
 
 use super::{Finding, Label, Place};
 use crate::wording::list;
-use contracts_model::lints::{Level, Lint};
 
 /// A mistake that can show in several places, and how to word it when it does.
 #[derive(Clone)]
@@ -28,20 +28,11 @@ pub struct Cause {
 
 impl Cause {
     /// Two causes are the same if they have the same headline and place.
-    pub fn new(
-        lint: &'static Lint,
-        headline: String,
-        place: Place,
-        label: impl Into<String>,
-    ) -> Self {
-        let label = Label {
-            place,
-            text: label.into(),
-        };
+    pub fn new(lint: &'static Lint, headline: String, place: Place, label: &str) -> Self {
         Self {
             lint,
             headline,
-            label,
+            label: Label::new(place, label),
             users: Vec::new(),
             usage: String::new(),
         }
@@ -78,9 +69,7 @@ pub fn join(mut findings: Vec<(Level, Finding)>) -> Vec<(Level, Finding)> {
 /// worlds are.
 fn group_numbers(findings: &[(Level, Finding)]) -> Vec<usize> {
     let numbered = || findings.iter().map(|(_, finding)| finding).enumerate();
-    let same: BTreeMap<_, _> = numbered()
-        .map(|(at, finding)| (finding.identity(), at))
-        .collect();
+    let same = BTreeMap::from_iter(numbered().map(|(at, finding)| (finding.identity(), at)));
     let causes: BTreeMap<_, _> = numbered()
         .filter_map(|(at, finding)| Some((own_cause(finding)?.identity(), at)))
         .collect();
@@ -98,32 +87,22 @@ fn group_numbers(findings: &[(Level, Finding)]) -> Vec<usize> {
 
 /// The finding's cause among those of its own lint.
 fn own_cause(finding: &Finding) -> Option<&Cause> {
-    finding
-        .causes
-        .iter()
-        .find(|cause| cause.lint.name == finding.lint.name)
+    finding.causes.iter().find(|it| it.lint == finding.lint)
 }
 
+/// The finding that stands for a group: at the cause, with a label for each use.
 fn join_group(group: Vec<(Level, Finding)>) -> Option<(Level, Finding)> {
     let level = group.iter().map(|(level, _)| *level).max()?;
     let mut uses: Vec<_> = group.into_iter().map(|(_, finding)| finding).collect();
-    let is_one_use = uses
-        .iter()
-        .all(|each| each.identity() == uses[0].identity());
-    let is_consequence = |finding: &Finding| {
-        finding
-            .causes
-            .iter()
-            .any(|cause| cause.lint.name != finding.lint.name)
-    };
-    uses.sort_by_key(is_consequence);
+    let is_one_use = uses.iter().all(|it| it.identity() == uses[0].identity());
+    // Those that only follow from another lint's mistake come last.
+    uses.sort_by_key(|finding| finding.causes.iter().any(|it| it.lint != finding.lint));
 
     let (mut users, mut labels, mut notes) = (Vec::new(), Vec::new(), Vec::new());
     let cause = own_cause(&uses[0]).filter(|_| !is_one_use).cloned();
     if let Some(cause) = &cause {
         for finding in &uses {
-            let mut causes = finding.causes.iter();
-            let shared = causes.find(|each| each.lint.name == cause.lint.name);
+            let shared = finding.causes.iter().find(|it| it.lint == cause.lint);
             let Some(each) = shared.or(own_cause(finding)) else {
                 continue;
             };

@@ -1,12 +1,12 @@
 //! Something is written while it is also read or written.
 
 use contracts_model::lints::CONFLICTING_ACCESS as LINT;
-
-use super::{Cause, Check, Context, Finding, Place};
-use crate::survey::{Survey, World};
-use contracts_model::program::{ParamRef, Step};
+use contracts_model::program::{Mistake, ParamRef, Step};
 use contracts_model::rules::{Contested, ValueKind};
 use contracts_model::verify::Violation;
+
+use super::{Cause, Check, Finding, LintInput, Place};
+use crate::survey::{Survey, World};
 
 pub const CHECK: Check = Check {
     lint: LINT,
@@ -20,42 +20,36 @@ Merge the two queries, bind them to archetypes that share no entity, or split th
     find,
 };
 
-fn find(&Context { survey, .. }: &Context<'_>) -> Vec<Finding> {
-    let mut findings = Vec::new();
-    for world in &survey.worlds {
-        for mistake in &world.mistakes {
-            let Violation::Conflict {
-                writer,
-                other,
-                over,
-                parallel,
-            } = mistake.violation
-            else {
-                continue;
-            };
-            let place = |at| match over {
-                Contested::Component { component, .. } => {
-                    Place::of_term(survey.program, at, component as usize)
-                }
-                Contested::Value(..) => Place::of_param(survey.program, at),
-            };
-            if writer == other && !parallel {
-                findings.push(Finding::of_mistake(
-                    mistake,
-                    place(writer),
-                    "writes it, and names it again",
-                ));
-                continue;
-            }
-            let params = [writer.min(other), writer.max(other)];
-            let group = parallel.then(|| group(survey, world, params)).flatten();
-            let finding = Finding::of_mistake(mistake, place(other), "used here")
-                .label(place(writer), "written here")
-                .label(group.clone(), "they run at the same time");
-            findings.push(finding.caused_by(cause(survey, params, over, group)));
-        }
+fn find(&LintInput { survey, .. }: &LintInput<'_>) -> Vec<Finding> {
+    let described = |(world, mistake)| describe(survey, world, mistake);
+    survey.mistakes().filter_map(described).collect()
+}
+
+fn describe(survey: &Survey<'_>, world: &World<'_>, mistake: &Mistake<'_>) -> Option<Finding> {
+    let Violation::Conflict {
+        writer,
+        other,
+        over,
+        parallel,
+    } = mistake.violation
+    else {
+        return None;
+    };
+    let program = survey.program;
+    let place = |at| match over {
+        Contested::Component { component, .. } => Place::of_term(program, at, component as usize),
+        Contested::Value(..) => Place::of_param(program, at),
+    };
+    if writer == other && !parallel {
+        let label = "writes it, and names it again";
+        return Some(Finding::of_mistake(mistake, place(writer), label));
     }
-    findings
+    let params = [writer.min(other), writer.max(other)];
+    let group = parallel.then(|| group(survey, world, params)).flatten();
+    let finding = Finding::of_mistake(mistake, place(other), "used here")
+        .label(place(writer), "written here")
+        .label(group.clone(), "they run at the same time");
+    Some(finding.caused_by(cause(survey, params, over, group)))
 }
 
 fn name(survey: &Survey<'_>, over: Contested) -> String {
@@ -77,41 +71,32 @@ fn name(survey: &Survey<'_>, over: Contested) -> String {
 /// All the pairs that conflict over one thing, in one parallel group or one system, are one mistake.
 fn cause(
     survey: &Survey<'_>,
-    [first, second]: [ParamRef; 2],
+    params: [ParamRef; 2],
     over: Contested,
     group: Option<Place>,
 ) -> Cause {
     let thing = name(survey, over);
-    let cause = match group {
-        Some(group) => Cause::new(
-            LINT,
-            format!("systems that run in parallel conflict over {thing}:"),
-            group,
-            "they run at the same time",
-        ),
-        None => {
-            let system = Place::of(&survey.program.systems[second.system].item);
-            Cause::new(
-                LINT,
-                format!("parameters conflict over {thing} in"),
-                system,
-                "writes it while it also uses it",
-            )
-        }
+    let cause = if let Some(group) = group {
+        let headline = format!("systems that run in parallel conflict over {thing}:");
+        Cause::new(LINT, headline, group, "they run at the same time")
+    } else {
+        let headline = format!("parameters conflict over {thing} in");
+        let system = Place::of(&survey.program.systems[params[1].system].item);
+        Cause::new(LINT, headline, system, "writes it while it also uses it")
     };
-    [first, second].into_iter().fold(cause, |cause, at| {
-        cause.used_by(survey.phase(at), "used again here")
-    })
+    let add_user = |cause: Cause, at| cause.used_by(survey.phase(at), "used again here");
+    params.into_iter().fold(cause, add_user)
 }
 
-/// Where the two systems are listed side by side.
+/// The `parallel(..)` that lists the systems of both parameters.
 fn group(survey: &Survey<'_>, world: &World<'_>, params: [ParamRef; 2]) -> Option<Place> {
-    let (schedule, entry) = survey.program.entries(world.manifest).into_iter().find(|(_, entry)| {
-        matches!(&entry.step, Step::Parallel(group) if params.iter().all(|at| group.contains(&at.system)))
+    let (program, manifest) = (survey.program, world.manifest);
+    let mut entries = program.entries(manifest).into_iter();
+    let (schedule, entry) = entries.find(|(_, entry)| match &entry.step {
+        Step::Parallel(group) => params.iter().all(|at| group.contains(&at.system)),
+        _ => false,
     })?;
-    let item = schedule.map_or(&world.manifest.item, |index| {
-        &survey.program.schedules[index].item
-    });
+    let item = schedule.map_or(&manifest.item, |index| &program.schedules[index].item);
     Some(Place::within(item, entry.span))
 }
 

@@ -3,14 +3,14 @@
 use std::collections::BTreeSet;
 
 use contracts_model::lints::CONTRACT_DRIFT as LINT;
+use contracts_model::program::{Mistake, Span};
+use contracts_model::rules::Verdict;
 
-use super::{Cause, Check, Context, Finding, Place};
+use super::{Cause, Check, Finding, LintInput, Place};
 use crate::lock::{self, Line, Systems};
 use crate::subject::crate_of;
 use crate::survey::{Survey, World};
 use crate::wording::list;
-use contracts_model::program::Span;
-use contracts_model::rules::Verdict;
 
 pub const CHECK: Check = Check {
     lint: LINT,
@@ -26,7 +26,7 @@ shows in review. It can be waived on the system or the manifest.",
 
 const HELP: &str = "if this is meant, run `cargo contract-check lock` and commit contracts.lock";
 
-fn find(&Context { survey, lock, .. }: &Context<'_>) -> Vec<Finding> {
+fn find(&LintInput { survey, lock, .. }: &LintInput<'_>) -> Vec<Finding> {
     let Some(lock) = lock else { return Vec::new() };
     let mut findings = Vec::new();
     let mut vanished: BTreeSet<_> = lock.matches.keys().collect();
@@ -39,84 +39,47 @@ fn find(&Context { survey, lock, .. }: &Context<'_>) -> Vec<Finding> {
             None if lines.is_empty() => continue,
             None => {
                 let message = format!("contracts.lock does not have the manifest `{key}`");
-                vec![Finding::new(
-                    LINT,
-                    message,
-                    Place::of(&world.manifest.item),
-                    "new here",
-                )]
+                let place = Place::of(&world.manifest.item);
+                vec![Finding::new(LINT, message, place, "new here")]
             }
         };
-        findings.extend(
-            found
-                .into_iter()
-                .map(|finding| finding.waivable_on_manifest(world)),
-        );
+        findings.extend(found.into_iter().map(|it| it.waivable_on_manifest(world)));
     }
     vanished.retain(|key| !survey.coverage.unchecked_crates.contains(crate_of(key)));
     findings.extend(vanished.into_iter().map(|key| {
-        let span = Span {
-            line: 1,
-            column: 1,
-            end_line: 1,
-            end_column: 2,
-        };
         let message = format!("contracts.lock has the manifest `{key}`, which is gone");
-        Finding::new(
-            LINT,
-            message,
-            Place {
-                file: lock::FILE.into(),
-                span,
-            },
-            "out of date",
-        )
+        let (file, span) = (lock::FILE.into(), Span::from([1, 1, 1, 2]));
+        Finding::new(LINT, message, Place { file, span }, "out of date")
     }));
-    findings
-        .into_iter()
-        .map(|finding| finding.help(HELP))
-        .collect()
+    findings.into_iter().map(|each| each.help(HELP)).collect()
 }
 
+/// A finding for each query of the world that is new, gone or changed since the lock.
 fn compare(
     survey: &Survey<'_>,
     world: &World<'_>,
     lines: &[Line<'_>],
     locked: &Systems,
 ) -> Vec<Finding> {
-    let mut gone: BTreeSet<_> = (locked.iter())
-        .flat_map(|(system, queries)| {
-            queries
-                .keys()
-                .map(move |query| (system.as_str(), query.as_str()))
-        })
-        .collect();
+    let mut gone = BTreeSet::new();
+    for (system, queries) in locked {
+        gone.extend(queries.keys().map(|it| (system.as_str(), it.as_str())));
+    }
     let mut findings = Vec::new();
     for line in lines {
         gone.remove(&(line.system, line.query.as_str()));
-        let before = locked
-            .get(line.system)
-            .and_then(|queries| queries.get(&line.query));
+        let before = locked.get(line.system).and_then(|it| it.get(&line.query));
         if before != Some(&line.archetypes) && !is_refused(world, line) {
             findings.push(changed(survey, world, line, before));
         }
     }
     findings.extend(gone.into_iter().map(|(system, query)| {
-        let message = format!(
-            "`{}` no longer runs query `{query}` of `{system}`",
-            world.name
-        );
-        let (place, label) = (
-            Place::of(&world.manifest.item),
-            "contracts.lock says that it does",
-        );
-        let cause = Cause::new(
-            LINT,
-            format!("`{}` no longer runs queries of", world.name),
-            place.clone(),
-            label,
-        )
-        .used_by(system, format!("query `{query}` of `{system}` is gone"));
+        let (name, place) = (world.name, Place::of(&world.manifest.item));
+        let message = format!("`{name}` no longer runs query `{query}` of `{system}`");
+        let headline = format!("`{name}` no longer runs queries of");
+        let label = "contracts.lock says that it does";
+        let cause = Cause::new(LINT, headline, place.clone(), label)
+            .used_by(system, format!("query `{query}` of `{system}` is gone"));
         Finding::new(LINT, message, place, label).caused_by(cause)
     }));
     findings
@@ -125,13 +88,16 @@ fn compare(
 /// Whether the query already has an error of its own.
 fn is_refused(world: &World<'_>, line: &Line<'_>) -> bool {
     use contracts_model::verify::Violation::{Undeclared, Unregistered, Unsatisfiable};
-    line.surveyed.verdict != Verdict::Sound
-        && world.mistakes.iter().any(|mistake| {
-            matches!(mistake.violation, Undeclared { at, .. } | Unregistered { at, .. } | Unsatisfiable { at } if at == line.surveyed.at)
-                && mistake.waivers.is_empty()
-        })
+    let is_its_error = |mistake: &Mistake<'_>| match mistake.violation {
+        Undeclared { at, .. } | Unregistered { at, .. } | Unsatisfiable { at } => {
+            at == line.surveyed.at && mistake.waivers.is_empty()
+        }
+        _ => false,
+    };
+    line.surveyed.verdict != Verdict::Sound && world.mistakes.iter().any(is_its_error)
 }
 
+/// `before` is what the lock says that the query matches, if it has the query.
 fn changed(
     survey: &Survey<'_>,
     world: &World<'_>,
@@ -139,14 +105,8 @@ fn changed(
     before: Option<&BTreeSet<String>>,
 ) -> Finding {
     let (program, at, now) = (survey.program, line.surveyed.at, &line.archetypes);
-    let lost: Vec<_> = before
-        .iter()
-        .flat_map(|before| before.difference(now))
-        .collect();
-    let gained: Vec<_> = before
-        .iter()
-        .flat_map(|before| now.difference(before))
-        .collect();
+    let lost = Vec::from_iter(before.iter().flat_map(|before| before.difference(now)));
+    let gained = Vec::from_iter(before.iter().flat_map(|before| now.difference(before)));
     let (lost_names, gained_names) = (list(&lost, "or"), list(&gained, "and"));
     let change = match (lost.is_empty(), gained.is_empty()) {
         (true, true) => "is not in contracts.lock".to_owned(),
@@ -161,22 +121,13 @@ fn changed(
         (lost, false) => format!("the match with {lost} has become one with {gained_names} in"),
     };
     let message = format!("{} {change}", survey.query(at));
-    let cause = Cause::new(
-        LINT,
-        headline,
-        Place::of(&world.manifest.item),
-        "differs from contracts.lock",
-    )
-    .used_by(survey.phase(at), &message);
-    let mut finding = Finding::new(
-        LINT,
-        message,
-        Place::of_param(program, at),
-        "differs from contracts.lock",
-    )
-    .caused_by(cause)
-    .note(format!("in the manifest `{}`", world.name))
-    .waivable_on_system(program, at.system);
+    let label = "differs from contracts.lock";
+    let cause = Cause::new(LINT, headline, Place::of(&world.manifest.item), label)
+        .used_by(survey.phase(at), &message);
+    let mut finding = Finding::new(LINT, message, Place::of_param(program, at), label)
+        .caused_by(cause)
+        .note(format!("in the manifest `{}`", world.name))
+        .waivable_on_system(program, at.system);
     for &archetype in &world.archetypes {
         let item = &program.archetypes[archetype].item;
         if (lost.contains(&&item.name) || lost.contains(&&item.path))

@@ -2,7 +2,8 @@
 
 use contracts_model::lints::DEAD_OPTIONAL as LINT;
 
-use super::{Check, Context, Finding, declarations};
+use super::declarations::{Unnamed, unnamed};
+use super::{Check, Finding, LintInput};
 use crate::wording::list;
 
 pub const CHECK: Check = Check {
@@ -22,26 +23,14 @@ or the manifest.",
     find,
 };
 
-fn find(&Context { survey, .. }: &Context<'_>) -> Vec<Finding> {
-    let findings = declarations::unnamed(survey, false)
-        .into_iter()
-        .map(|dead| {
-            let (component, owner) = (
-                survey.component(dead.member.component),
-                survey.archetype(dead.owner),
-            );
-            let message = format!("no system uses the optional `{component}` of `{owner}`");
-            let worlds = list(dead.worlds.iter().map(|world| world.name), "or");
-            let finding = Finding::new(
-                LINT,
-                message,
-                dead.place(survey),
-                format!("no query of {worlds} names it"),
-            )
-            .help("query it in a system, or remove it");
-            dead.excusable(survey, finding)
-        });
-    findings.collect()
+fn find(&LintInput { survey, .. }: &LintInput<'_>) -> Vec<Finding> {
+    let describe = |dead: Unnamed<'_>| {
+        let message = format!("no system uses the optional {}", dead.name(survey));
+        let worlds = list(dead.worlds.iter().map(|world| world.name), "or");
+        let label = format!("no query of {worlds} names it");
+        dead.finding(survey, LINT, message, &label)
+    };
+    unnamed(survey, false).into_iter().map(describe).collect()
 }
 
 #[cfg(test)]

@@ -2,20 +2,23 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Finding, Place};
-use crate::survey::{Survey, World};
 use contracts_model::program::Member;
 use contracts_model::rules::Verdict;
 
-/// A declaration that is unnamed in every world that has it.
+use super::{Finding, Lint, Place};
+use crate::survey::{Survey, World};
+
+/// A member that no query names, in any world that has it.
 pub struct Unnamed<'a> {
-    pub owner: usize,
-    pub member: &'a Member,
+    /// The archetype that declares it.
+    owner: usize,
+    member: &'a Member,
     pub worlds: Vec<&'a World<'a>>,
     /// Whether the host looks at it, or some code calls its accessor.
     is_used_elsewhere: bool,
 }
 
+/// Those among the required members, or among the optional ones.
 pub fn unnamed<'a>(survey: &'a Survey<'a>, required: bool) -> Vec<Unnamed<'a>> {
     let program = survey.program;
     // By place, since a module that two targets share is compiled to two sets of types.
@@ -24,23 +27,13 @@ pub fn unnamed<'a>(survey: &'a Survey<'a>, required: bool) -> Vec<Unnamed<'a>> {
     for world in &survey.worlds {
         let named = named_in(survey, world);
         let elsewhere = used_elsewhere(survey, world);
-        let owners: BTreeSet<_> = world
-            .archetypes
-            .iter()
-            .flat_map(|&each| program.lineage(each))
-            .collect();
-        for owner in owners {
+        let owners = world.archetypes.iter().flat_map(|&it| program.lineage(it));
+        for owner in BTreeSet::from_iter(owners) {
             let archetype = &program.archetypes[owner];
-            for member in archetype
-                .members
-                .iter()
-                .filter(|member| member.required == required)
-            {
-                let key = (
-                    Place::within(&archetype.item, member.span),
-                    &archetype.item.name,
-                    &member.accessor,
-                );
+            let members = archetype.members.iter();
+            for member in members.filter(|member| member.required == required) {
+                let place = Place::within(&archetype.item, member.span);
+                let key = (place, &archetype.item.name, &member.accessor);
                 let is_among = |uses: &Uses| {
                     let mut users = uses.get(&member.component).into_iter().flatten();
                     users.any(|&user| survey.is_under(user, Some(owner)))
@@ -69,15 +62,9 @@ type Uses = BTreeMap<usize, BTreeSet<usize>>;
 /// What the host looks at, and what accessors are called for, going by the compiled code.
 fn used_elsewhere(survey: &Survey<'_>, world: &World<'_>) -> Uses {
     let mut used = Uses::new();
-    for &(handle, component) in world
-        .host
-        .iter()
-        .flat_map(|host| host.inspected.union(&host.viewed))
-    {
-        let registered = world
-            .archetypes
-            .iter()
-            .filter(|&&each| survey.is_under(each, handle));
+    let hosts = world.host.iter();
+    for &(handle, component) in hosts.flat_map(|host| host.inspected.union(&host.viewed)) {
+        let registered = survey.registered_under(world, handle);
         used.entry(component).or_default().extend(registered);
     }
     used
@@ -92,11 +79,8 @@ fn named_in(survey: &Survey<'_>, world: &World<'_>) -> Uses {
             Verdict::Sound | Verdict::Unsatisfiable => surveyed.matches.clone(),
             // That mistake has its own finding. Once it is mended, these may match.
             Verdict::Unregistered | Verdict::Undeclared => {
-                let registered = world.archetypes.iter().copied();
-                registered
-                    .filter(|&each| survey.is_under(each, binding))
-                    .chain(binding)
-                    .collect()
+                let registered = survey.registered_under(world, binding);
+                registered.into_iter().chain(binding).collect()
             }
         };
         for component in survey.named_components(surveyed).into_keys() {
@@ -107,24 +91,30 @@ fn named_in(survey: &Survey<'_>, world: &World<'_>) -> Uses {
 }
 
 impl Unnamed<'_> {
-    pub fn place(&self, survey: &Survey<'_>) -> Place {
-        Place::within(
-            &survey.program.archetypes[self.owner].item,
-            self.member.span,
-        )
+    /// "`Target` of `Ship`".
+    pub fn name(&self, survey: &Survey<'_>) -> String {
+        let component = survey.component(self.member.component);
+        format!("`{component}` of `{}`", survey.archetype(self.owner))
     }
 
-    /// Lets a use outside the systems' queries refute the finding, and a waiver on the member, its
-    /// archetype or a manifest that has it cover it.
-    pub fn excusable(&self, survey: &Survey<'_>, finding: Finding) -> Finding {
+    /// A finding at the member. A use outside the systems' queries refutes it, and a waiver on the
+    /// member, its archetype or a manifest that has it covers it.
+    pub fn finding(
+        &self,
+        survey: &Survey<'_>,
+        lint: &'static Lint,
+        message: String,
+        label: &str,
+    ) -> Finding {
         let program = survey.program;
-        let finding = finding
+        let place = Place::within(&program.archetypes[self.owner].item, self.member.span);
+        let finding = Finding::new(lint, message, place, label)
+            .help("query it in a system, or remove it")
             .refuted_if(self.is_used_elsewhere)
             .unless_the_host("reads it", survey, &self.worlds)
             .waivable_on(&program.archetypes[self.owner].item, &self.member.waivers)
             .waivable_on_archetype(program, self.owner);
-        self.worlds.iter().fold(finding, |finding, world| {
-            finding.waivable_on_manifest(world)
-        })
+        let worlds = self.worlds.iter().copied();
+        worlds.fold(finding, Finding::waivable_on_manifest)
     }
 }

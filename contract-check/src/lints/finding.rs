@@ -1,11 +1,13 @@
 //! What a lint reports.
 
-use super::Cause;
-use super::skipped::Reason;
-use crate::survey::{Survey, World};
 use contracts_model::lints::Lint;
 use contracts_model::program::{Access, Item, Mistake, ParamRef, Program, Span, Waiver};
 
+use super::Cause;
+use super::skipped::Reason;
+use crate::survey::{Survey, World};
+
+/// One problem at one place. A lint makes one for each use of a mistake.
 pub struct Finding {
     pub lint: &'static Lint,
     pub message: String,
@@ -40,16 +42,25 @@ pub fn definition(item: &Item) -> (&str, Span, &str) {
     (&item.file, item.span, &item.name)
 }
 
+impl Label {
+    pub fn new(place: Place, text: impl Into<String>) -> Self {
+        let text = text.into();
+        Self { place, text }
+    }
+}
+
 impl Place {
     pub fn of(item: &Item) -> Self {
         Self::within(item, item.span)
     }
 
     pub fn within(item: &Item, span: Span) -> Self {
-        Self {
-            file: item.file.clone(),
-            span,
-        }
+        let file = item.file.clone();
+        Self { file, span }
+    }
+
+    pub fn of_archetype(program: &Program, archetype: usize) -> Self {
+        Self::of(&program.archetypes[archetype].item)
     }
 
     pub fn of_param(program: &Program, at: ParamRef) -> Self {
@@ -58,10 +69,9 @@ impl Place {
 
     /// Where a query names a component: an `#[each]` system has a parameter for it.
     pub fn of_term(program: &Program, at: ParamRef, component: usize) -> Self {
-        let mut params = program
-            .params(at.system)
-            .filter(|_| program.param(at).name.is_empty());
-        let row = params.find(|(_, param)| param.access == Access::Row { component });
+        let is_each = program.param(at).name.is_empty();
+        let mut params = program.params(at.system);
+        let row = params.find(|(_, param)| is_each && param.access == Access::Row { component });
         Self::of_param(program, row.map_or(at, |(row, _)| row))
     }
 
@@ -82,19 +92,9 @@ impl Place {
         if first.span.line != last.span.line {
             return Self::of(item);
         }
-        let Span {
-            end_line,
-            end_column,
-            ..
-        } = last.span;
-        Self::within(
-            item,
-            Span {
-                end_line,
-                end_column,
-                ..first.span
-            },
-        )
+        let mut span = first.span;
+        (span.end_line, span.end_column) = (last.span.end_line, last.span.end_column);
+        Self::within(item, span)
     }
 }
 
@@ -108,10 +108,7 @@ impl Finding {
         Self {
             lint,
             message,
-            primary: Label {
-                place,
-                text: label.into(),
-            },
+            primary: Label::new(place, label),
             labels: Vec::new(),
             notes: Vec::new(),
             help: String::new(),
@@ -133,10 +130,8 @@ impl Finding {
     }
 
     pub fn label(mut self, place: impl Into<Option<Place>>, text: impl Into<String>) -> Self {
-        self.labels.extend(place.into().map(|place| Label {
-            place,
-            text: text.into(),
-        }));
+        let label = place.into().map(|place| Label::new(place, text));
+        self.labels.extend(label);
         self
     }
 
@@ -146,15 +141,21 @@ impl Finding {
     }
 
     pub fn help(self, help: impl Into<String>) -> Self {
-        Self {
-            help: help.into(),
-            ..self
-        }
+        let help = help.into();
+        Self { help, ..self }
     }
 
     pub fn caused_by(mut self, cause: impl Into<Option<Cause>>) -> Self {
         self.causes.extend(cause.into());
         self
+    }
+
+    /// Says whose compiled code the finding rests on.
+    pub fn judged_on_binaries_of(self, world: &World<'_>) -> Self {
+        let name = world.name;
+        self.note(format!(
+            "judged on the binaries that make a world of `{name}`"
+        ))
     }
 
     pub fn refuted_if(self, is_refuted: bool) -> Self {
@@ -169,29 +170,25 @@ impl Finding {
         survey: &Survey<'_>,
         worlds: &[&World<'_>],
     ) -> Self {
-        let mut worlds = worlds.iter();
-        let Some((world, reason)) =
-            worlds.find_map(|world| Some((world.name, Reason::of_world(survey, world)?)))
-        else {
+        let reasons = worlds.iter().map(|world| Reason::of_world(survey, world));
+        let mut unseen = reasons.zip(worlds);
+        let Some((Some(reason), world)) = unseen.find(|(reason, _)| reason.is_some()) else {
             return self;
         };
-        let lint = self.lint.name;
+        let (lint, world, reason) = (self.lint.name, world.name, reason.text());
         self.help += &format!(
             "; if the host {deed}, put `#[contract(allow({lint}, reason = \"..\"))]` on it"
         );
         self.note(format!(
-            "the host of `{world}` was not wholly seen: {}",
-            reason.text()
+            "the host of `{world}` was not wholly seen: {reason}"
         ))
     }
 
     /// Lets those of an item's waivers that name this lint cover the finding.
     pub fn waivable_on(mut self, item: &Item, waivers: &[Waiver]) -> Self {
-        let covering = waivers
-            .iter()
-            .filter(|waiver| waiver.lint == self.lint.name);
-        self.waivers
-            .extend(covering.map(|waiver| Place::within(item, waiver.span)));
+        for waiver in waivers.iter().filter(|each| each.lint == self.lint.name) {
+            self.waivers.push(Place::within(item, waiver.span));
+        }
         self
     }
 
@@ -209,6 +206,7 @@ impl Finding {
         self.waivable_on(&world.manifest.item, &world.manifest.waivers)
     }
 
+    /// Two findings are the same if these are.
     pub(super) fn identity(&self) -> (&Place, &str, &str) {
         (&self.primary.place, self.lint.name, &self.message)
     }

@@ -1,12 +1,12 @@
 //! A contract, manifest or waiver contradicts itself.
 
 use contracts_model::lints::INVALID_CONTRACT as LINT;
-
-use super::waivers::waivers_of;
-use super::{Check, Context, Finding, Place};
-use crate::survey::{Survey, World};
 use contracts_model::program::Mistake;
 use contracts_model::verify::Violation;
+
+use super::waivers::waivers_of;
+use super::{Check, Finding, LintInput, Place};
+use crate::survey::{Survey, World};
 
 pub const CHECK: Check = Check {
     lint: LINT,
@@ -20,27 +20,18 @@ instantiations of a generic type, or in a file given to `--from`:
     find,
 };
 
-fn find(&Context { survey, .. }: &Context<'_>) -> Vec<Finding> {
+fn find(&LintInput { survey, .. }: &LintInput<'_>) -> Vec<Finding> {
     let program = survey.program;
-    let mut findings = Vec::new();
-    for world in &survey.worlds {
-        findings.extend(
-            world
-                .mistakes
-                .iter()
-                .filter_map(|mistake| describe(survey, world, mistake)),
-        );
-        for listed in &world.manifest.archetypes {
+    let described = |(world, mistake)| describe(survey, world, mistake);
+    let mut findings = Vec::from_iter(survey.mistakes().filter_map(described));
+    for manifest in &program.manifests {
+        for listed in &manifest.archetypes {
             if program.archetypes[listed.index].is_abstract {
-                let message = format!(
-                    "`{}` is abstract, and cannot be registered",
-                    survey.archetype(listed.index)
-                );
-                let place = Place::within(&world.manifest.item, listed.span);
-                findings.push(
-                    Finding::new(LINT, message, place, "listed here")
-                        .help("list its concrete heirs instead"),
-                );
+                let name = survey.archetype(listed.index);
+                let message = format!("`{name}` is abstract, and cannot be registered");
+                let place = Place::within(&manifest.item, listed.span);
+                let finding = Finding::new(LINT, message, place, "listed here");
+                findings.push(finding.help("list its concrete heirs instead"));
             }
         }
     }
@@ -57,9 +48,8 @@ fn find(&Context { survey, .. }: &Context<'_>) -> Vec<Finding> {
             Err(error) => error.to_string(),
         };
         let place = Place::within(owner.item(program), waiver.span);
-        findings.push(
-            Finding::new(LINT, message, place, "waived here").help("correct or remove the waiver"),
-        );
+        let finding = Finding::new(LINT, message, place, "waived here");
+        findings.push(finding.help("correct or remove the waiver"));
     }
     findings
 }
@@ -67,11 +57,8 @@ fn find(&Context { survey, .. }: &Context<'_>) -> Vec<Finding> {
 fn describe(survey: &Survey<'_>, world: &World<'_>, mistake: &Mistake<'_>) -> Option<Finding> {
     let (program, manifest) = (survey.program, world.manifest);
     let again = |span| {
-        Finding::of_mistake(
-            mistake,
-            Place::within(&manifest.item, span),
-            "listed again here",
-        )
+        let place = Place::within(&manifest.item, span);
+        Finding::of_mistake(mistake, place, "listed again here")
     };
     Some(match mistake.violation {
         Violation::RequiredAndOptional {
@@ -87,12 +74,11 @@ fn describe(survey: &Survey<'_>, world: &World<'_>, mistake: &Mistake<'_>) -> Op
                 .label(place(true), "required here")
         }
         Violation::ArchetypeListedTwice { position } => again(manifest.archetypes[position].span),
-        Violation::ResourceListedTwice {
-            fields: [_, second],
-        } => again(manifest.fields[second].span),
+        Violation::ResourceListedTwice { fields } => again(manifest.fields[fields[1]].span),
         Violation::TooManyTerms { at } => {
             Finding::of_mistake(mistake, Place::of_param(program, at), "too many terms")
         }
+        // These have lints of their own.
         Violation::Unregistered { .. }
         | Violation::Undeclared { .. }
         | Violation::Unsatisfiable { .. }

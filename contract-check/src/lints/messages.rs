@@ -2,67 +2,47 @@
 
 use std::collections::BTreeMap;
 
+use contracts_model::program::{Access, Message};
+
 use super::{Cause, Finding, Lint, Place};
 use crate::survey::Survey;
-use contracts_model::program::Access;
 
 /// A finding for each message of a world that systems only write, or only read. The host can be the
 /// other end.
 pub fn one_sided(survey: &Survey<'_>, lint: &'static Lint, only_written: bool) -> Vec<Finding> {
     let program = survey.program;
-    let (done, undone) = if only_written {
-        ("written", "reads")
-    } else {
-        ("read", "writes")
+    let (done, undone, missing) = match only_written {
+        true => ("written", "reads", "MessageReader"),
+        false => ("read", "writes", "MessageWriter"),
     };
     let mut findings = Vec::new();
     for world in &survey.worlds {
         let mut uses = BTreeMap::<_, Vec<_>>::new();
-        for (at, param) in world
-            .systems
-            .iter()
-            .flat_map(|&system| program.params(system))
-        {
+        for &(at, param) in &world.params {
             if let Access::Message { message, writes } = param.access {
                 uses.entry(message).or_default().push((at, writes));
             }
         }
         uses.retain(|_, uses| uses.iter().all(|&(_, writes)| writes == only_written));
-        for (message, uses) in uses {
-            let other_end = world.host.map(|host| {
-                if only_written {
-                    &host.received
-                } else {
-                    &host.sent
-                }
+        for (index, uses) in uses {
+            let host_is_other_end = world.host.is_some_and(|host| match only_written {
+                true => host.received.contains(&index),
+                false => host.sent.contains(&index),
             });
-            let is_hosts = other_end.is_some_and(|messages| messages.contains(&message));
-            let message = &program.messages[message];
-            let text = format!(
-                "`{}` is {done}, but no system {undone} it",
-                message.item.name
-            );
+            let Message { item, waivers } = &program.messages[index];
+            let (name, manifest) = (&item.name, world.name);
+            let text = format!("`{name}` is {done}, but no system {undone} it");
             let label = format!("{done} here");
             let mut finding = Finding::new(lint, text, Place::of_param(program, uses[0].0), &label)
-                .label(Place::of(&message.item), "the message")
-                .note(format!(
-                    "no system that `{}` schedules {undone} it",
-                    world.name
-                ))
-                .help(format!(
-                    "schedule a system with a `Message{}<{}>`",
-                    if only_written { "Reader" } else { "Writer" },
-                    message.item.name,
-                ))
-                .refuted_if(is_hosts)
+                .label(Place::of(item), "the message")
+                .note(format!("no system that `{manifest}` schedules {undone} it"))
+                .help(format!("schedule a system with a `{missing}<{name}>`"))
+                .refuted_if(host_is_other_end)
                 .unless_the_host(&format!("{undone} the message"), survey, &[world])
-                .waivable_on(&message.item, &message.waivers)
+                .waivable_on(item, waivers)
                 .waivable_on_manifest(world);
-            let headline = format!(
-                "no system {undone} `{}`, which is {done} by",
-                message.item.name
-            );
-            let mut cause = Cause::new(lint, headline, Place::of(&message.item), "the message");
+            let headline = format!("no system {undone} `{name}`, which is {done} by");
+            let mut cause = Cause::new(lint, headline, Place::of(item), "the message");
             for (position, &(at, _)) in uses.iter().enumerate() {
                 let place = (position > 0).then(|| Place::of_param(program, at));
                 cause = cause.used_by(survey.phase(at), &label);

@@ -1,9 +1,9 @@
 //! A system needs a resource that the manifest does not guarantee.
 
 use contracts_model::lints::MISSING_RESOURCE as LINT;
-
-use super::{Cause, Check, Context, Finding, Place};
 use contracts_model::verify::Violation;
+
+use super::{Cause, Check, Finding, LintInput, Place};
 
 pub const CHECK: Check = Check {
     lint: LINT,
@@ -15,38 +15,26 @@ Add the field, or take `Option<Res<T>>` in the system.",
     find,
 };
 
-fn find(&Context { survey, .. }: &Context<'_>) -> Vec<Finding> {
+fn find(&LintInput { survey, .. }: &LintInput<'_>) -> Vec<Finding> {
     let program = survey.program;
     let mut findings = Vec::new();
-    for world in &survey.worlds {
-        for mistake in &world.mistakes {
-            let Violation::MissingResource { at, resource } = mistake.violation else {
-                continue;
-            };
-            let (manifest, resource) = (world.manifest, resource as usize);
-            let (name, user) = (&program.resources[resource].name, survey.phase(at));
-            let (place, label) = match manifest
-                .fields
-                .iter()
-                .find(|field| field.resource == resource)
-            {
-                Some(field) => (
-                    Place::within(&manifest.item, field.span),
-                    format!("optional in `{}`", world.name),
-                ),
-                None => (
-                    Place::of(&manifest.item),
-                    format!("has no field of type `{name}`"),
-                ),
-            };
-            let headline = format!(
-                "the manifest does not guarantee the resource `{name}`, which is needed by"
-            );
-            let cause = Cause::new(LINT, headline, place.clone(), &label)
-                .used_by(&user, format!("needed by `{user}`"));
-            let finding = Finding::of_mistake(mistake, Place::of_param(program, at), "needed here");
-            findings.push(finding.label(place, label).caused_by(cause));
-        }
+    for (world, mistake) in survey.mistakes() {
+        let Violation::MissingResource { at, resource } = mistake.violation else {
+            continue;
+        };
+        let (manifest, resource) = (world.manifest, resource as usize);
+        let (name, user) = (&program.resources[resource].name, survey.phase(at));
+        let (span, label) = match manifest.fields.iter().find(|it| it.resource == resource) {
+            Some(field) => (field.span, format!("optional in `{}`", world.name)),
+            None => (manifest.item.span, format!("has no field of type `{name}`")),
+        };
+        let place = Place::within(&manifest.item, span);
+        let headline =
+            format!("the manifest does not guarantee the resource `{name}`, which is needed by");
+        let cause = Cause::new(LINT, headline, place.clone(), &label)
+            .used_by(&user, format!("needed by `{user}`"));
+        let finding = Finding::of_mistake(mistake, Place::of_param(program, at), "needed here");
+        findings.push(finding.label(place, label).caused_by(cause));
     }
     findings
 }

@@ -1,5 +1,6 @@
 //! The lints, one file each. They read a [`Survey`] and do no I/O.
 
+// What the lints share.
 mod causes;
 mod declarations;
 mod finding;
@@ -8,6 +9,7 @@ mod population;
 mod skipped;
 mod waivers;
 
+// The lints.
 mod conflicting_access;
 mod contract_drift;
 mod dead_optional;
@@ -26,7 +28,7 @@ mod unsent_message;
 mod unused_archetype;
 mod unused_component;
 
-use anyhow::{Context as _, Result};
+use anyhow::{Context, Result};
 use contracts_model::lints::{self, Lint};
 
 use causes::Cause;
@@ -66,11 +68,11 @@ pub struct Check {
     /// Markdown, without a heading.
     pub explanation: &'static str,
     /// Gives every finding, waived or not.
-    find: fn(&Context<'_>) -> Vec<Finding>,
+    find: fn(&LintInput<'_>) -> Vec<Finding>,
 }
 
 /// What a lint looks at.
-struct Context<'a> {
+struct LintInput<'a> {
     survey: &'a Survey<'a>,
     lock: Option<&'a Lock>,
     /// What the lints before it found.
@@ -81,12 +83,12 @@ struct Context<'a> {
 pub fn run(survey: &Survey<'_>, lock: Option<&Lock>) -> Vec<Finding> {
     let mut findings = Vec::new();
     for check in CHECKS {
-        let found = (check.find)(&Context {
+        let earlier = &findings;
+        findings.extend((check.find)(&LintInput {
             survey,
             lock,
-            earlier: &findings,
-        });
-        findings.extend(found);
+            earlier,
+        }));
     }
     findings.retain(|finding| finding.waivers.is_empty() && !finding.is_refuted);
     findings
@@ -94,10 +96,8 @@ pub fn run(survey: &Survey<'_>, lock: Option<&Lock>) -> Vec<Finding> {
 
 /// Accepts `-` for `_`, and the `contract::` of a finding's code.
 pub fn named(name: &str) -> Result<&'static Lint> {
-    let plain = name
-        .strip_prefix("contract::")
-        .unwrap_or(name)
-        .replace('-', "_");
+    let plain = name.strip_prefix("contract::").unwrap_or(name);
+    let plain = plain.replace('-', "_");
     lints::named(&plain).with_context(|| {
         let hint = did_you_mean(&plain, lints::ALL.iter().map(|lint| lint.name));
         let hint = if hint.is_empty() {
@@ -112,9 +112,8 @@ pub fn named(name: &str) -> Result<&'static Lint> {
 /// What `--list` prints.
 pub fn table() -> String {
     let row = |name, level, summary| format!("{name:<24}{level:<9}{summary}\n");
-    let rows = lints::ALL
-        .iter()
-        .map(|lint| row(lint.name, lint.default.name(), lint.summary));
+    let rows = lints::ALL.iter();
+    let rows = rows.map(|lint| row(lint.name, lint.default.name(), lint.summary));
     row("LINT", "DEFAULT", "MEANING") + &rows.collect::<String>()
 }
 

@@ -3,12 +3,12 @@
 use std::collections::BTreeSet;
 
 use contracts_model::lints::NEVER_ATTACHED as LINT;
+use contracts_model::rules::{self, FlatQuery};
 
 use super::population::{Population, judge_queries};
-use super::{Cause, Check, Context, Finding, Place};
+use super::{Cause, Check, Finding, LintInput, Place};
 use crate::survey::{Survey, SurveyedQuery};
 use crate::wording::list;
-use contracts_model::rules::{self, FlatArchetype};
 
 pub const CHECK: Check = Check {
     lint: LINT,
@@ -24,10 +24,8 @@ the system or the manifest.",
     find,
 };
 
-fn find(&Context { survey, .. }: &Context<'_>) -> Vec<Finding> {
-    judge_queries(survey, |surveyed, population| {
-        judge(survey, surveyed, population)
-    })
+fn find(&LintInput { survey, .. }: &LintInput<'_>) -> Vec<Finding> {
+    judge_queries(survey, judge)
 }
 
 fn judge(
@@ -35,79 +33,49 @@ fn judge(
     surveyed: &SurveyedQuery<'_>,
     population: &Population,
 ) -> Option<Finding> {
-    let program = survey.program;
+    const UNATTACHED: &str = "optional, and never attached";
+    let (program, query, at) = (survey.program, surveyed.query, surveyed.at);
     let mut missing = BTreeSet::new();
     for &archetype in &surveyed.matches {
         let Some(possible) = population.get(&archetype) else {
             continue;
         };
         // The archetype as it would be if it did not declare what it never gets.
-        let declared = survey.analysis.flat(archetype);
-        let members = declared.members.iter().copied();
-        let members: Vec<_> = members
-            .filter(|member| possible.contains(&(member.component as usize)))
-            .collect();
-        let actual = FlatArchetype {
-            members: &members,
-            ..declared
-        };
-        survey
-            .analysis
-            .with_flat(surveyed.query, |query| rules::mismatch(query, &actual))?;
-        let demands = surveyed
-            .query
-            .terms
-            .iter()
-            .filter(|term| term.kind.demands());
-        let demands = demands.map(|term| term.component);
-        let absent =
-            demands.filter(|&each| survey.declares(archetype, each) && !possible.contains(&each));
-        missing.extend(absent.map(|component| (archetype, component)));
+        let mut actual = survey.analysis.flat(archetype);
+        let mut members = actual.members.to_vec();
+        members.retain(|member| possible.contains(&(member.component as usize)));
+        actual.members = &members;
+        // If the query matches even so, there is nothing to report.
+        let mismatch = |query: &FlatQuery<'_>| rules::mismatch(query, &actual);
+        survey.analysis.with_flat(query, mismatch)?;
+        for term in query.terms.iter().filter(|term| term.kind.demands()) {
+            if survey.declares(archetype, term.component) && !possible.contains(&term.component) {
+                missing.insert((archetype, term.component));
+            }
+        }
     }
     // With nothing spawned at all, `never_spawned` speaks.
     let &(holder, first) = missing.first()?;
-    let names: BTreeSet<_> = missing
-        .iter()
-        .map(|&(_, component)| survey.component(component))
-        .collect();
-    let names = list(names, "or");
-    let message = format!(
-        "{} matches nothing: no code attaches {names}",
-        survey.query(surveyed.at)
-    );
+    let names = BTreeSet::from_iter(missing.iter().map(|pair| survey.component(pair.1)));
+    let (names, query) = (list(names, "or"), survey.query(at));
     let headline = format!("no code attaches {names}, so nothing matches in");
-    let cause = Cause::new(
-        LINT,
-        headline,
-        Place::of_member(program, holder, first)?,
-        "optional, and never attached",
-    )
-    .used_by(
-        survey.phase(surveyed.at),
-        format!("{} demands it", survey.query(surveyed.at)),
-    );
-    let mut finding = Finding::new(
-        LINT,
-        message,
-        Place::of_term(program, surveyed.at, first),
-        "demanded here",
-    )
-    .caused_by(cause)
-    .help(format!(
-        "give an entity {names} in a `spawn`, `insert` or `convert`, or remove the query"
-    ));
+    let member = Place::of_member(program, holder, first)?;
+    let cause = Cause::new(LINT, headline, member, UNATTACHED)
+        .used_by(survey.phase(at), format!("{query} demands it"));
+    let message = format!("{query} matches nothing: no code attaches {names}");
+    let help =
+        format!("give an entity {names} in a `spawn`, `insert` or `convert`, or remove the query");
+    let place = Place::of_term(program, at, first);
+    let mut finding = Finding::new(LINT, message, place, "demanded here").help(help);
     for (archetype, component) in missing {
-        finding = finding.label(
-            Place::of_member(program, archetype, component),
-            "optional, and never attached",
-        );
+        finding = finding.label(Place::of_member(program, archetype, component), UNATTACHED);
         for (owner, member) in program.members(archetype) {
             if member.component == component {
                 finding = finding.waivable_on(&program.archetypes[owner].item, &member.waivers);
             }
         }
     }
-    Some(finding)
+    Some(finding.caused_by(cause))
 }
 
 #[cfg(test)]

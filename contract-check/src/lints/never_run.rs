@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 
 use contracts_model::lints::NEVER_RUN as LINT;
-
-use super::{Cause, Check, Context, Finding, Place};
-use crate::survey::{Survey, World};
 use contracts_model::program::Listed;
+
+use super::{Cause, Check, Finding, LintInput, Place};
+use crate::survey::{Survey, World};
 
 pub const CHECK: Check = Check {
     lint: LINT,
@@ -21,20 +21,16 @@ its schedules. To cover only this one, put the waiver on one of its systems.",
     find,
 };
 
-fn find(&Context { survey, .. }: &Context<'_>) -> Vec<Finding> {
+fn find(&LintInput { survey, .. }: &LintInput<'_>) -> Vec<Finding> {
     let mut findings = Vec::new();
     for world in &survey.worlds {
         let (Some(_), Some(host)) = (world.reach, world.host) else {
             continue;
         };
-        let run = survey
-            .program
-            .nested_schedules(world.ticked_schedules().chain(host.ran.iter().copied()));
-        let idle = world
-            .manifest
-            .schedules
-            .iter()
-            .filter(|listed| !run.contains(&listed.index));
+        let started = world.ticked_schedules().chain(host.ran.iter().copied());
+        let run = survey.program.nested_schedules(started);
+        let listed = world.manifest.schedules.iter();
+        let idle = listed.filter(|listed| !run.contains(&listed.index));
         findings.extend(idle.map(|listed| describe(survey, world, listed)));
     }
     findings
@@ -45,29 +41,19 @@ fn describe(survey: &Survey<'_>, world: &World<'_>, listed: &Listed) -> Finding 
     let schedule = &program.schedules[listed.index].item;
     let name = &schedule.name;
     let message = format!("no code runs the schedule `{name}`");
-    let cause = Cause::new(
-        LINT,
-        format!("{message}, which is listed by"),
-        Place::of(schedule),
-        "never runs",
-    )
-    .used_by(world.name, format!("listed by `{}`", world.name));
-    let finding = Finding::new(
-        LINT,
-        message,
-        Place::within(&world.manifest.item, listed.span),
-        "listed here",
-    )
-    .label(Place::of(schedule), "never runs")
-    .note(format!(
-        "judged on the binaries that make a world of `{}`",
-        world.name
-    ))
-    .help(format!(
+    let headline = format!("{message}, which is listed by");
+    let cause = Cause::new(LINT, headline, Place::of(schedule), "never runs")
+        .used_by(world.name, format!("listed by `{}`", world.name));
+    let help = format!(
         "call `world.run::<{name}>()`, or move it to `systems(..)` to run it in every tick"
-    ))
-    .caused_by(cause)
-    .waivable_on_manifest(world);
+    );
+    let place = Place::within(&world.manifest.item, listed.span);
+    let finding = Finding::new(LINT, message, place, "listed here")
+        .label(Place::of(schedule), "never runs")
+        .judged_on_binaries_of(world)
+        .help(help)
+        .caused_by(cause)
+        .waivable_on_manifest(world);
     let parts = program.nested_schedules([listed.index]).into_iter();
     let entries = parts.flat_map(|part| &program.schedules[part].entries);
     let systems: BTreeSet<_> = entries.flat_map(|entry| entry.step.systems()).collect();

@@ -2,8 +2,9 @@
 
 use contracts_model::lints::NEVER_SPAWNED as LINT;
 
-use super::population::judge_queries;
-use super::{Cause, Check, Context, Finding, Place};
+use super::population::{Population, judge_queries};
+use super::{Cause, Check, Finding, LintInput, Place};
+use crate::survey::{Survey, SurveyedQuery};
 
 pub const CHECK: Check = Check {
     lint: LINT,
@@ -18,49 +19,32 @@ manifest.",
     find,
 };
 
-fn find(&Context { survey, .. }: &Context<'_>) -> Vec<Finding> {
-    let program = survey.program;
-    judge_queries(survey, |surveyed, population| {
-        if surveyed
-            .matches
-            .iter()
-            .any(|archetype| population.contains_key(archetype))
-        {
-            return None;
-        }
-        let names = survey.archetypes(&surveyed.matches, "or");
-        let message = format!(
-            "{} matches nothing: no code spawns {names}",
-            survey.query(surveyed.at)
-        );
-        let first = Place::of(&program.archetypes[*surveyed.matches.first()?].item);
-        let cause = Cause::new(
-            LINT,
-            format!("no code spawns {names}, so nothing matches in"),
-            first,
-            "never spawned",
-        )
-        .used_by(
-            survey.phase(surveyed.at),
-            format!("{} never sees an entity", survey.query(surveyed.at)),
-        );
-        let finding = Finding::new(
-            LINT,
-            message,
-            Place::of_param(program, surveyed.at),
-            "never sees an entity",
-        )
-        .caused_by(cause)
+fn find(&LintInput { survey, .. }: &LintInput<'_>) -> Vec<Finding> {
+    judge_queries(survey, judge)
+}
+
+fn judge(
+    survey: &Survey<'_>,
+    surveyed: &SurveyedQuery<'_>,
+    population: &Population,
+) -> Option<Finding> {
+    let (program, matches, at) = (survey.program, &surveyed.matches, surveyed.at);
+    if matches.iter().any(|each| population.contains_key(each)) {
+        return None;
+    }
+    let (names, query) = (survey.archetypes(matches, "or"), survey.query(at));
+    let headline = format!("no code spawns {names}, so nothing matches in");
+    let first = Place::of_archetype(program, *matches.first()?);
+    let cause = Cause::new(LINT, headline, first, "never spawned")
+        .used_by(survey.phase(at), format!("{query} never sees an entity"));
+    let message = format!("{query} matches nothing: no code spawns {names}");
+    let place = Place::of_param(program, at);
+    let mut finding = Finding::new(LINT, message, place, "never sees an entity")
         .help(format!("spawn or convert to {names}, or remove the query"));
-        let places = surveyed
-            .matches
-            .iter()
-            .take(3)
-            .map(|&each| Place::of(&program.archetypes[each].item));
-        Some(places.fold(finding, |finding, place| {
-            finding.label(place, "never spawned")
-        }))
-    })
+    for &archetype in matches.iter().take(3) {
+        finding = finding.label(Place::of_archetype(program, archetype), "never spawned");
+    }
+    Some(finding.caused_by(cause))
 }
 
 #[cfg(test)]

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use contracts_model::lints;
+use contracts_model::program::Item;
 
 use super::waivers::waivers_of;
 use super::{Label, Lint, Place};
@@ -10,7 +11,6 @@ use crate::lock::Lock;
 use crate::subject::{Coverage, Obstacle, crate_of};
 use crate::survey::{Survey, World};
 use crate::wording::list;
-use contracts_model::program::Item;
 
 /// All that was skipped for one reason.
 pub struct Skipped {
@@ -28,10 +28,7 @@ impl Skipped {
     }
 
     pub fn label(&self) -> Label {
-        Label {
-            place: self.place.clone(),
-            text: "not every lint was judged".into(),
-        }
+        Label::new(self.place.clone(), "not every lint was judged")
     }
 }
 
@@ -50,7 +47,7 @@ pub enum Reason {
 impl Reason {
     /// Why some of the code that works on this world was not seen, if that is so.
     pub fn of_world(survey: &Survey<'_>, world: &World<'_>) -> Option<Self> {
-        if world.reach.is_some() && world.host.is_some() {
+        if world.is_wholly_seen() {
             return None;
         }
         let of_crate = Self::of_item(survey.coverage, &world.manifest.item);
@@ -60,10 +57,8 @@ impl Reason {
 
     /// Why some users of the item were not seen, if that is so.
     fn of_item(coverage: &Coverage, item: &Item) -> Option<Self> {
-        if coverage
-            .partly_checked_crates
-            .contains(crate_of(&item.path))
-        {
+        let name = crate_of(&item.path);
+        if coverage.partly_checked_crates.contains(name) {
             Some(Self::PartlyCheckedCrate)
         } else {
             (!coverage.knows_users_of(item)).then_some(Self::OpenCrate)
@@ -108,8 +103,8 @@ impl Reason {
 struct Skip<'a> {
     lint: &'static Lint,
     reason: Reason,
-    /// A crate or a manifest.
-    subject: &'a str,
+    /// The name of the crate or manifest on which it was skipped.
+    scope: &'a str,
     /// Where a finding would have been, which decides the lint's level.
     file: &'a str,
     manifest: Option<&'a Item>,
@@ -125,41 +120,30 @@ pub fn skipped(
     is_on: impl Fn(&Lint, &str) -> bool,
 ) -> Vec<Skipped> {
     let mut skips = in_crates(survey);
-    skips.extend(
-        survey
-            .worlds
-            .iter()
-            .flat_map(|world| in_world(survey, world)),
-    );
+    skips.extend(survey.worlds.iter().flat_map(|it| in_world(survey, it)));
     skips.extend(in_lock(survey, lock, expects_lock));
 
     let mut levels = BTreeMap::new();
     let mut reasons = BTreeMap::<_, Vec<_>>::new();
     for skip in skips {
-        if *levels
-            .entry((skip.lint.name, skip.file))
-            .or_insert_with(|| is_on(skip.lint, skip.file))
-        {
+        let cached = levels.entry((skip.lint.name, skip.file));
+        if *cached.or_insert_with(|| is_on(skip.lint, skip.file)) {
             reasons.entry(skip.reason).or_default().push(skip);
         }
     }
-    reasons
-        .into_iter()
-        .filter_map(|(reason, skips)| note(survey, reason, &skips))
-        .collect()
+    let reasons = reasons.into_iter();
+    Vec::from_iter(reasons.filter_map(|(reason, skips)| note(survey, reason, &skips)))
 }
 
 fn note(survey: &Survey<'_>, reason: Reason, skips: &[Skip<'_>]) -> Option<Skipped> {
     let lints = lints::ALL.iter().map(|lint| lint.name);
-    let lints = list(
-        lints.filter(|&name| skips.iter().any(|skip| skip.lint.name == name)),
-        "and",
-    );
-    let subjects: BTreeSet<_> = skips.iter().map(|skip| skip.subject).collect();
+    let lints = lints.filter(|&name| skips.iter().any(|skip| skip.lint.name == name));
+    let lints = list(lints, "and");
+    let scopes: BTreeSet<_> = skips.iter().map(|skip| skip.scope).collect();
     let what = if reason.is_about_crates() {
-        format!("what is unused in {} ({lints})", list(subjects, "or"))
+        format!("what is unused in {} ({lints})", list(scopes, "or"))
     } else {
-        format!("{lints} for {}", list(subjects, "and"))
+        format!("{lints} for {}", list(scopes, "and"))
     };
     let first = &survey.worlds.first()?.manifest.item;
     let manifest = skips.iter().find_map(|skip| skip.manifest).unwrap_or(first);
@@ -174,29 +158,22 @@ fn in_crates<'a>(survey: &Survey<'a>) -> Vec<Skip<'a>> {
     let program = survey.program;
     let mut judged = Vec::new();
     for archetype in &program.archetypes {
-        let lints = archetype
-            .members
-            .iter()
-            .map(|member| match member.required {
-                true => lints::UNUSED_COMPONENT,
-                false => lints::DEAD_OPTIONAL,
-            });
+        let lints = archetype.members.iter().map(|each| match each.required {
+            true => lints::UNUSED_COMPONENT,
+            false => lints::DEAD_OPTIONAL,
+        });
         let lints = lints.chain((!archetype.is_abstract).then_some(lints::UNUSED_ARCHETYPE));
         judged.extend(lints.map(|lint| (lint, &archetype.item)));
     }
-    judged.extend(
-        program
-            .systems
-            .iter()
-            .map(|system| (lints::UNSCHEDULED_SYSTEM, &system.item)),
-    );
+    let systems = program.systems.iter();
+    judged.extend(systems.map(|system| (lints::UNSCHEDULED_SYSTEM, &system.item)));
     judged.extend(waivers_of(program).map(|(owner, _)| (lints::STALE_WAIVER, owner.item(program))));
     let skip = |(lint, item): (_, &'a Item)| {
         let reason = Reason::of_item(survey.coverage, item)?;
         Some(Skip {
             lint,
             reason,
-            subject: crate_of(&item.path),
+            scope: crate_of(&item.path),
             file: &item.file,
             manifest: None,
         })
@@ -212,45 +189,37 @@ fn in_world<'a>(survey: &Survey<'a>, world: &World<'a>) -> Vec<Skip<'a>> {
     let manifest = &world.manifest.item;
     let mut judged = Vec::new();
     if world.reach.is_none() {
-        let systems = world
-            .queries
-            .iter()
-            .map(|query| &survey.program.systems[query.at.system]);
-        for file in systems
-            .map(|system| &system.item.file)
-            .collect::<BTreeSet<_>>()
-        {
+        let systems = world.queries.iter().map(|query| query.at.system);
+        for file in BTreeSet::from_iter(systems.map(|it| &survey.program.systems[it].item.file)) {
             judged.extend([(lints::NEVER_ATTACHED, file), (lints::NEVER_SPAWNED, file)]);
         }
     }
     if !world.manifest.schedules.is_empty() {
         judged.push((lints::NEVER_RUN, &manifest.file));
     }
-    let subject = if reason.is_about_crates() {
+    let scope = if reason.is_about_crates() {
         crate_of(&manifest.path)
     } else {
         world.name
     };
     // A dependency's own source is no place for a message.
     let manifest = Some(manifest).filter(|_| reason != Reason::OpenCrate);
-    judged
-        .into_iter()
-        .map(|(lint, file)| Skip {
-            lint,
-            reason,
-            subject,
-            file,
-            manifest,
-        })
-        .collect()
+    let skip = |(lint, file): (_, &'a String)| Skip {
+        lint,
+        reason,
+        scope,
+        file,
+        manifest,
+    };
+    judged.into_iter().map(skip).collect()
 }
 
 /// `contract_drift`, without a lock or on the part of it that was not built.
 fn in_lock<'a>(survey: &Survey<'a>, lock: Option<&'a Lock>, expects_lock: bool) -> Vec<Skip<'a>> {
-    let skip = |reason, subject, file| Skip {
+    let skip = |reason, scope, file| Skip {
         lint: lints::CONTRACT_DRIFT,
         reason,
-        subject,
+        scope,
         file,
         manifest: None,
     };
@@ -261,11 +230,8 @@ fn in_lock<'a>(survey: &Survey<'a>, lock: Option<&'a Lock>, expects_lock: bool) 
             .collect();
     };
     let current = Lock::of(survey);
-    let missed = lock
-        .matches
-        .keys()
-        .filter(|key| current.missed(key, survey.coverage));
-    missed
+    let keys = lock.matches.keys();
+    keys.filter(|key| current.missed(key, survey.coverage))
         .map(|key| skip(Reason::UncheckedCrate, key, crate::lock::FILE))
         .collect()
 }

@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 
 use contracts_model::lints::{self, Lint, STALE_WAIVER as LINT};
+use contracts_model::program::Access;
 
 use super::waivers::{Owner, waivers_of};
-use super::{Check, Context, Finding, Place};
+use super::{Check, Finding, LintInput, Place};
 use crate::survey::{Survey, World};
-use contracts_model::program::Access;
 
 pub const CHECK: Check = Check {
     lint: LINT,
@@ -21,24 +21,15 @@ helper function uses, since a run without a debug binary still needs it.",
     find,
 };
 
-fn find(context: &Context<'_>) -> Vec<Finding> {
-    let (survey, program) = (context.survey, context.survey.program);
-    let used: BTreeSet<_> = (context.earlier.iter())
-        .flat_map(|finding| {
-            finding
-                .waivers
-                .iter()
-                .map(|place| (place, finding.lint.name))
-        })
-        .collect();
-    let presence: Vec<_> = survey
-        .worlds
-        .iter()
-        .map(|world| present_in(survey, world))
-        .collect();
-    let excuses: Vec<_> = waivers_of(program)
-        .filter(|(_, waiver)| waiver.lint == LINT.name)
-        .collect();
+fn find(input: &LintInput<'_>) -> Vec<Finding> {
+    let (survey, program) = (input.survey, input.survey.program);
+    let mut used = BTreeSet::new();
+    for finding in input.earlier {
+        used.extend(finding.waivers.iter().map(|it| (it, finding.lint.name)));
+    }
+    let owners = Vec::from_iter(survey.worlds.iter().map(|world| owners_in(survey, world)));
+    // The waivers of this lint itself, which cover the others on their item.
+    let excuses = Vec::from_iter(waivers_of(program).filter(|(_, each)| each.lint == LINT.name));
     let mut findings = Vec::new();
     for (owner, waiver) in waivers_of(program) {
         let (item, lint) = (owner.item(program), waiver.lint.as_str());
@@ -51,17 +42,9 @@ fn find(context: &Context<'_>) -> Vec<Finding> {
         {
             continue;
         }
-        let worlds = survey
-            .worlds
-            .iter()
-            .zip(&presence)
-            .filter(|(_, present)| present.contains(&owner));
-        if !was_judged(
-            context,
-            lint,
-            owner,
-            &worlds.map(|(world, _)| world).collect::<Vec<_>>(),
-        ) {
+        let worlds = survey.worlds.iter().zip(&owners);
+        let worlds = worlds.filter_map(|(world, owners)| owners.contains(&owner).then_some(world));
+        if !was_judged(survey, lint, owner, &Vec::from_iter(worlds)) {
             continue;
         }
         let message = format!("this waiver of `{lint}` waives nothing");
@@ -75,44 +58,33 @@ fn find(context: &Context<'_>) -> Vec<Finding> {
 }
 
 /// Whether this run could have raised the lint on an item that is in these worlds.
-fn was_judged(context: &Context<'_>, lint: &str, owner: Owner, worlds: &[&World<'_>]) -> bool {
-    let coverage = context.survey.coverage;
+fn was_judged(survey: &Survey<'_>, lint: &str, owner: Owner, worlds: &[&World<'_>]) -> bool {
     match lint {
         "unscheduled_system" | "unused_archetype" => true,
         // An item that is in no manifest has a finding for that.
         _ if worlds.is_empty() => false,
         "never_attached" | "never_spawned" => worlds.iter().all(|world| world.reach.is_some()),
-        "never_run" => worlds
-            .iter()
-            .all(|world| world.reach.is_some() && world.host.is_some()),
+        "never_run" => worlds.iter().all(|world| world.is_wholly_seen()),
         // It is there for changes to come.
         "contract_drift" => false,
         // On a manifest, these may be for a library's archetypes.
         "dead_optional" | "unused_component" if matches!(owner, Owner::Manifest(_)) => {
-            coverage.partly_checked_crates.is_empty()
+            survey.coverage.partly_checked_crates.is_empty()
         }
         _ => true,
     }
 }
 
-fn present_in(survey: &Survey<'_>, world: &World<'_>) -> BTreeSet<Owner> {
+/// The items of a world that can have a waiver.
+fn owners_in(survey: &Survey<'_>, world: &World<'_>) -> BTreeSet<Owner> {
     let program = survey.program;
-    let archetypes = world
-        .archetypes
-        .iter()
-        .flat_map(|&each| program.lineage(each));
-    let params = world
-        .systems
-        .iter()
-        .flat_map(|&system| program.params(system));
-    let messages = params.filter_map(|(_, param)| match param.access {
+    let archetypes = world.archetypes.iter().flat_map(|&it| program.lineage(it));
+    let messages = world.params.iter().filter_map(|(_, it)| match it.access {
         Access::Message { message, .. } => Some(message),
         _ => None,
     });
-    let manifest = program
-        .manifests
-        .iter()
-        .position(|each| std::ptr::eq(each, world.manifest));
+    let mut manifests = program.manifests.iter();
+    let manifest = manifests.position(|each| std::ptr::eq(each, world.manifest));
     (archetypes.map(Owner::Archetype))
         .chain(world.systems.iter().copied().map(Owner::System))
         .chain(messages.map(Owner::Message))

@@ -1,11 +1,11 @@
 //! A query names a component that its archetype does not declare.
 
 use contracts_model::lints::UNDECLARED_COMPONENT as LINT;
-
-use super::{Cause, Check, Context, Finding, Place, unregistered_archetype};
-use crate::survey::{Survey, World};
 use contracts_model::program::Mistake;
 use contracts_model::verify::Violation;
+
+use super::{Cause, Check, Finding, LintInput, Place, unregistered_archetype};
+use crate::survey::{Survey, World};
 
 pub const CHECK: Check = Check {
     lint: LINT,
@@ -19,23 +19,14 @@ the component to the contract. It can be waived on the system only.",
     find,
 };
 
-fn find(&Context { survey, .. }: &Context<'_>) -> Vec<Finding> {
-    let in_worlds = survey.worlds.iter().flat_map(|world| {
-        world
-            .mistakes
-            .iter()
-            .map(move |mistake| (Some(world), mistake))
-    });
-    let unscheduled = survey
-        .unscheduled_mistakes
-        .iter()
-        .map(|mistake| (None, mistake));
-    in_worlds
-        .chain(unscheduled)
-        .filter_map(|(world, mistake)| describe(survey, world, mistake))
-        .collect()
+fn find(&LintInput { survey, .. }: &LintInput<'_>) -> Vec<Finding> {
+    let in_worlds = survey.mistakes().map(|(world, each)| (Some(world), each));
+    let unscheduled = survey.unscheduled_mistakes.iter().map(|each| (None, each));
+    let described = |(world, mistake)| describe(survey, world, mistake);
+    in_worlds.chain(unscheduled).filter_map(described).collect()
 }
 
+/// `world` is `None` for a system that no manifest lists.
 fn describe(
     survey: &Survey<'_>,
     world: Option<&World<'_>>,
@@ -59,70 +50,52 @@ fn describe(
         None => "no registered archetype declares".to_owned(),
     };
     let place = Place::of_term(program, at, component);
-    let binding_place = query
-        .binding
-        .map(|binding| Place::of(&program.archetypes[binding].item));
-    let cause = binding_place
-        .clone()
-        .or(world.map(Place::of_registry))
-        .map(|place| {
-            Cause::new(
-                LINT,
-                format!("{lack} `{name}`, which is named by"),
-                place,
-                format!("has no `{name}`"),
-            )
-            .used_by(survey.phase(at), format!("{} names it", survey.query(at)))
-        });
+    let binding_place = query.binding.map(|it| Place::of_archetype(program, it));
+    let has_none = format!("has no `{name}`");
+    let cause_place = binding_place.clone().or(world.map(Place::of_registry));
+    let cause = cause_place.map(|place| {
+        let headline = format!("{lack} `{name}`, which is named by");
+        let usage = format!("{} names it", survey.query(at));
+        Cause::new(LINT, headline, place, &has_none).used_by(survey.phase(at), usage)
+    });
     // No heir can make up for a binding that lacks what the query demands.
     let would_mend = |each| {
         (binding.is_none() || !is_demand)
             && survey.is_under(each, query.binding)
             && survey.declares(each, component)
     };
-    let mut finding =
-        Finding::of_mistake(mistake, place, format!("`{name}` is outside the contract"))
-            .label(binding_place, format!("has no `{name}`"))
-            .caused_by(cause)
-            .caused_by(
-                world.and_then(|world| {
-                    unregistered_archetype::behind(survey, world, at, would_mend)
-                }),
-            );
+    let unregistered =
+        world.and_then(|it| unregistered_archetype::as_cause(survey, it, at, would_mend));
+    let label = format!("`{name}` is outside the contract");
+    let mut finding = Finding::of_mistake(mistake, place, label)
+        .label(binding_place, has_none)
+        .caused_by(cause)
+        .caused_by(unregistered);
 
     let registered = world.iter().flat_map(|world| &world.archetypes).copied();
-    let holders: Vec<_> = registered
-        .filter(|&each| survey.declares(each, component))
-        .collect();
+    let holders = Vec::from_iter(registered.filter(|&each| survey.declares(each, component)));
     let owners = owners(survey, &holders, component);
     for &owner in owners.iter().take(3) {
         let text = format!("`{}` declares it", survey.archetype(owner));
         finding = finding.label(Place::of_member(program, owner, component), text);
     }
-    if !holders.is_empty() && holders.iter().any(|holder| !owners.contains(holder)) {
-        finding = finding.note(format!(
-            "of the registered archetypes, it is in {}",
-            survey.archetypes(&holders, "and")
-        ));
+    if holders.iter().any(|holder| !owners.contains(holder)) {
+        let holders = survey.archetypes(&holders, "and");
+        finding = finding.note(format!("of the registered archetypes, it is in {holders}"));
     }
     Some(finding)
 }
 
 /// The archetypes whose own member it is: among the holders' ancestors, or failing that anywhere.
 fn owners(survey: &Survey<'_>, holders: &[usize], component: usize) -> Vec<usize> {
-    let archetypes = survey.program.archetypes.iter().enumerate();
-    let owners = archetypes.filter(|(_, each)| {
-        each.members
-            .iter()
-            .any(|member| member.component == component)
-    });
-    let is_relevant = |&owner: &usize| {
-        holders.is_empty()
-            || holders
-                .iter()
-                .any(|&each| survey.is_under(each, Some(owner)))
+    let archetypes = &survey.program.archetypes;
+    let is_owner = |&owner: &usize| {
+        let mut members = archetypes[owner].members.iter();
+        let inherits = |&holder: &usize| survey.is_under(holder, Some(owner));
+        members.any(|member| member.component == component)
+            && (holders.is_empty() || holders.iter().any(inherits))
     };
-    owners.map(|(index, _)| index).filter(is_relevant).collect()
+    (0..archetypes.len()).filter(is_owner).collect()
 }
 
 #[cfg(test)]

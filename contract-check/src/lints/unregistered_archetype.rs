@@ -1,11 +1,11 @@
 //! A system needs a concrete archetype that the manifest lacks.
 
 use contracts_model::lints::UNREGISTERED_ARCHETYPE as LINT;
-
-use super::{Cause, Check, Context, Finding, Place};
-use crate::survey::{Survey, World};
-use contracts_model::program::{Access, ParamRef};
+use contracts_model::program::{Access, Mistake, ParamRef};
 use contracts_model::verify::Violation;
+
+use super::{Cause, Check, Finding, LintInput, Place};
+use crate::survey::{Survey, World};
 
 pub const CHECK: Check = Check {
     lint: LINT,
@@ -18,62 +18,43 @@ the archetype or the manifest.",
     find,
 };
 
-fn find(&Context { survey, .. }: &Context<'_>) -> Vec<Finding> {
-    let program = survey.program;
-    let mut findings = Vec::new();
-    for world in &survey.worlds {
-        for mistake in &world.mistakes {
-            let Violation::Unregistered { at, archetype } = mistake.violation else {
-                continue;
-            };
-            let archetype = archetype as usize;
-            let name = survey.archetype(archetype);
-            let need = match program.param(at).access {
-                Access::Spawner { .. } => format!("`{}` spawns", survey.phase(at)),
-                _ => format!("{} is bound to", survey.query(at)),
-            };
-            let finding = Finding::of_mistake(
-                mistake,
-                Place::of_param(program, at),
-                format!("needs `{name}`"),
-            )
-            .label(
-                Place::of_registry(world),
-                format!("`{}` does not register `{name}`", world.name),
-            )
-            .caused_by(
-                cause(survey, world, archetype).used_by(survey.phase(at), format!("{need} it")),
-            );
-            findings.push(finding);
-        }
-    }
-    findings
+fn find(&LintInput { survey, .. }: &LintInput<'_>) -> Vec<Finding> {
+    let described = |(world, mistake)| describe(survey, world, mistake);
+    survey.mistakes().filter_map(described).collect()
+}
+
+fn describe(survey: &Survey<'_>, world: &World<'_>, mistake: &Mistake<'_>) -> Option<Finding> {
+    let Violation::Unregistered { at, archetype } = mistake.violation else {
+        return None;
+    };
+    let (name, user) = (survey.archetype(archetype as usize), survey.phase(at));
+    let usage = match survey.program.param(at).access {
+        Access::Spawner { .. } => format!("`{user}` spawns it"),
+        _ => format!("{} is bound to it", survey.query(at)),
+    };
+    let lack = format!("`{}` does not register `{name}`", world.name);
+    let place = Place::of_param(survey.program, at);
+    let finding = Finding::of_mistake(mistake, place, format!("needs `{name}`"))
+        .label(Place::of_registry(world), lack);
+    Some(finding.caused_by(cause(survey, world, archetype as usize).used_by(user, usage)))
 }
 
 fn cause(survey: &Survey<'_>, world: &World<'_>, archetype: usize) -> Cause {
     let name = survey.archetype(archetype);
     let headline = format!("`{name}` is not in the manifest, and is needed by");
-    Cause::new(
-        LINT,
-        headline,
-        Place::of_registry(world),
-        format!("`{}` does not register `{name}`", world.name),
-    )
+    let lack = format!("`{}` does not register `{name}`", world.name);
+    Cause::new(LINT, headline, Place::of_registry(world), &lack)
 }
 
 /// For another lint's finding on a query: the missing archetype that is its real cause, if the
 /// world lacks one that `would_mend` it.
-pub(super) fn behind(
+pub(super) fn as_cause(
     survey: &Survey<'_>,
     world: &World<'_>,
     at: ParamRef,
     would_mend: impl Fn(usize) -> bool,
 ) -> Option<Cause> {
-    let archetype = world
-        .unregistered
-        .iter()
-        .copied()
-        .find(|&archetype| would_mend(archetype))?;
+    let &archetype = world.unregistered.iter().find(|&&each| would_mend(each))?;
     let usage = format!("{} needs it too", survey.query(at));
     Some(cause(survey, world, archetype).used_by(survey.phase(at), usage))
 }

@@ -1,12 +1,12 @@
 //! No registered archetype can match a query.
 
 use contracts_model::lints::UNSATISFIABLE_QUERY as LINT;
-
-use super::{Cause, Check, Context, Finding, Place, unregistered_archetype};
-use crate::survey::{Survey, World};
 use contracts_model::program::Mistake;
 use contracts_model::rules::Mismatch;
 use contracts_model::verify::Violation;
+
+use super::{Cause, Check, Finding, LintInput, Place, unregistered_archetype};
+use crate::survey::{Survey, World};
 
 pub const CHECK: Check = Check {
     lint: LINT,
@@ -28,17 +28,9 @@ binding or the manifest.",
 /// How many archetypes a finding shows.
 const NEAREST: usize = 3;
 
-fn find(&Context { survey, .. }: &Context<'_>) -> Vec<Finding> {
-    let mut findings = Vec::new();
-    for world in &survey.worlds {
-        findings.extend(
-            world
-                .mistakes
-                .iter()
-                .filter_map(|mistake| describe(survey, world, mistake)),
-        );
-    }
-    findings
+fn find(&LintInput { survey, .. }: &LintInput<'_>) -> Vec<Finding> {
+    let described = |(world, mistake)| describe(survey, world, mistake);
+    survey.mistakes().filter_map(described).collect()
 }
 
 fn describe(survey: &Survey<'_>, world: &World<'_>, mistake: &Mistake<'_>) -> Option<Finding> {
@@ -46,25 +38,15 @@ fn describe(survey: &Survey<'_>, world: &World<'_>, mistake: &Mistake<'_>) -> Op
         return None;
     };
     let (program, query) = (survey.program, survey.program.param(at).query()?);
-    let mut finding = Finding::of_mistake(
-        mistake,
-        Place::of_param(program, at),
-        "no registered archetype fits",
-    )
-    .caused_by(unregistered_archetype::behind(survey, world, at, |each| {
-        survey.mismatch(query, each).is_none()
-    }));
-    let cause = |mistake: &str, place| {
-        Cause::new(
-            LINT,
-            format!("{mistake}, so nothing can match in"),
-            place,
-            mistake,
-        )
-        .used_by(
-            survey.phase(at),
-            format!("{} can never match", survey.query(at)),
-        )
+    let would_match = |each| survey.mismatch(query, each).is_none();
+    let unregistered = unregistered_archetype::as_cause(survey, world, at, would_match);
+    let place = Place::of_param(program, at);
+    let mut finding =
+        Finding::of_mistake(mistake, place, "no registered archetype fits").caused_by(unregistered);
+    let cause = |fact: &str, place| {
+        let headline = format!("{fact}, so nothing can match in");
+        let usage = format!("{} can never match", survey.query(at));
+        Cause::new(LINT, headline, place, fact).used_by(survey.phase(at), usage)
     };
     let mut nearest: Vec<_> = (world.archetypes.iter())
         .filter_map(|&archetype| Some((archetype, survey.mismatch(query, archetype)?)))
@@ -76,7 +58,7 @@ fn describe(survey: &Survey<'_>, world: &World<'_>, mistake: &Mistake<'_>) -> Op
             Mismatch::RequiresExcluded { term } => {
                 Place::of_member(program, archetype, query.terms[term].component)
             }
-            _ => Some(Place::of(&program.archetypes[archetype].item)),
+            _ => Some(Place::of_archetype(program, archetype)),
         };
         let reason = survey.explain(query, archetype, mismatch);
         finding = finding.label(place, format!("`{}` {reason}", survey.archetype(archetype)));
@@ -84,23 +66,17 @@ fn describe(survey: &Survey<'_>, world: &World<'_>, mistake: &Mistake<'_>) -> Op
 
     Some(match nearest.first() {
         None => {
-            let binding = query
-                .binding
-                .map_or("AnyArchetype", |binding| survey.archetype(binding));
-            let (lack, place) = (
-                format!("`{}` registers no `{binding}`", world.name),
-                Place::of_registry(world),
-            );
-            finding
-                .caused_by(cause(&lack, place.clone()))
-                .label(place, lack)
+            let binding = query.binding.map(|binding| survey.archetype(binding));
+            let binding = binding.unwrap_or("AnyArchetype");
+            let lack = format!("`{}` registers no `{binding}`", world.name);
+            let place = Place::of_registry(world);
+            let finding = finding.caused_by(cause(&lack, place.clone()));
+            finding.label(place, lack)
         }
         Some(&(archetype, Mismatch::RequiresExcluded { term })) => {
             let component = query.terms[term].component;
-            let fact = format!(
-                "`{}` is required and cannot be excluded",
-                survey.component(component)
-            );
+            let name = survey.component(component);
+            let fact = format!("`{name}` is required and cannot be excluded");
             let member = Place::of_member(program, archetype, component);
             finding.caused_by(member.map(|member| cause(&fact, member)))
         }

@@ -3,11 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use contracts_model::lints::UNSCHEDULED_SYSTEM as LINT;
+use contracts_model::program::{Item, Program, schedules_among};
 
 use super::finding::definition;
-use super::{Cause, Check, Context, Finding, Place};
-use contracts_model::program::schedules_among;
-use contracts_model::program::{Item, Program};
+use super::{Cause, Check, Finding, LintInput, Place};
 
 pub const CHECK: Check = Check {
     lint: LINT,
@@ -20,7 +19,7 @@ system. A library that no world of the workspace uses is left alone.",
     find,
 };
 
-fn find(&Context { survey, .. }: &Context<'_>) -> Vec<Finding> {
+fn find(&LintInput { survey, .. }: &LintInput<'_>) -> Vec<Finding> {
     let program = survey.program;
     let scheduled = survey.worlds.iter().flat_map(|world| &world.systems);
     let scheduled: BTreeSet<_> = scheduled
@@ -33,54 +32,38 @@ fn find(&Context { survey, .. }: &Context<'_>) -> Vec<Finding> {
         if scheduled.contains(&definition(item)) || !survey.coverage.knows_users_of(item) {
             continue;
         }
-        let message = format!("the system `{}` is in no manifest", item.name);
+        let name = &item.name;
+        let message = format!("the system `{name}` is in no manifest");
         let finding = Finding::new(LINT, message, Place::of(item), "never runs")
             .waivable_on_system(program, index);
-        findings.push(match schedules.get(&index) {
-            Some(schedule) => {
-                let headline = format!(
-                    "the schedule `{}` is in no manifest, so nothing runs",
-                    schedule.name
-                );
-                finding
-                    .caused_by(
-                        Cause::new(LINT, headline, Place::of(schedule), "in no manifest")
-                            .used_by(&item.name, "never runs"),
-                    )
-                    .label(
-                        Place::of(schedule),
-                        "lists it, and is in no manifest either",
-                    )
-                    .help(format!(
-                        "add `{}` to a manifest's `systems(..)` or `schedules(..)`",
-                        schedule.name
-                    ))
-            }
-            None => finding.help(format!(
-                "add `{}` to a manifest's `systems(..)`, or to a schedule",
-                item.name
-            )),
-        });
+        let Some(schedule) = schedules.get(&index) else {
+            let help = format!("add `{name}` to a manifest's `systems(..)`, or to a schedule");
+            findings.push(finding.help(help));
+            continue;
+        };
+        let (place, schedule) = (Place::of(schedule), &schedule.name);
+        let headline = format!("the schedule `{schedule}` is in no manifest, so nothing runs");
+        let cause = Cause::new(LINT, headline, place.clone(), "in no manifest");
+        let help = format!("add `{schedule}` to a manifest's `systems(..)` or `schedules(..)`");
+        let finding = finding
+            .caused_by(cause.used_by(name, "never runs"))
+            .label(place, "lists it, and is in no manifest either");
+        findings.push(finding.help(help));
     }
     findings
 }
 
 /// For each system that is in a schedule, the outermost schedule that would run it.
 fn outermost_schedules(program: &Program) -> BTreeMap<usize, &Item> {
-    let nested: BTreeSet<_> = program
-        .schedules
-        .iter()
-        .flat_map(|each| schedules_among(&each.entries))
-        .collect();
+    let schedules = &program.schedules;
+    let nested = BTreeSet::from_iter(schedules.iter().flat_map(|it| schedules_among(&it.entries)));
     let (mut found, mut seen) = (BTreeMap::new(), BTreeSet::new());
-    for outermost in (0..program.schedules.len()).filter(|index| !nested.contains(index)) {
+    for outermost in (0..schedules.len()).filter(|index| !nested.contains(index)) {
         let mut pending = vec![outermost];
         while let Some(schedule) = pending.pop() {
-            let entries = &program.schedules[schedule].entries;
+            let entries = &schedules[schedule].entries;
             for &system in entries.iter().flat_map(|entry| entry.step.systems()) {
-                found
-                    .entry(system)
-                    .or_insert(&program.schedules[outermost].item);
+                found.entry(system).or_insert(&schedules[outermost].item);
             }
             pending.extend(schedules_among(entries).filter(|&each| seen.insert(each)));
         }

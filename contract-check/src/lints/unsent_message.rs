@@ -2,7 +2,7 @@
 
 use contracts_model::lints::UNSENT_MESSAGE as LINT;
 
-use super::{Check, Context, Finding, messages};
+use super::{Check, Finding, LintInput, messages};
 
 pub const CHECK: Check = Check {
     lint: LINT,
@@ -16,8 +16,8 @@ manifest.",
     find,
 };
 
-fn find(context: &Context<'_>) -> Vec<Finding> {
-    messages::one_sided(context.survey, LINT, false)
+fn find(input: &LintInput<'_>) -> Vec<Finding> {
+    messages::one_sided(input.survey, LINT, false)
 }
 
 #[cfg(test)]

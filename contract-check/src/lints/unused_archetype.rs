@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use contracts_model::lints::UNUSED_ARCHETYPE as LINT;
 
 use super::finding::definition;
-use super::{Check, Context, Finding, Place};
+use super::{Check, Finding, LintInput, Place};
 
 pub const CHECK: Check = Check {
     lint: LINT,
@@ -18,28 +18,15 @@ alone.",
     find,
 };
 
-fn find(&Context { survey, .. }: &Context<'_>) -> Vec<Finding> {
+fn find(&LintInput { survey, .. }: &LintInput<'_>) -> Vec<Finding> {
     let program = survey.program;
-    let registered = survey
-        .worlds
-        .iter()
-        .flat_map(|world| &world.archetypes)
-        .copied();
-    // Those that a system needs have an error already.
-    let needed = survey
-        .worlds
-        .iter()
-        .flat_map(|world| &world.unregistered)
-        .copied();
-    let used: BTreeSet<_> = registered
-        .chain(needed)
-        .map(|index| definition(&program.archetypes[index].item))
-        .collect();
-    let parents: BTreeSet<_> = program
-        .archetypes
-        .iter()
-        .flat_map(|each| &each.parents)
-        .collect();
+    let mut used = BTreeSet::new();
+    for world in &survey.worlds {
+        // One that is unregistered, and that a system needs, has an error already.
+        let indices = world.archetypes.iter().chain(&world.unregistered);
+        used.extend(indices.map(|&index| definition(&program.archetypes[index].item)));
+    }
+    let parents = BTreeSet::from_iter(program.archetypes.iter().flat_map(|each| &each.parents));
     let mut findings = Vec::new();
     for (index, archetype) in program.archetypes.iter().enumerate() {
         let item = &archetype.item;
@@ -54,12 +41,11 @@ fn find(&Context { survey, .. }: &Context<'_>) -> Vec<Finding> {
         } else {
             "remove it"
         };
-        let message = format!("the archetype `{}` is in no manifest", item.name);
+        let name = &item.name;
+        let message = format!("the archetype `{name}` is in no manifest");
+        let help = format!("add `{name}` to a manifest's `archetypes(..)`, or {otherwise}");
         let finding =
-            Finding::new(LINT, message, Place::of(item), "no world can hold it").help(format!(
-                "add `{}` to a manifest's `archetypes(..)`, or {otherwise}",
-                item.name
-            ));
+            Finding::new(LINT, message, Place::of(item), "no world can hold it").help(help);
         findings.push(finding.waivable_on_archetype(program, index));
     }
     findings

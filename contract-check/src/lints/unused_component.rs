@@ -2,7 +2,8 @@
 
 use contracts_model::lints::UNUSED_COMPONENT as LINT;
 
-use super::{Check, Context, Finding, declarations};
+use super::declarations::{Unnamed, unnamed};
+use super::{Check, Finding, LintInput};
 
 pub const CHECK: Check = Check {
     lint: LINT,
@@ -15,19 +16,12 @@ member, its archetype or the manifest.",
     find,
 };
 
-fn find(&Context { survey, .. }: &Context<'_>) -> Vec<Finding> {
-    let findings = declarations::unnamed(survey, true)
-        .into_iter()
-        .map(|unused| {
-            let (component, owner) = (
-                survey.component(unused.member.component),
-                survey.archetype(unused.owner),
-            );
-            let message = format!("no system uses the component `{component}` of `{owner}`");
-            let finding = Finding::new(LINT, message, unused.place(survey), "no query names it");
-            unused.excusable(survey, finding.help("query it in a system, or remove it"))
-        });
-    findings.collect()
+fn find(&LintInput { survey, .. }: &LintInput<'_>) -> Vec<Finding> {
+    let describe = |unused: Unnamed<'_>| {
+        let message = format!("no system uses the component {}", unused.name(survey));
+        unused.finding(survey, LINT, message, "no query names it")
+    };
+    unnamed(survey, true).into_iter().map(describe).collect()
 }
 
 #[cfg(test)]

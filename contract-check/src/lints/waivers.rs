@@ -23,31 +23,16 @@ impl Owner {
 }
 
 pub fn waivers_of(program: &Program) -> impl Iterator<Item = (Owner, &Waiver)> {
-    let archetypes = program
-        .archetypes
-        .iter()
-        .enumerate()
-        .flat_map(|(index, archetype)| {
-            let of_members = archetype.members.iter().map(|member| &member.waivers);
-            of_members
-                .chain([&archetype.waivers])
-                .map(move |waivers| (Owner::Archetype(index), waivers))
-        });
-    let lists = archetypes
-        .chain(
-            (0..)
-                .map(Owner::Message)
-                .zip(program.messages.iter().map(|each| &each.waivers)),
-        )
-        .chain(
-            (0..)
-                .map(Owner::System)
-                .zip(program.systems.iter().map(|each| &each.waivers)),
-        )
-        .chain(
-            (0..)
-                .map(Owner::Manifest)
-                .zip(program.manifests.iter().map(|each| &each.waivers)),
-        );
+    let mut lists = Vec::new();
+    for (index, archetype) in program.archetypes.iter().enumerate() {
+        let owner = Owner::Archetype(index);
+        lists.extend(archetype.members.iter().map(|it| (owner, &it.waivers)));
+        lists.push((owner, &archetype.waivers));
+    }
+    let owners = |owner: fn(usize) -> Owner| (0..).map(owner);
+    lists.extend(owners(Owner::Message).zip(program.messages.iter().map(|it| &it.waivers)));
+    lists.extend(owners(Owner::System).zip(program.systems.iter().map(|it| &it.waivers)));
+    lists.extend(owners(Owner::Manifest).zip(program.manifests.iter().map(|it| &it.waivers)));
+    let lists = lists.into_iter();
     lists.flat_map(|(owner, waivers)| waivers.iter().map(move |waiver| (owner, waiver)))
 }

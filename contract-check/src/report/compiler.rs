@@ -3,11 +3,11 @@
 use std::iter::{once, successors};
 
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel, DiagnosticSpan};
+use contracts_model::lints::Level;
+use contracts_model::program::Span;
 
 use super::{Brief, Paths};
 use crate::lints::Place;
-use contracts_model::lints::Level;
-use contracts_model::program::Span;
 
 /// What the compiler has said in one build.
 #[derive(Default)]

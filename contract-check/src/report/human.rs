@@ -2,6 +2,7 @@
 
 use std::fmt::{self, Write};
 
+use contracts_model::lints::Level;
 use miette::{
     Diagnostic, GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteError,
     MietteSpanContents, SourceCode, SourceSpan, SpanContents,
@@ -11,7 +12,6 @@ use super::Brief;
 use super::sources::{Source, Sources};
 use crate::lints::{Finding, Label, Place};
 use crate::wording::printable;
-use contracts_model::lints::Level;
 
 /// A label on more lines than this is shown on its first only.
 const TALLEST_LABEL: u32 = 4;

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use contracts_model::lints::Level;
 use serde_json::{Value, json};
 
 use super::Brief;
@@ -9,7 +10,6 @@ use super::sources::Sources;
 use crate::lints::{Finding, Label, Skipped};
 use crate::wording::printable;
 use crate::workspace::Workspace;
-use contracts_model::lints::Level;
 
 pub fn message(
     level: Level,

@@ -12,6 +12,8 @@ use std::io::{ErrorKind, IsTerminal, Write};
 
 use anyhow::{Context, Result};
 use cargo_metadata::diagnostic::Diagnostic;
+use contracts_model::lints::Level;
+use contracts_model::program::Span;
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -22,8 +24,6 @@ use self::sources::Sources;
 use crate::cli::{Cli, Format};
 use crate::lints::{Finding, Place, Skipped};
 use crate::workspace::Workspace;
-use contracts_model::lints::Level;
-use contracts_model::program::Span;
 
 /// The code of the error that says that there is no verdict. It is no lint.
 const FAILURE_CODE: &str = "contract::could_not_check";

@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
+use contracts_model::lints::Level;
 use serde_json::{Value, json};
 
 use super::{Brief, FAILURE_CODE, Paths};
 use crate::lints::{self, Check, Finding, Label, Skipped};
-use contracts_model::lints::Level;
 
 const SCHEMA: &str = "https://json.schemastore.org/sarif-2.1.0.json";
 

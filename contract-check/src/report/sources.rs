@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::path::Path;
 
-use crate::input::{MIB, read_bytes};
-use crate::lints::{Finding, Skipped};
 use contracts_model::lints::Level;
 use contracts_model::program::Span;
+
+use crate::input::{MIB, read_bytes};
+use crate::lints::{Finding, Skipped};
 
 /// A finding in a larger file has no snippet.
 const SIZE_LIMIT: u64 = 16 * MIB;

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use contracts_model::program::Item;
 use serde::{Deserialize, Serialize};
 
 use super::crate_of;
-use contracts_model::program::Item;
 
 /// The default claims that every user of every item is present, and knows nothing of `main`.
 #[derive(Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -6,14 +6,14 @@ mod validate;
 mod workload;
 
 use anyhow::{Context, Result, ensure};
+use contracts_model::program::{Item, Program};
+use contracts_model::wire::{self, VERSION, Wire};
 use serde::{Deserialize, Serialize};
 
 pub use coverage::{Coverage, Host, Obstacle, Reach, Unknown};
 pub use merge::Merger;
 
 use crate::input::MIB;
-use contracts_model::program::{Item, Program};
-use contracts_model::wire::{self, VERSION, Wire};
 
 /// The largest manifest JSON that is read.
 pub const SIZE_LIMIT: u64 = 64 * MIB;

@@ -3,13 +3,13 @@
 use std::collections::BTreeSet;
 
 use anyhow::{Context, Result, anyhow, ensure};
+use contracts_model::limits;
+use contracts_model::program::schedules_among;
+use contracts_model::program::{Access, Archetype, Entry, Manifest, Program, Step, System};
 use petgraph::algo::toposort;
 use petgraph::graph::{DiGraph, NodeIndex};
 
 use super::{Host, Reach, Subject, items};
-use contracts_model::limits;
-use contracts_model::program::schedules_among;
-use contracts_model::program::{Access, Archetype, Entry, Manifest, Program, Step, System};
 
 const MANIFESTS: usize = 1024;
 const ARCHETYPES: usize = 16_384;

@@ -1,9 +1,9 @@
 //! Refuses a manifest whose parts are each within their limits, and multiply past any real size.
 
 use anyhow::Result;
+use contracts_model::program::{Program, Step};
 
 use super::validate::at_most;
-use contracts_model::program::{Program, Step};
 
 /// Steps, and pairs of parameters that could conflict, over all manifests.
 const COMPARISONS: usize = 2_000_000;

@@ -5,7 +5,8 @@ mod names;
 use std::collections::{BTreeMap, BTreeSet};
 
 use contracts_model::program::{
-    Analysis, Item, Manifest, Mistake, ParamRef, Program, Query, TermKind, judge, schedules_among,
+    Analysis, Item, Manifest, Mistake, Param, ParamRef, Program, Query, TermKind, judge,
+    schedules_among,
 };
 use contracts_model::rules::{self, Mismatch, Verdict};
 use contracts_model::verify::Violation;
@@ -15,6 +16,7 @@ pub use self::names::namesakes;
 use crate::subject::{Coverage, Host, Obstacle, Reach, Subject};
 use crate::wording::list;
 
+/// A [`Subject`] with its queries matched and its mistakes found, for every manifest.
 pub struct Survey<'a> {
     pub program: &'a Program,
     pub coverage: &'a Coverage,
@@ -24,13 +26,15 @@ pub struct Survey<'a> {
     pub unscheduled_mistakes: Vec<Mistake<'a>>,
 }
 
-/// One manifest, judged.
+/// One manifest, with what its systems match and what the compiled code does to its worlds.
 pub struct World<'a> {
     pub manifest: &'a Manifest,
     pub name: &'a str,
     pub archetypes: Vec<usize>,
     pub systems: Vec<usize>,
-    /// Those of the scheduled systems.
+    /// The parameters of those systems.
+    pub params: Vec<(ParamRef, &'a Param)>,
+    /// The queries among the parameters.
     pub queries: Vec<SurveyedQuery<'a>>,
     /// What the build refuses, or would without a waiver.
     pub mistakes: Vec<Mistake<'a>>,
@@ -67,6 +71,18 @@ impl<'a> Survey<'a> {
             analysis,
             unscheduled_mistakes: mistakes.of_unscheduled,
         }
+    }
+
+    /// Every mistake that the build refuses, or would without a waiver, with the world that has it.
+    pub fn mistakes(&self) -> impl Iterator<Item = (&World<'a>, &Mistake<'a>)> {
+        let worlds = self.worlds.iter();
+        worlds.flat_map(|world| world.mistakes.iter().map(move |each| (world, each)))
+    }
+
+    /// The world's archetypes that are, or extend, this one. `None` stands for any.
+    pub fn registered_under(&self, world: &World<'_>, ancestor: Option<usize>) -> Vec<usize> {
+        let registered = world.archetypes.iter().copied();
+        Vec::from_iter(registered.filter(|&each| self.is_under(each, ancestor)))
     }
 
     /// The short name, unless that would be unclear.
@@ -125,16 +141,10 @@ impl<'a> Survey<'a> {
     /// The components that a query's terms name, and those whose accessors its view is used for.
     pub fn named_components(&self, surveyed: &SurveyedQuery<'_>) -> BTreeMap<usize, TermKind> {
         let calls = &self.program.systems[surveyed.at.system].calls;
-        let viewed = surveyed
-            .query
-            .binding
-            .filter(|_| surveyed.query.view)
-            .into_iter();
-        let members = viewed.flat_map(|binding| self.program.members(binding));
+        let viewed = surveyed.query.binding.filter(|_| surveyed.query.view);
+        let members = viewed.iter().flat_map(|&each| self.program.members(each));
         let called = members.filter(|(_, member)| calls.contains(&member.accessor));
-        let mut named: BTreeMap<_, _> = called
-            .map(|(_, member)| (member.component, TermKind::Read))
-            .collect();
+        let mut named = BTreeMap::from_iter(called.map(|(_, it)| (it.component, TermKind::Read)));
         // Of several terms for one component, the one that does most with it stands.
         let weight = |kind: TermKind| (kind.writes(), kind.borrows());
         for term in &surveyed.query.terms {
@@ -155,14 +165,10 @@ impl<'a> Survey<'a> {
     /// The components that the query demands outside any `Or`, and the archetype does not declare.
     pub fn lacking(&self, query: &Query, archetype: usize) -> Vec<usize> {
         let mut seen = BTreeSet::new();
-        let demands = query
-            .terms
-            .iter()
-            .filter(|term| term.kind.demands() && term.group == 0);
-        let components = demands.map(|term| term.component);
-        components
-            .filter(|&each| !self.declares(archetype, each) && seen.insert(each))
-            .collect()
+        let demands = query.terms.iter().filter(|term| term.kind.demands());
+        let ungrouped = demands.filter(|term| term.group == 0);
+        let components = ungrouped.map(|term| term.component);
+        Vec::from_iter(components.filter(|&it| !self.declares(archetype, it) && seen.insert(it)))
     }
 }
 
@@ -176,34 +182,27 @@ impl<'a> World<'a> {
         let program = analysis.program;
         let manifest = &program.manifests[index];
         let registered = analysis.registered(manifest);
-        let archetypes: Vec<_> = manifest
-            .archetypes
-            .iter()
-            .map(|listed| listed.index)
-            .collect();
+        let archetypes = Vec::from_iter(manifest.archetypes.iter().map(|listed| listed.index));
         let systems = program.scheduled(manifest);
-        let queries = systems.iter().flat_map(|&system| program.queries(system));
-        let queries = queries.map(|(at, query)| {
-            let (verdict, positions) = analysis.with_flat(query, |query| {
-                (
-                    rules::verdict(query, &registered.registry()),
-                    registered.matches(query).into_iter(),
-                )
-            });
-            SurveyedQuery {
+        let params = Vec::from_iter(systems.iter().flat_map(|&system| program.params(system)));
+        let queries = params.iter().filter_map(|&(at, param)| {
+            let query = param.query()?;
+            let verdict =
+                analysis.with_flat(query, |it| rules::verdict(it, &registered.registry()));
+            let positions = analysis.with_flat(query, |it| registered.matches(it));
+            let matches = positions.iter().map(|&each| archetypes[each]).collect();
+            Some(SurveyedQuery {
                 at,
                 query,
                 verdict,
-                matches: positions.map(|position| archetypes[position]).collect(),
-            }
+                matches,
+            })
         });
         let queries = queries.collect();
-        let unregistered = mistakes
-            .iter()
-            .filter_map(|mistake| match mistake.violation {
-                Violation::Unregistered { archetype, .. } => Some(archetype as usize),
-                _ => None,
-            });
+        let unregistered = mistakes.iter().filter_map(|each| match each.violation {
+            Violation::Unregistered { archetype, .. } => Some(archetype as usize),
+            _ => None,
+        });
         let unregistered = unregistered.collect();
         let unknown = coverage.unknown.iter().find(|each| each.manifest == index);
         Self {
@@ -211,6 +210,7 @@ impl<'a> World<'a> {
             name: analysis.name(&manifest.item),
             archetypes,
             systems,
+            params,
             queries,
             mistakes,
             unregistered,
@@ -218,6 +218,11 @@ impl<'a> World<'a> {
             host: coverage.hosts.iter().find(|each| each.manifest == index),
             obstacle: unknown.map(|unknown| unknown.reason),
         }
+    }
+
+    /// Whether all the code that works on such a world was seen.
+    pub fn is_wholly_seen(&self) -> bool {
+        self.reach.is_some() && self.host.is_some()
     }
 
     /// The schedules that are steps of the tick itself.

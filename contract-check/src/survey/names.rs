@@ -40,14 +40,9 @@ fn ambiguous_in<'a>(program: &'a Program, manifest: &Manifest) -> BTreeSet<&'a s
 pub fn namesakes<'a>(items: impl Iterator<Item = &'a Item>) -> BTreeSet<&'a str> {
     let mut paths = BTreeMap::<_, BTreeSet<_>>::new();
     for item in items {
-        paths
-            .entry(&item.name)
-            .or_default()
-            .insert(item.path.as_str());
+        let alike = paths.entry(&item.name).or_default();
+        alike.insert(item.path.as_str());
     }
-    paths
-        .into_values()
-        .filter(|paths| paths.len() > 1)
-        .flatten()
-        .collect()
+    paths.retain(|_, alike| alike.len() > 1);
+    paths.into_values().flatten().collect()
 }

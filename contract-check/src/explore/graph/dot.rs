@@ -5,7 +5,7 @@ use std::fmt::Write;
 use petgraph::graph::NodeIndex;
 use petgraph::visit::EdgeRef;
 
-use super::{Drawing, Edge, Node, Shape};
+use super::{Drawing, Edge, Node, NodeKind};
 use crate::wording::printable;
 
 pub(super) fn dot(drawings: &[(&str, Drawing)]) -> String {
@@ -22,28 +22,18 @@ pub(super) fn dot(drawings: &[(&str, Drawing)]) -> String {
     );
     for (world, (name, drawing)) in drawings.iter().enumerate() {
         let id = |node: NodeIndex| format!("w{world}n{}", node.index());
-        let _ = writeln!(
-            text,
-            "  subgraph cluster_{world} {{\n    label=<{} >; color=\"#bbbbbb\";",
-            escape(name)
-        );
+        let label = format!("label=<{} >; color=\"#bbbbbb\";", escape(name));
+        let _ = writeln!(text, "  subgraph cluster_{world} {{\n    {label}");
         for node in drawing.node_indices() {
-            let Node { shape, lines } = &drawing[node];
-            let members: String = lines[1..]
-                .iter()
-                .map(|line| format!("<br/>{}", escape(line)))
-                .collect();
-            let style = match shape {
-                Shape::Concrete => "shape=box, style=filled, fillcolor=\"#fef3c7\"",
-                Shape::Abstract => "shape=box, style=dashed",
-                Shape::System => "shape=box, style=\"rounded,filled\", fillcolor=\"#e5e7eb\"",
+            let Node { kind, lines } = &drawing[node];
+            let mut label = format!("<b>{} </b>", escape(&lines[0]));
+            label.extend(lines[1..].iter().map(|it| format!("<br/>{}", escape(it))));
+            let style = match kind {
+                NodeKind::Concrete => "shape=box, style=filled, fillcolor=\"#fef3c7\"",
+                NodeKind::Abstract => "shape=box, style=dashed",
+                NodeKind::System => "shape=box, style=\"rounded,filled\", fillcolor=\"#e5e7eb\"",
             };
-            let _ = writeln!(
-                text,
-                "    {} [label=<<b>{} </b>{members}>, {style}];",
-                id(node),
-                escape(&lines[0])
-            );
+            let _ = writeln!(text, "    {} [label=<{label}>, {style}];", id(node));
         }
         for edge in drawing.edge_references() {
             let style = match (edge.weight(), edge.weight().word_and_color()) {
@@ -52,12 +42,8 @@ pub(super) fn dot(drawings: &[(&str, Drawing)]) -> String {
                     format!("label={word}, color=\"{color}\", fontcolor=\"{color}\"")
                 }
             };
-            let _ = writeln!(
-                text,
-                "    {} -> {} [{style}];",
-                id(edge.source()),
-                id(edge.target())
-            );
+            let (from, to) = (id(edge.source()), id(edge.target()));
+            let _ = writeln!(text, "    {from} -> {to} [{style}];");
         }
         text += "  }\n";
     }

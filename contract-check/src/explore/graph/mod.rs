@@ -12,14 +12,14 @@ use crate::cli::{GraphFormat, GraphPart};
 use crate::survey::{Survey, World};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Shape {
+enum NodeKind {
     Concrete,
     Abstract,
     System,
 }
 
 struct Node {
-    shape: Shape,
+    kind: NodeKind,
     /// The name, then an archetype's own components.
     lines: Vec<String>,
 }
@@ -47,11 +47,8 @@ impl Edge {
 type Drawing = DiGraph<Node, Edge>;
 
 pub fn graph(survey: &Survey<'_>, format: GraphFormat, only: Option<GraphPart>) -> String {
-    let drawings = survey
-        .worlds
-        .iter()
-        .map(|world| (world.name, drawing(survey, world, only)));
-    let drawings: Vec<_> = drawings.collect();
+    let worlds = survey.worlds.iter();
+    let drawings = Vec::from_iter(worlds.map(|world| (world.name, drawing(survey, world, only))));
     match format {
         GraphFormat::Mermaid => mermaid::mermaid(&drawings),
         GraphFormat::Dot => dot::dot(&drawings),
@@ -64,34 +61,22 @@ fn drawing(survey: &Survey<'_>, world: &World<'_>, only: Option<GraphPart>) -> D
     let mut drawing = Drawing::new();
     let mut nodes = BTreeMap::<usize, NodeIndex>::new();
     for &registered in &world.archetypes {
-        for index in if with_hierarchy {
-            program.lineage(registered)
-        } else {
-            vec![registered]
-        } {
+        let lineage = program.lineage(registered).into_iter();
+        for index in lineage.filter(|&each| with_hierarchy || each == registered) {
             if nodes.contains_key(&index) {
                 continue;
             }
             let archetype = &program.archetypes[index];
-            let members = archetype.members.iter().filter(|_| with_hierarchy);
-            let members = members.map(|each| {
-                format!(
-                    "{}{}",
-                    survey.component(each.component),
-                    if each.required { "" } else { "?" }
-                )
-            });
-            let node = drawing.add_node(Node {
-                shape: if archetype.is_abstract {
-                    Shape::Abstract
-                } else {
-                    Shape::Concrete
-                },
-                lines: [survey.archetype(index).to_owned()]
-                    .into_iter()
-                    .chain(members)
-                    .collect(),
-            });
+            let mut lines = vec![survey.archetype(index).to_owned()];
+            for member in archetype.members.iter().filter(|_| with_hierarchy) {
+                let mark = if member.required { "" } else { "?" };
+                lines.push(format!("{}{mark}", survey.component(member.component)));
+            }
+            let kind = match archetype.is_abstract {
+                true => NodeKind::Abstract,
+                false => NodeKind::Concrete,
+            };
+            let node = drawing.add_node(Node { kind, lines });
             nodes.insert(index, node);
             for parent in archetype.parents.iter().filter(|_| with_hierarchy) {
                 drawing.add_edge(nodes[parent], node, Edge::Heir);
@@ -104,33 +89,25 @@ fn drawing(survey: &Survey<'_>, world: &World<'_>, only: Option<GraphPart>) -> D
     let effects = effects(survey, world);
     for &system in &world.systems {
         let node = drawing.add_node(Node {
-            shape: Shape::System,
+            kind: NodeKind::System,
             lines: vec![survey.system(system).to_owned()],
         });
         let mut targets = BTreeMap::<_, BTreeSet<_>>::new();
         for (&(_, archetype), effect) in effects.range((system, 0)..(system + 1, 0)) {
-            let visit = effect.visits.then(|| {
-                if effect.writes() {
-                    Edge::Writes
-                } else {
-                    Edge::Reads
-                }
-            });
-            for edge in visit
-                .into_iter()
-                .chain(effect.spawns.then_some(Edge::Spawns))
-            {
+            let visit = match effect.writes() {
+                true => Edge::Writes,
+                false => Edge::Reads,
+            };
+            let edges = [(effect.visits, visit), (effect.spawns, Edge::Spawns)];
+            for (_, edge) in edges.into_iter().filter(|&(applies, _)| applies) {
                 targets.entry(edge).or_default().insert(archetype);
             }
         }
         for (edge, mut archetypes) in targets {
             if with_hierarchy && edge != Edge::Spawns {
-                archetypes = gathered(survey, world, &archetypes);
+                archetypes = by_family(survey, world, &archetypes);
             }
-            for target in archetypes
-                .iter()
-                .filter_map(|archetype| nodes.get(archetype))
-            {
+            for target in archetypes.iter().filter_map(|each| nodes.get(each)) {
                 drawing.add_edge(node, *target, edge);
             }
         }
@@ -140,38 +117,19 @@ fn drawing(survey: &Survey<'_>, world: &World<'_>, only: Option<GraphPart>) -> D
 
 /// Puts an abstract archetype in the place of its heirs where they are all present, so that a
 /// system that acts on a whole family has one edge.
-fn gathered(
-    survey: &Survey<'_>,
-    world: &World<'_>,
-    archetypes: &BTreeSet<usize>,
-) -> BTreeSet<usize> {
+fn by_family(survey: &Survey<'_>, world: &World<'_>, targets: &BTreeSet<usize>) -> BTreeSet<usize> {
     let program = survey.program;
-    let ancestors: BTreeSet<_> = archetypes
-        .iter()
-        .flat_map(|&each| program.lineage(each))
-        .collect();
-    let whole: BTreeSet<_> = (ancestors.into_iter())
-        .filter(|&ancestor| {
-            let heirs: Vec<_> = world
-                .archetypes
-                .iter()
-                .filter(|&&each| survey.is_under(each, Some(ancestor)))
-                .collect();
-            program.archetypes[ancestor].is_abstract
-                && heirs.len() > 1
-                && heirs.iter().all(|heir| archetypes.contains(heir))
-        })
-        .collect();
-    let is_covered = |each: usize| {
-        whole
-            .iter()
-            .any(|&other| other != each && survey.is_under(each, Some(other)))
-    };
-    whole
-        .union(archetypes)
-        .copied()
-        .filter(|&each| !is_covered(each))
-        .collect()
+    let mut families = BTreeSet::from_iter(targets.iter().flat_map(|&each| program.lineage(each)));
+    families.retain(|&ancestor| {
+        let heirs = survey.registered_under(world, Some(ancestor));
+        program.archetypes[ancestor].is_abstract
+            && heirs.len() > 1
+            && heirs.iter().all(|heir| targets.contains(heir))
+    });
+    let covers = |family: usize, each| family != each && survey.is_under(each, Some(family));
+    let mut kept = &families | targets;
+    kept.retain(|&each| !families.iter().any(|&family| covers(family, each)));
+    kept
 }
 
 #[cfg(test)]

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{facts, presence};
+use super::{member_row, names_or_none};
 use crate::explore::effects::{Effect, effects};
 use crate::explore::{Page, joined};
 use crate::survey::Survey;
@@ -11,66 +11,27 @@ pub fn archetype(page: &mut Page, survey: &Survey<'_>, index: usize) {
     let program = survey.program;
     let this = &program.archetypes[index];
     let is_heir = |&each: &usize| survey.is_under(each, Some(index));
-    let worlds: Vec<_> = survey
-        .worlds
-        .iter()
-        .filter(|world| world.archetypes.iter().any(is_heir))
-        .collect();
-    let names = |indices: Vec<usize>| {
-        joined(
-            indices
-                .into_iter()
-                .filter(|&each| each != index)
-                .map(|each| survey.archetype(each)),
-        )
+    let mut worlds = Vec::from_iter(&survey.worlds);
+    worlds.retain(|world| world.archetypes.iter().any(is_heir));
+    let others = |indices: Vec<usize>| {
+        let others = indices.into_iter().filter(|&each| each != index);
+        joined(others.map(|each| survey.archetype(each)))
     };
-    page.title(
-        if this.is_abstract {
-            "abstract archetype"
-        } else {
-            "archetype"
-        },
-        &this.item,
-    );
-    let manifests = joined(worlds.iter().map(|world| world.name));
-    facts(
-        page,
-        [
-            (
-                "extends",
-                names(program.lineage(index).into_iter().rev().collect()),
-            ),
-            (
-                "extended by",
-                names((0..program.archetypes.len()).filter(is_heir).collect()),
-            ),
-            (
-                "manifests",
-                if worlds.is_empty() {
-                    "none".into()
-                } else {
-                    manifests
-                },
-            ),
-        ],
-    );
+    let prefix = if this.is_abstract { "abstract " } else { "" };
+    page.title(&format!("{prefix}archetype"), &this.item);
+    let ancestors = others(program.lineage(index).into_iter().rev().collect());
+    let heirs = others((0..program.archetypes.len()).filter(is_heir).collect());
+    page.facts(&[
+        ("extends", ancestors),
+        ("extended by", heirs),
+        ("manifests", names_or_none(&worlds)),
+    ]);
 
-    let mut seen = BTreeSet::new();
-    let members = program
-        .members(index)
-        .into_iter()
-        .filter(|(_, member)| seen.insert(member.component));
-    let rows = members.map(|(owner, member)| {
-        let origin = if owner == index {
-            String::new()
-        } else {
-            format!("from {}", survey.archetype(owner))
-        };
-        [
-            survey.component(member.component).to_owned(),
-            presence(member.required),
-            origin,
-        ]
+    let (mut members, mut seen) = (program.members(index), BTreeSet::new());
+    members.retain(|(_, member)| seen.insert(member.component));
+    let rows = members.into_iter().map(|declaration| {
+        let name = survey.component(declaration.1.component);
+        member_row(survey, name, index, declaration)
     });
     page.section("components", &rows.collect::<Vec<_>>());
 

@@ -6,46 +6,33 @@ mod schedule;
 mod system;
 
 use anyhow::Result;
+use contracts_model::program::{Access, Member};
 
 use self::{archetype::archetype, component::component, schedule::schedule, system::system};
 use super::{Page, find, is_called, joined};
 use crate::subject::Host;
-use crate::survey::Survey;
-use contracts_model::program::Access;
+use crate::survey::{Survey, World};
 
 /// Describes everything that has this name.
 pub fn show(survey: &Survey<'_>, name: &str) -> Result<String> {
     type Describe = fn(&mut Page, &Survey<'_>, usize);
     let program = survey.program;
+    let archetypes = program.archetypes.iter().map(|each| &each.item);
+    let systems = program.systems.iter().map(|each| &each.item);
+    let components = program.components.iter().map(|each| &each.item);
+    let schedules = program.schedules.iter().map(|each| &each.item);
+    let messages = program.messages.iter().map(|each| &each.item);
     let kinds: [(Vec<_>, Describe); 6] = [
-        (
-            program.archetypes.iter().map(|each| &each.item).collect(),
-            archetype,
-        ),
-        (
-            program.systems.iter().map(|each| &each.item).collect(),
-            system,
-        ),
-        (
-            program.components.iter().map(|each| &each.item).collect(),
-            component,
-        ),
-        (
-            program.schedules.iter().map(|each| &each.item).collect(),
-            schedule,
-        ),
+        (archetypes.collect(), archetype),
+        (systems.collect(), system),
+        (components.collect(), component),
+        (schedules.collect(), schedule),
         (program.resources.iter().collect(), resource),
-        (
-            program.messages.iter().map(|each| &each.item).collect(),
-            message,
-        ),
+        (messages.collect(), message),
     ];
     let all = kinds.iter().flat_map(|(items, _)| items).copied();
-    find(
-        all,
-        "archetype, system, schedule, component, resource or message",
-        name,
-    )?;
+    let any_kind = "archetype, system, schedule, component, resource or message";
+    find(all, any_kind, name)?;
     let mut page = Page::default();
     for (items, describe) in &kinds {
         for index in (0..items.len()).filter(|&index| is_called(items[index], name)) {
@@ -55,27 +42,33 @@ pub fn show(survey: &Survey<'_>, name: &str) -> Result<String> {
     Ok(page.0)
 }
 
-/// The rows of those facts that have something to say.
-fn facts<const N: usize>(page: &mut Page, facts: [(&str, String); N]) {
-    let known = facts.into_iter().filter(|(_, value)| !value.is_empty());
-    page.rows(
-        &known
-            .map(|(name, value)| [name.to_owned(), value])
-            .collect::<Vec<_>>(),
-    );
-}
-
 /// The manifests whose host was seen to do something.
 fn hosts(survey: &Survey<'_>, does: impl Fn(&Host) -> bool) -> String {
-    let worlds = survey
-        .worlds
-        .iter()
-        .filter(|world| world.host.is_some_and(&does));
+    let worlds = survey.worlds.iter().filter(|it| it.host.is_some_and(&does));
     joined(worlds.map(|world| world.name))
 }
 
-fn presence(required: bool) -> String {
-    if required { "required" } else { "optional" }.to_owned()
+fn names_or_none(worlds: &[&World<'_>]) -> String {
+    match worlds {
+        [] => "none".into(),
+        _ => joined(worlds.iter().map(|world| world.name)),
+    }
+}
+
+/// A row for a member of `archetype` that `owner` declares: `name`, its presence and its origin.
+fn member_row(
+    survey: &Survey<'_>,
+    name: &str,
+    archetype: usize,
+    (owner, member): (usize, &Member),
+) -> [String; 3] {
+    let presence = if member.required {
+        "required"
+    } else {
+        "optional"
+    };
+    let origin = (owner != archetype).then(|| format!("from {}", survey.archetype(owner)));
+    [name.into(), presence.into(), origin.unwrap_or_default()]
 }
 
 fn resource(page: &mut Page, survey: &Survey<'_>, index: usize) {
@@ -90,19 +83,12 @@ fn resource(page: &mut Page, survey: &Survey<'_>, index: usize) {
 
 fn message(page: &mut Page, survey: &Survey<'_>, index: usize) {
     page.title("message", &survey.program.messages[index].item);
-    facts(
-        page,
-        [
-            (
-                "read by the host of",
-                hosts(survey, |host| host.received.contains(&index)),
-            ),
-            (
-                "written by the host of",
-                hosts(survey, |host| host.sent.contains(&index)),
-            ),
-        ],
-    );
+    let readers = hosts(survey, |host| host.received.contains(&index));
+    let writers = hosts(survey, |host| host.sent.contains(&index));
+    page.facts(&[
+        ("read by the host of", readers),
+        ("written by the host of", writers),
+    ]);
     users(page, survey, |access| match *access {
         Access::Message { message, writes } if message == index => Some(writes),
         _ => None,
@@ -112,24 +98,11 @@ fn message(page: &mut Page, survey: &Survey<'_>, index: usize) {
 /// `writes` says whether a parameter writes the thing, or `None` if it has no use for it.
 fn users(page: &mut Page, survey: &Survey<'_>, writes: impl Fn(&Access) -> Option<bool>) {
     for world in &survey.worlds {
-        let params = world
-            .systems
-            .iter()
-            .flat_map(|&system| survey.program.params(system));
-        let rows = params.filter_map(|(at, param)| {
-            Some([
-                survey.phase(at),
-                if writes(&param.access)? {
-                    "writes it"
-                } else {
-                    "reads it"
-                }
-                .to_owned(),
-            ])
+        let rows = world.params.iter().filter_map(|&(at, param)| {
+            let writes = writes(&param.access)?;
+            let verb = if writes { "writes it" } else { "reads it" };
+            Some([survey.phase(at), verb.to_owned()])
         });
-        page.section(
-            &format!("systems in {}", world.name),
-            &rows.collect::<Vec<_>>(),
-        );
+        page.section(&format!("systems in {}", world.name), &Vec::from_iter(rows));
     }
 }

@@ -1,48 +1,31 @@
 //! A schedule: its steps, and what runs it.
 
-use super::facts;
+use contracts_model::program::{Schedule, Step};
+
 use crate::explore::{Page, joined};
 use crate::survey::{Survey, World};
-use contracts_model::program::{Entry, Step};
 
 pub fn schedule(page: &mut Page, survey: &Survey<'_>, index: usize) {
     let program = survey.program;
     let this = &program.schedules[index];
     page.title("schedule", &this.item);
-    let lists_it = |entries: &[Entry]| {
-        entries
-            .iter()
-            .any(|entry| entry.step == Step::Schedule(index))
-    };
-    let outer = program
-        .schedules
-        .iter()
-        .filter(|each| lists_it(&each.entries));
-    facts(
-        page,
-        [("step of", joined(outer.map(|each| each.item.name.as_str())))],
-    );
+    let as_step = Step::Schedule(index);
+    let lists_it = |outer: &&Schedule| outer.entries.iter().any(|entry| entry.step == as_step);
+    let outer = program.schedules.iter().filter(lists_it);
+    page.facts(&[("step of", joined(outer.map(|each| each.item.name.as_str())))]);
 
-    let steps = this.entries.iter().map(|entry| match &entry.step {
-        Step::System(system) => [survey.system(*system).to_owned()],
-        Step::Parallel(group) => [format!(
-            "parallel({})",
-            joined(group.iter().map(|&each| survey.system(each)))
-        )],
-        Step::Schedule(nested) => [format!(
-            "{}  (schedule)",
-            program.schedules[*nested].item.name
-        )],
+    let steps = this.entries.iter().map(|entry| {
+        let systems = joined(entry.step.systems().iter().map(|&each| survey.system(each)));
+        [match entry.step {
+            Step::System(_) => systems,
+            Step::Parallel(_) => format!("parallel({systems})"),
+            Step::Schedule(each) => format!("{}  (schedule)", program.schedules[each].item.name),
+        }]
     });
     page.section("steps", &steps.collect::<Vec<_>>());
 
-    let worlds = survey.worlds.iter();
-    let rows = worlds.filter_map(|world| {
-        Some([
-            world.name.to_owned(),
-            when(survey, world, index)?.to_owned(),
-        ])
-    });
+    let row = |world: &World<'_>| Some([world.name, when(survey, world, index)?].map(String::from));
+    let rows = survey.worlds.iter().filter_map(row);
     page.section("manifests", &rows.collect::<Vec<_>>());
 }
 
@@ -52,14 +35,7 @@ fn when(survey: &Survey<'_>, world: &World<'_>, index: usize) -> Option<&'static
     if leads_to_it(world.ticked_schedules().collect()) {
         return Some("runs in every tick");
     }
-    if !leads_to_it(
-        world
-            .manifest
-            .schedules
-            .iter()
-            .map(|listed| listed.index)
-            .collect(),
-    ) {
+    if !leads_to_it(world.manifest.schedules.iter().map(|it| it.index).collect()) {
         return None;
     }
     Some(match world.host {

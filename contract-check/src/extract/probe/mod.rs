@@ -9,14 +9,14 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use anyhow::{Context, Result, ensure};
+use contracts_model::program::Program;
+use contracts_model::wire::{self, VERSION};
 use memchr::memmem;
 
 use self::stand_ins::StandIns;
 use super::build::{Build, Built, Runtime};
 use super::{RUNTIME_CRATE, RUNTIME_PACKAGE};
 use crate::subject::{self, Subject};
-use contracts_model::program::Program;
-use contracts_model::wire::{self, VERSION};
 
 /// What the probe of one target printed.
 pub struct Probed {
