@@ -4,7 +4,7 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
-use contracts_model::lints::{Level, Lint};
+use contracts_model::lints::{CONTRACT_DRIFT, Level, Lint};
 
 use crate::cli::{Cli, Command, Format};
 use crate::levels::{Levels, is_set, level_of};
@@ -21,10 +21,10 @@ const COULD_NOT_CHECK: u8 = 2;
 
 pub fn run(cli: &Cli) -> ExitCode {
     // A subcommand's standard output is its own.
-    let format = cli
-        .command
-        .as_ref()
-        .map_or(cli.message_format, |_| Format::Human);
+    let format = match cli.command {
+        Some(_) => Format::Human,
+        None => cli.message_format,
+    };
     let mut reporter = Reporter::new(format, cli);
     dispatch(cli, &mut reporter).unwrap_or_else(|error| {
         reporter.fail(&error);
@@ -65,7 +65,7 @@ fn load(cli: &Cli, workspace: &Workspace, reporter: &mut Reporter) -> Result<Sub
         ensure!(
             !subject.program.manifests.is_empty(),
             "there is nothing to check: the selected targets have no `#[manifest]`\n\
-             help: a library's archetypes and systems are surveyed in the worlds that use them; \
+             help: a library's archetypes and systems are judged in the worlds that use them; \
              select one with --workspace, --package, --examples or --features"
         );
         return Ok(subject);
@@ -94,22 +94,15 @@ fn check(
     };
     let level = |lint: &Lint, file: &str| level_of(lint, &sources(file));
     let findings = lints::run(survey, lock.as_ref()).into_iter();
-    let findings =
-        findings.map(|finding| (level(finding.lint, &finding.primary.place.file), finding));
-    let findings = lints::join(
-        findings
-            .filter(|(level, _)| *level != Level::Allow)
-            .collect(),
-    );
+    let findings = findings.map(|each| (level(each.lint, &each.primary.place.file), each));
+    let findings = findings.filter(|(level, _)| *level != Level::Allow);
+    let findings = lints::join(findings.collect());
     // Whoever sets this lint's level means there to be a lock.
     let mut manifests = survey.program.manifests.iter();
-    let expects_lock = manifests.any(|each| is_set("contract_drift", &sources(&each.item.file)));
+    let expects_lock = manifests.any(|each| is_set(CONTRACT_DRIFT, &sources(&each.item.file)));
     let is_on = |lint: &Lint, file: &str| level(lint, file) != Level::Allow;
     let skipped = lints::skipped(survey, lock.as_ref(), expects_lock, is_on);
-    let errors = findings
-        .iter()
-        .filter(|(level, _)| *level == Level::Deny)
-        .count();
+    let errors = findings.iter().filter(|each| each.0 == Level::Deny).count();
     reporter.findings(&findings, &skipped, workspace, errors == 0)?;
     reporter.status("Checked", &summary(survey, errors, findings.len() - errors));
     Ok(ExitCode::from(if errors == 0 { 0 } else { DENIED }))
@@ -123,15 +116,10 @@ fn summary(survey: &Survey<'_>, errors: usize, warnings: usize) -> String {
         (_, 0) => count(errors, "error"),
         _ => format!("{}, {}", count(errors, "error"), count(warnings, "warning")),
     };
-    format!(
-        "{} ({}, {}): {outcome}",
-        list(worlds().map(|world| world.name), "and"),
-        count(
-            worlds().map(|world| world.archetypes.len()).sum(),
-            "archetype"
-        ),
-        count(worlds().map(|world| world.systems.len()).sum(), "system"),
-    )
+    let names = list(worlds().map(|world| world.name), "and");
+    let archetypes = count(worlds().map(|it| it.archetypes.len()).sum(), "archetype");
+    let systems = count(worlds().map(|it| it.systems.len()).sum(), "system");
+    format!("{names} ({archetypes}, {systems}): {outcome}")
 }
 
 fn read_lock(workspace: &Workspace) -> Result<Option<Lock>> {

@@ -30,10 +30,8 @@ impl Levels {
         let mut levels = Self::default();
         let tables = ["contract_check", "contract-check"].map(|key| metadata.get(key));
         for table in tables.into_iter().flatten() {
-            let table = table
-                .as_object()
-                .with_context(|| format!("it is not a table; {FORM}"))?;
-            for (name, value) in table {
+            let fault = || format!("it is not a table; {FORM}");
+            for (name, value) in table.as_object().with_context(fault)? {
                 let mut known = [Level::Allow, Level::Warn, Level::Deny].into_iter();
                 let Some(level) = known.find(|level| value == level.name()) else {
                     bail!(r#"`{name} = {value}` is not "allow", "warn" or "deny"; {FORM}"#);
@@ -64,9 +62,7 @@ impl Levels {
 pub fn level_of(lint: &Lint, sources: &[&Levels]) -> Level {
     let latest = |name: &str| {
         let mut settings = sources.iter().flat_map(|source| &source.0);
-        settings
-            .rfind(|setting| setting.0 == name)
-            .map(|setting| setting.1)
+        Some(settings.rfind(|setting| setting.0 == name)?.1)
     };
     match latest(lint.name).unwrap_or(lint.default) {
         Level::Warn => latest(WARNINGS).unwrap_or(Level::Warn),
@@ -75,9 +71,9 @@ pub fn level_of(lint: &Lint, sources: &[&Levels]) -> Level {
 }
 
 /// Whether one of these sources sets the lint by its own name.
-pub fn is_set(lint: &str, sources: &[&Levels]) -> bool {
+pub fn is_set(lint: &Lint, sources: &[&Levels]) -> bool {
     let mut settings = sources.iter().flat_map(|source| &source.0);
-    settings.any(|setting| setting.0 == lint)
+    settings.any(|setting| setting.0 == lint.name)
 }
 
 #[cfg(test)]

@@ -81,17 +81,11 @@ impl Lock {
             version: i64,
         }
         let malformed = |error: toml::de::Error| {
-            let before = error
-                .span()
-                .and_then(|span| text.get(..span.start))
-                .unwrap_or("");
+            let before = error.span().and_then(|span| text.get(..span.start));
+            let line = before.unwrap_or("").matches('\n').count() + 1;
             let cause = match text.lines().position(|line| line.starts_with("<<<<<<<")) {
                 Some(line) => format!("line {}: a merge conflict", line + 1),
-                None => format!(
-                    "line {}: {}",
-                    before.matches('\n').count() + 1,
-                    error.message()
-                ),
+                None => format!("line {line}: {}", error.message()),
             };
             anyhow::anyhow!("{cause}\nhelp: run `cargo contract-check lock` to write it again")
         };
@@ -177,11 +171,7 @@ fn sides_of_conflicts(text: &str) -> [String; 2] {
             Some("=======") => belongs = [false, true],
             Some(">>>>>>>") => belongs = [true, true],
             _ => {
-                for (side, _) in sides
-                    .iter_mut()
-                    .zip(belongs)
-                    .filter(|(_, belongs)| *belongs)
-                {
+                for (side, _) in sides.iter_mut().zip(belongs).filter(|each| each.1) {
                     side.push_str(line);
                 }
             }
@@ -194,26 +184,20 @@ fn sides_of_conflicts(text: &str) -> [String; 2] {
 pub fn manifest_key(survey: &Survey<'_>, world: &World<'_>) -> String {
     let item = &world.manifest.item;
     let manifests = survey.program.manifests.iter();
-    match manifests
-        .filter(|other| other.item.path == item.path)
-        .count()
-    {
+    let alike = manifests.filter(|other| other.item.path == item.path);
+    match alike.count() {
         1 => item.path.clone(),
         _ => format!("{} in {}", item.path, item.file.replace('\\', "/")),
     }
 }
 
-/// Names are short wherever the manifest allows, so that moving an item changes nothing.
+/// What the file should say of each query of a world. Names are short wherever the manifest allows,
+/// so that moving an item changes nothing.
 pub fn lines<'a>(survey: &'a Survey<'a>, world: &'a World<'a>) -> Vec<Line<'a>> {
     let program = survey.program;
     let archetype = |&index: &usize| &program.archetypes[index].item;
     let like_archetypes = namesakes(world.archetypes.iter().map(archetype));
-    let like_systems = namesakes(
-        world
-            .systems
-            .iter()
-            .map(|&index| &program.systems[index].item),
-    );
+    let like_systems = namesakes(world.systems.iter().map(|&it| &program.systems[it].item));
     let mut repeats = BTreeMap::new();
     let line = |surveyed: &'a SurveyedQuery<'a>| {
         let of_system = &program.systems[surveyed.at.system];
@@ -229,10 +213,8 @@ pub fn lines<'a>(survey: &'a Survey<'a>, world: &'a World<'a>) -> Vec<Line<'a>> 
         if *repeat > 1 {
             query = format!("{query} #{repeat}");
         }
-        let names = surveyed
-            .matches
-            .iter()
-            .map(|index| archetype(index).shown(&like_archetypes));
+        let matches = surveyed.matches.iter();
+        let names = matches.map(|index| archetype(index).shown(&like_archetypes));
         Line {
             surveyed,
             system,
@@ -243,6 +225,7 @@ pub fn lines<'a>(survey: &'a Survey<'a>, world: &'a World<'a>) -> Vec<Line<'a>> 
     world.queries.iter().map(line).collect()
 }
 
+/// A TOML key, in quotes only if it needs them.
 fn key(name: &str) -> String {
     let is_bare = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'_';
     if !name.is_empty() && name.bytes().all(is_bare) {
@@ -254,9 +237,8 @@ fn key(name: &str) -> String {
 
 /// A JSON string is a TOML string, but for one control character.
 fn quoted(text: &str) -> String {
-    serde_json::Value::from(text)
-        .to_string()
-        .replace('\x7f', "\\u007F")
+    let json = serde_json::Value::from(text).to_string();
+    json.replace('\x7f', "\\u007F")
 }
 
 #[cfg(test)]

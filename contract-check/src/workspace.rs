@@ -35,9 +35,7 @@ pub fn cargo(subcommand: &str, cli: &Cli) -> Command {
 impl Workspace {
     pub fn open(cli: &Cli) -> Result<Self> {
         let here = std::env::current_dir().context("could not find the current folder")?;
-        let in_package = here
-            .ancestors()
-            .any(|folder| folder.join("Cargo.toml").exists());
+        let in_package = here.ancestors().any(|it| it.join("Cargo.toml").exists());
         if cli.from.is_some() && cli.cargo.manifest_path.is_none() && !in_package {
             return Ok(Self {
                 root: here,
@@ -64,16 +62,11 @@ impl Workspace {
             Levels::from_metadata(table).with_context(context)
         };
         let root_manifest = root.join("Cargo.toml");
-        let levels = read_levels(
-            &metadata.workspace_metadata,
-            "workspace",
-            root_manifest.as_str(),
-        )?;
+        let table = &metadata.workspace_metadata;
+        let levels = read_levels(table, "workspace", root_manifest.as_str())?;
         let packages = metadata.packages.iter();
         let package_levels = packages
-            .map(|package| {
-                read_levels(&package.metadata, "package", package.manifest_path.as_str())
-            })
+            .map(|each| read_levels(&each.metadata, "package", each.manifest_path.as_str()))
             .collect::<Result<_>>()?;
         Ok(Self {
             root: root.into(),
@@ -84,40 +77,27 @@ impl Workspace {
     }
 
     pub fn packages(&self) -> &[Package] {
-        self.metadata
-            .as_ref()
-            .map_or(&[], |metadata| &metadata.packages)
+        self.metadata.as_ref().map_or(&[], |it| &it.packages)
     }
 
     /// The position of the innermost package whose folder holds the file.
     pub fn package_of(&self, file: &str) -> Option<usize> {
         let file = self.root.join(file);
-        let folders = self
-            .packages()
-            .iter()
-            .map(|package| package.manifest_path.parent());
-        let folders = folders
-            .enumerate()
-            .filter_map(|(index, folder)| Some((index, folder?)));
+        let packages = self.packages().iter().enumerate();
+        let folders = packages.filter_map(|(index, it)| Some((index, it.manifest_path.parent()?)));
         let holding = folders.filter(|(_, folder)| file.starts_with(folder));
-        holding
-            .max_by_key(|(_, folder)| folder.as_str().len())
-            .map(|(index, _)| index)
+        Some(holding.max_by_key(|(_, folder)| folder.as_str().len())?.0)
     }
 
     /// The configured levels for findings in a file, weakest first.
     pub fn levels_for(&self, file: &str) -> Vec<&Levels> {
-        let of_package = self
-            .package_of(file)
-            .map(|index| &self.package_levels[index]);
+        let of_package = self.package_of(file).map(|it| &self.package_levels[it]);
         [&self.levels].into_iter().chain(of_package).collect()
     }
 }
 
 /// The root of the checkout that holds the folder, or else the folder itself.
 pub fn repository_of(folder: &Path) -> &Path {
-    let mut above = folder.ancestors();
-    above
-        .find(|above| above.join(".git").exists())
-        .unwrap_or(folder)
+    let is_checkout = |above: &&Path| above.join(".git").exists();
+    folder.ancestors().find(is_checkout).unwrap_or(folder)
 }

@@ -27,6 +27,7 @@ pub struct Build {
     pub artifacts: Vec<Artifact>,
 }
 
+/// One target, and how cargo compiled it.
 pub struct Built {
     pub package: PackageId,
     pub target: Target,
@@ -112,6 +113,7 @@ fn command(cli: &Cli, metadata: &Metadata, folder: &Path, colored: bool) -> Resu
         Some(shared) if can_share_build_folder(metadata) => shared.as_std_path(),
         _ => folder,
     };
+    let lockfile = metadata.workspace_root.join("Cargo.lock");
     let mut command = cargo("build", cli);
     command
         .args(cli.cargo.for_build())
@@ -128,10 +130,7 @@ fn command(cli: &Cli, metadata: &Metadata, folder: &Path, colored: bool) -> Resu
         .args(build_folder_setting(build_folder))
         .env("RUSTC_WORKSPACE_WRAPPER", wrapper)
         .env(DIGESTS_VARIABLE, environment::digests())
-        .env(
-            LOCKFILE_VARIABLE,
-            metadata.workspace_root.join("Cargo.lock"),
-        )
+        .env(LOCKFILE_VARIABLE, lockfile)
         .env(STAMP_VARIABLE, stamp);
     Ok(command)
 }
@@ -149,10 +148,7 @@ fn build_folder_setting(folder: &Path) -> Option<String> {
 /// wrapper into each member's file names, which it does not for dynamic libraries, nor for
 /// executables under MSVC.
 fn can_share_build_folder(metadata: &Metadata) -> bool {
-    let targets = metadata
-        .packages
-        .iter()
-        .flat_map(|package| &package.targets);
+    let targets = metadata.packages.iter().flat_map(|each| &each.targets);
     let mut kinds = targets.flat_map(|target| &target.crate_types);
     !cfg!(windows) && !kinds.any(|kind| matches!(kind, CrateType::CDyLib | CrateType::DyLib))
 }

@@ -19,16 +19,9 @@ pub fn of_crates(
     packages: &[Package],
 ) -> Coverage {
     let present: BTreeSet<_> = items(program).map(|item| crate_of(&item.path)).collect();
-    let checked: BTreeSet<_> = build
-        .targets
-        .iter()
-        .map(|built| crate_name(&built.target))
-        .collect();
+    let checked = BTreeSet::from_iter(build.targets.iter().map(|built| crate_name(&built.target)));
     let unchecked = packages.iter().flat_map(|package| {
-        let targets = package
-            .targets
-            .iter()
-            .filter(|target| !target.is_custom_build());
+        let targets = package.targets.iter().filter(|it| !it.is_custom_build());
         targets.filter(|target| build.artifact(&package.id, target).is_none())
     });
     let foreign = present.iter().filter(|&&name| !checked.contains(name));
@@ -42,33 +35,25 @@ pub fn of_crates(
     let is_test = |built: &&Built| built.target.is_test() || built.target.is_bench();
     let (tests, others): (Vec<_>, Vec<_>) = build.targets.iter().partition(is_test);
     let tests = tests.iter().map(|built| crate_name(&built.target));
-    let is_own_name = |name: &String| {
-        others
-            .iter()
-            .all(|built| crate_name(&built.target) != *name)
-    };
+    let is_own_name = |name: &String| others.iter().all(|it| crate_name(&it.target) != *name);
     coverage.open_crates.extend(tests.filter(is_own_name));
 
     let has_world = |package: &Package| {
         let mut targets = build.targets.iter().enumerate();
-        targets.any(|(index, built)| {
-            built.package == package.id && !merger.manifests_of(index).is_empty()
+        targets.any(|(part, built)| {
+            built.package == package.id && !merger.manifests_of(part).is_empty()
         })
     };
     // As in `cargo build`, examples and targets behind a feature count only when asked for.
     let is_skipped = |package: &Package| {
-        let targets = package
-            .targets
-            .iter()
-            .filter(|target| target.required_features.is_empty());
+        let targets = package.targets.iter();
+        let targets = targets.filter(|target| target.required_features.is_empty());
         let mut usual = targets.filter(|target| target.is_bin() || is_library(target));
         usual.any(|target| build.artifact(&package.id, target).is_none())
     };
-    let normal = dependents(packages, &[DependencyKind::Normal]);
-    let any = dependents(
-        packages,
-        &[DependencyKind::Normal, DependencyKind::Development],
-    );
+    let kinds = [DependencyKind::Normal, DependencyKind::Development];
+    let normal = dependents(packages, &kinds[..1]);
+    let any = dependents(packages, &kinds);
     for (index, package) in packages.iter().enumerate() {
         let users = |graph| {
             Dfs::new(graph, NodeIndex::new(index))
@@ -76,10 +61,7 @@ pub fn of_crates(
                 .map(|user: NodeIndex| &packages[user.index()])
         };
         let library = package.targets.iter().find(|target| is_library(target));
-        let Some(name) = library
-            .map(crate_name)
-            .filter(|name| present.contains(&**name))
-        else {
+        let Some(name) = library.map(crate_name).filter(|it| present.contains(&**it)) else {
             continue;
         };
         if users(&normal).any(is_skipped) {
@@ -106,15 +88,11 @@ fn is_library(target: &Target) -> bool {
 /// An edge leads from each package to each that depends on it.
 fn dependents(packages: &[Package], kinds: &[DependencyKind]) -> DiGraph<(), ()> {
     let mut graph = DiGraph::new();
-    let nodes: BTreeMap<_, _> = packages
-        .iter()
-        .map(|p| (p.name.as_str(), graph.add_node(())))
-        .collect();
+    let names = packages.iter().map(|package| package.name.as_str());
+    let nodes = BTreeMap::from_iter(names.map(|name| (name, graph.add_node(()))));
     for package in packages {
-        let dependencies = package
-            .dependencies
-            .iter()
-            .filter(|each| kinds.contains(&each.kind));
+        let dependencies = package.dependencies.iter();
+        let dependencies = dependencies.filter(|each| kinds.contains(&each.kind));
         let used = dependencies.filter_map(|each| nodes.get(each.name.as_str()));
         graph.extend_with_edges(used.map(|&used| (used, nodes[package.name.as_str()])));
     }
@@ -134,8 +112,8 @@ pub fn add_evidence(
     let mut hosts = BTreeMap::<usize, Host>::new();
     let mut obstacles = BTreeMap::new();
     let mut on_old_runtime = BTreeSet::<usize>::new();
-    for (index, built) in build.targets.iter().enumerate() {
-        let (manifests, target) = (merger.manifests_of(index), &built.target);
+    for (part, built) in build.targets.iter().enumerate() {
+        let (manifests, target) = (merger.manifests_of(part), &built.target);
         let mut kinds = target.crate_types.iter();
         let is_plain_library = kinds.all(|kind| matches!(kind, CrateType::Lib | CrateType::RLib));
         if manifests.is_empty() || is_plain_library || target.is_test() || target.is_bench() {
@@ -155,7 +133,7 @@ pub fn add_evidence(
         if evidence.is_incomplete {
             hinder(Obstacle::ForeignCode);
         }
-        if old_runtimes[index] {
+        if old_runtimes[part] {
             on_old_runtime.extend(manifests);
         }
         for &manifest in manifests {

@@ -76,9 +76,8 @@ impl Evidence {
             ("created", [manifest]) => self.created.extend(manifests(manifest)),
             ("spawned", [archetype]) => reach.spawned.extend(archetypes(archetype)),
             ("attached", [archetype, component]) => {
-                reach
-                    .attached
-                    .extend(pairs(&archetypes(archetype), &components(component)));
+                let attached = pairs(&archetypes(archetype), &components(component));
+                reach.attached.extend(attached);
             }
             ("converted", [from, to]) => reach
                 .converted
@@ -91,9 +90,8 @@ impl Evidence {
             }
             ("inspected", [manifest, archetype, terms]) => {
                 // The archetypes among the terms are those of handles and views.
-                let named = user_types(terms)
-                    .into_iter()
-                    .filter(|ty| !ty.starts_with("dyn "));
+                let named = user_types(terms).into_iter();
+                let named = named.filter(|ty| !ty.starts_with("dyn "));
                 let named: Vec<_> = named.flat_map(components).collect();
                 let inspected = pairs(&archetypes(archetype), &named);
                 host(manifest, &|host| host.inspected.extend(&inspected));
@@ -119,10 +117,7 @@ impl Evidence {
 /// The user's types in a query's data or filter: all that is left once references, tuples,
 /// `Option` and the runtime's own types, such as `With` and `View`, are taken apart.
 fn user_types(ty: &str) -> Vec<&str> {
-    let ty = ty
-        .strip_prefix("&mut ")
-        .unwrap_or(ty)
-        .trim_start_matches('&');
+    let ty = ty.trim_start_matches("&mut ").trim_start_matches('&');
     let parts = if let Some(elements) = ty.strip_prefix('(') {
         elements
     } else if ty.starts_with(RUNTIME) || ty.starts_with("core::option::Option<") {
@@ -132,17 +127,12 @@ fn user_types(ty: &str) -> Vec<&str> {
     } else {
         return vec![ty];
     };
-    split_types(parts)
-        .into_iter()
-        .flat_map(user_types)
-        .collect()
+    Vec::from_iter(split_types(parts).into_iter().flat_map(user_types))
 }
 
 fn pairs<A: Copy, B: Copy>(first: &[A], second: &[B]) -> Vec<(A, B)> {
-    first
-        .iter()
-        .flat_map(|&a| second.iter().map(move |&b| (a, b)))
-        .collect()
+    let with_each = |&a: &A| second.iter().map(move |&b| (a, b));
+    first.iter().flat_map(with_each).collect()
 }
 
 /// The types of `A, B<C, D>>` or `A, B)`, which is what follows an opening bracket.
@@ -164,15 +154,12 @@ fn split_types(list: &str) -> Vec<&str> {
     types
 }
 
-fn name_of(ty: &str) -> &str {
-    ty.strip_prefix("dyn ").unwrap_or(ty)
-}
-
 fn archetypes(ty: &str, program: &Program) -> Vec<Option<usize>> {
     if ty.starts_with(RUNTIME) && ty.ends_with("::AnyArchetype") {
         return vec![None];
     }
-    let found = resolve(name_of(ty), program.archetypes.iter().map(|x| &x.item));
+    let path = ty.strip_prefix("dyn ").unwrap_or(ty);
+    let found = resolve(path, program.archetypes.iter().map(|x| &x.item));
     found.into_iter().map(Some).collect()
 }
 
@@ -184,10 +171,7 @@ fn resolve<'a>(path: &str, items: impl Iterator<Item = &'a Item> + Clone) -> Vec
         plain.rsplit("::").next().unwrap_or(plain)
     }
     let matching = |test: &dyn Fn(&str) -> bool| -> Vec<usize> {
-        let found = items
-            .clone()
-            .enumerate()
-            .filter(|(_, item)| test(&item.path));
+        let found = items.clone().enumerate().filter(|(_, it)| test(&it.path));
         found.map(|(index, _)| index).collect()
     };
     let exact = matching(&|other| other == path);

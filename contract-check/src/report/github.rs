@@ -14,11 +14,8 @@ pub fn annotation(brief: &Brief, paths: &Paths) -> String {
     if let Some(code) = &brief.code {
         properties += &format!(",title={}", property(code));
     }
-    format!(
-        "::{} {properties}::{}\n",
-        brief.level.severity(),
-        data(&brief.text())
-    )
+    let (severity, text) = (brief.level.severity(), data(&brief.text()));
+    format!("::{severity} {properties}::{text}\n")
 }
 
 pub fn skipped(note: &Skipped, paths: &Paths) -> String {
@@ -31,12 +28,14 @@ pub fn failure(text: &str) -> String {
     format!("::error title=cargo contract-check::{}\n", data(text))
 }
 
+/// Escapes a command's message.
 fn data(text: &str) -> String {
     text.replace('%', "%25")
         .replace('\r', "%0D")
         .replace('\n', "%0A")
 }
 
+/// Escapes the value of one of a command's properties.
 fn property(text: &str) -> String {
     data(text).replace(':', "%3A").replace(',', "%2C")
 }

@@ -40,29 +40,19 @@ impl Paint {
 }
 
 pub fn status(verb: &str, text: &str, paint: Paint) -> String {
-    format!(
-        "{} {}\n",
-        paint.with(Paint::GREEN, &format!("{verb:>12}")),
-        printable(text)
-    )
+    let verb = paint.with(Paint::GREEN, &format!("{verb:>12}"));
+    format!("{verb} {}\n", printable(text))
 }
 
 pub fn failure(text: &str, paint: Paint) -> String {
     let lines: Vec<_> = text.lines().map(printable).collect();
-    format!(
-        "{}: {}\n",
-        paint.severity(Level::Deny, None),
-        lines.join("\n")
-    )
+    let severity = paint.severity(Level::Deny, None);
+    format!("{severity}: {}\n", lines.join("\n"))
 }
 
 pub fn position(place: &Place) -> String {
-    format!(
-        "{}:{}:{}",
-        printable(&place.file),
-        place.span.line,
-        place.span.column
-    )
+    let (file, span) = (printable(&place.file), place.span);
+    format!("{file}:{}:{}", span.line, span.column)
 }
 
 pub fn short(brief: &Brief, paint: Paint) -> String {
@@ -80,43 +70,26 @@ pub fn lines(lines: &[String]) -> String {
 
 pub fn render(level: Level, finding: &Finding, sources: &Sources, paint: Paint) -> String {
     let severity = paint.severity(level, Some(&finding.lint.code()));
-    let mut text = format!(
-        "{severity}: {}\n",
-        paint.with(Paint::BOLD, &printable(&finding.message))
-    );
+    let message = paint.with(Paint::BOLD, &printable(&finding.message));
+    let mut text = format!("{severity}: {message}\n");
     // One snippet for each file, starting with the primary label's.
-    let mut rest: Vec<_> = [&finding.primary]
-        .into_iter()
-        .chain(&finding.labels)
-        .collect();
+    let mut rest = Vec::from_iter([&finding.primary].into_iter().chain(&finding.labels));
     while let Some(&first) = rest.first() {
         let file = &first.place.file;
-        let labels: Vec<_> = rest
-            .extract_if(.., |label| label.place.file == *file)
-            .collect();
-        match sources
-            .get(file)
-            .and_then(|source| snippet(source, &labels, level, paint))
-        {
+        let labels = Vec::from_iter(rest.extract_if(.., |label| label.place.file == *file));
+        let source = sources.get(file);
+        match source.and_then(|source| snippet(source, &labels, level, paint)) {
             Some(snippet) => text += &snippet,
             None => labels.iter().for_each(|label| {
-                let _ = writeln!(
-                    text,
-                    "  --> {}: {}",
-                    position(&label.place),
-                    printable(&label.text)
-                );
+                let place = position(&label.place);
+                let _ = writeln!(text, "  --> {place}: {}", printable(&label.text));
             }),
         }
     }
     let notes = finding.notes.iter().map(|note| ("note", note));
     for (kind, line) in notes.chain([("help", &finding.help)]) {
-        let _ = writeln!(
-            text,
-            "  {}: {}",
-            paint.with(Paint::BOLD, kind),
-            printable(line)
-        );
+        let kind = paint.with(Paint::BOLD, kind);
+        let _ = writeln!(text, "  {kind}: {}", printable(line));
     }
     text + "\n"
 }

@@ -18,31 +18,30 @@ pub fn message(
     sources: &Sources,
     workspace: &Workspace,
 ) -> String {
-    let child = |level: &str, message: &str| json!({ "message": message, "code": null, "level": level, "spans": [], "children": [], "rendered": null });
+    let child = |level: &str, message: &str| {
+        json!({
+            "message": message, "code": null, "level": level,
+            "spans": [], "children": [], "rendered": null,
+        })
+    };
     let notes = finding.notes.iter().map(|note| child("note", note));
-    let others = finding
-        .labels
-        .iter()
-        .map(|label| span(label, false, sources));
-    let mut line = origin(&finding.primary.place.file, workspace);
-    line["reason"] = "compiler-message".into();
-    line["message"] = json!({
+    let mut spans = vec![span(&finding.primary, true, sources)];
+    spans.extend(finding.labels.iter().map(|it| span(it, false, sources)));
+    let diagnostic = json!({
         "$message_type": "diagnostic",
         "message": finding.message,
         "code": { "code": finding.lint.code(), "explanation": null },
         "level": level.severity(),
-        "spans": std::iter::once(span(&finding.primary, true, sources)).chain(others).collect::<Value>(),
+        "spans": spans,
         "children": notes.chain([child("help", &finding.help)]).collect::<Value>(),
         "rendered": rendered,
     });
-    format!("{line}\n")
+    compiler_message(origin(&finding.primary.place.file, workspace), diagnostic)
 }
 
 /// A note without a code, so that a reader that counts `contract::` codes counts only findings.
 pub fn skipped(note: &Skipped, sources: &Sources, workspace: &Workspace) -> String {
-    let mut line = origin(&note.place.file, workspace);
-    line["reason"] = "compiler-message".into();
-    line["message"] = json!({
+    let diagnostic = json!({
         "$message_type": "diagnostic",
         "message": note.sentence(),
         "code": null,
@@ -51,18 +50,13 @@ pub fn skipped(note: &Skipped, sources: &Sources, workspace: &Workspace) -> Stri
         "children": [],
         "rendered": format!("note: {}\n", printable(&note.sentence())),
     });
-    format!("{line}\n")
+    compiler_message(origin(&note.place.file, workspace), diagnostic)
 }
 
 /// A failure to check. `origin` is that of its place.
 pub fn failure(failure: &Brief, origin: &Value) -> String {
-    let label = Label {
-        place: failure.place.clone(),
-        text: "the contracts were not checked".into(),
-    };
-    let mut line = origin.clone();
-    line["reason"] = "compiler-message".into();
-    line["message"] = json!({
+    let label = Label::new(failure.place.clone(), "the contracts were not checked");
+    let diagnostic = json!({
         "$message_type": "diagnostic",
         "message": failure.text(),
         "code": { "code": failure.code, "explanation": null },
@@ -71,27 +65,28 @@ pub fn failure(failure: &Brief, origin: &Value) -> String {
         "children": [],
         "rendered": format!("error: {}\n", failure.text()),
     });
-    format!("{line}\n")
+    compiler_message(origin.clone(), diagnostic)
+}
+
+/// One line of output: the fields of [`origin`], and the diagnostic.
+fn compiler_message(mut origin: Value, diagnostic: Value) -> String {
+    origin["reason"] = "compiler-message".into();
+    origin["message"] = diagnostic;
+    format!("{origin}\n")
 }
 
 pub fn finished(success: bool) -> String {
-    format!(
-        "{}\n",
-        json!({ "reason": "build-finished", "success": success })
-    )
+    json!({ "reason": "build-finished", "success": success }).to_string() + "\n"
 }
 
 /// The package and target that a file belongs to. Readers refuse a message without them.
 pub fn origin(file: &str, workspace: &Workspace) -> Value {
     let path = workspace.root.join(file);
-    let package = workspace
-        .packages()
-        .get(workspace.package_of(file).unwrap_or(0));
+    let index = workspace.package_of(file).unwrap_or(0);
+    let package = workspace.packages().get(index);
     let target = package.and_then(|package| {
-        let mut targets = package.targets.iter();
-        targets
-            .find(|target| target.src_path == path)
-            .or(package.targets.first())
+        let own = package.targets.iter().find(|it| it.src_path == path);
+        own.or(package.targets.first())
     });
     match package.zip(target) {
         Some((package, target)) => {
@@ -115,9 +110,7 @@ pub fn unknown_origin(path: &Path) -> Value {
 
 fn span(label: &Label, is_primary: bool, sources: &Sources) -> Value {
     let (file, span) = (&label.place.file, label.place.span);
-    let found = sources
-        .get(file)
-        .and_then(|source| Some((source, source.range(span)?)));
+    let found = sources.get(file).and_then(|it| Some((it, it.range(span)?)));
     let bytes = found.as_ref().map_or(0..0, |(source, range)| {
         range.start + source.skipped..range.end + source.skipped
     });
@@ -125,11 +118,7 @@ fn span(label: &Label, is_primary: bool, sources: &Sources) -> Value {
         Some((source, _)) => (span.line..=span.end_line)
             .filter_map(|number| {
                 let (_, line) = source.line(number)?;
-                let start = if number == span.line {
-                    span.column as usize
-                } else {
-                    1
-                };
+                let start = if number == span.line { span.column } else { 1 };
                 let end = if number == span.end_line {
                     span.end_column as usize
                 } else {

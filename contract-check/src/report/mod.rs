@@ -9,6 +9,7 @@ mod sarif;
 mod sources;
 
 use std::io::{ErrorKind, IsTerminal, Write};
+use std::iter::once;
 
 use anyhow::{Context, Result};
 use cargo_metadata::diagnostic::Diagnostic;
@@ -45,10 +46,8 @@ pub struct Reporter {
 /// Writes to standard output. A reader that has seen enough, such as `head`, is no error.
 pub fn print(text: &str) -> Result<()> {
     let mut stdout = std::io::stdout().lock();
-    match stdout
-        .write_all(text.as_bytes())
-        .and_then(|()| stdout.flush())
-    {
+    let written = stdout.write_all(text.as_bytes());
+    match written.and_then(|()| stdout.flush()) {
         Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
         result => result.context("could not write to standard output"),
     }
@@ -65,10 +64,9 @@ impl Reporter {
     pub fn new(format: Format, cli: &Cli) -> Self {
         // JSON is for programs, wherever standard error goes.
         let always = cli.color_choice() == Some(clap::ColorChoice::Always);
-        let colored = if format == Format::Json {
-            always
-        } else {
-            cli.colored()
+        let colored = match format {
+            Format::Json => always,
+            _ => cli.colored(),
         };
         let paths = Paths::guess(cli);
         Self {
@@ -161,13 +159,10 @@ impl Reporter {
             match self.format {
                 Format::Human => tell(&rendered()),
                 Format::Short => tell(&human::short(&brief(), self.paint)),
-                Format::Json => print(&json::message(
-                    *level,
-                    finding,
-                    &rendered(),
-                    &sources,
-                    workspace,
-                ))?,
+                Format::Json => {
+                    let message = json::message(*level, finding, &rendered(), &sources, workspace);
+                    print(&message)?;
+                }
                 Format::Github => {
                     tell(&rendered());
                     print(&github::annotation(&brief(), &self.paths))?;
@@ -210,10 +205,7 @@ impl Reporter {
         tell(&human::failure(&text, self.paint));
 
         let causes = unplaced.iter().filter_map(|each| each.rendered.as_deref());
-        let parts = [&*text]
-            .into_iter()
-            .chain(causes)
-            .chain([&*self.cargo_error]);
+        let parts = once(&*text).chain(causes).chain([&*self.cargo_error]);
         let parts: Vec<_> = parts.map(str::trim_end).collect();
         let text = anstream::adapter::strip_str(parts.join("\n").trim_end()).to_string();
         let failure = Brief::of_failure(&text, &self.paths);
@@ -251,33 +243,23 @@ impl Brief {
         let labels =
             labels.map(|label| format!("{}: {}", human::position(&label.place), label.text));
         let notes = finding.notes.iter().map(|note| format!("note: {note}"));
+        let help = format!("help: {}", finding.help);
         Self {
             level,
             code: Some(finding.lint.code()),
             place: finding.primary.place.clone(),
             message: finding.message.clone(),
-            details: labels
-                .chain(notes)
-                .chain([format!("help: {}", finding.help)])
-                .collect(),
+            details: labels.chain(notes).chain([help]).collect(),
         }
     }
 
     fn of_failure(text: &str, paths: &Paths) -> Self {
         let mut lines = text.lines().map(String::from);
-        let span = Span {
-            line: 1,
-            column: 1,
-            end_line: 1,
-            end_column: 1,
-        };
+        let (file, span) = (paths.anchor.clone(), Span::from([1; 4]));
         Self {
             level: Level::Deny,
             code: Some(FAILURE_CODE.into()),
-            place: Place {
-                file: paths.anchor.clone(),
-                span,
-            },
+            place: Place { file, span },
             message: lines.next().unwrap_or_default(),
             details: lines.collect(),
         }

@@ -22,19 +22,13 @@ struct Numbering(Vec<Vec<usize>>);
 
 impl Numbering {
     fn new<T>(programs: &[Program], list: fn(&Program) -> &Vec<T>, item: fn(&T) -> &Item) -> Self {
-        let keys: Vec<_> = programs
-            .iter()
-            .map(|p| keys(list(p).iter().map(item)))
-            .collect();
+        let keys = Vec::from_iter(programs.iter().map(|p| keys(list(p).iter().map(item))));
         let mut all: Vec<_> = keys.iter().flatten().collect();
         all.sort();
         all.dedup();
         let position = |key| all.partition_point(|other| *other < key);
-        Self(
-            keys.iter()
-                .map(|keys| keys.iter().map(position).collect())
-                .collect(),
-        )
+        let positions = keys.iter().map(|keys| keys.iter().map(position).collect());
+        Self(positions.collect())
     }
 
     /// The items of every program, each once, in their new order.
@@ -49,6 +43,7 @@ impl Numbering {
     }
 }
 
+/// Knows where each item went. A `part` is the position of one of the programs that were joined.
 pub struct Merger {
     components: Numbering,
     resources: Numbering,

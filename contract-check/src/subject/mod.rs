@@ -55,15 +55,11 @@ impl Subject {
         );
         // Two passes, because `serde(flatten)` would lose the position of an error.
         let malformed = "it is not a well-formed manifest";
-        let subject = Self {
-            // Each version only adds fields that may be left out, so an older file is a newer one too.
-            program: serde_json::from_str::<wire::Program>(json)
-                .context(malformed)?
-                .into_model(),
-            coverage: serde_json::from_str::<Covered>(json)
-                .context(malformed)?
-                .coverage,
-        };
+        // Each version only adds fields that may be left out, so an older file is a newer one too.
+        let program: wire::Program = serde_json::from_str(json).context(malformed)?;
+        let Covered { coverage } = serde_json::from_str(json).context(malformed)?;
+        let program = program.into_model();
+        let subject = Self { program, coverage };
         validate::validate(&subject)?;
         Ok(subject)
     }

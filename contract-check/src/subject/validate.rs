@@ -2,10 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use contracts_model::limits;
-use contracts_model::program::schedules_among;
-use contracts_model::program::{Access, Archetype, Entry, Manifest, Program, Step, System};
+use contracts_model::program::{
+    Access, Archetype, Entry, Manifest, Program, Step, System, schedules_among,
+};
 use petgraph::algo::toposort;
 use petgraph::graph::{DiGraph, NodeIndex};
 
@@ -61,12 +62,11 @@ pub fn at_most(number: usize, limit: usize, what: &str) -> Result<()> {
     Ok(())
 }
 
+/// Refuses an index that is past the end of the list.
 fn exist<T>(indices: impl IntoIterator<Item = usize>, list: &[T], kind: &str) -> Result<()> {
     let length = list.len();
     match indices.into_iter().find(|&index| index >= length) {
-        Some(index) => Err(anyhow!(
-            "it refers to {kind} {index}, but the list has {length}"
-        )),
+        Some(index) => bail!("it refers to {kind} {index}, but the list has {length}"),
         None => Ok(()),
     }
 }
@@ -74,11 +74,8 @@ fn exist<T>(indices: impl IntoIterator<Item = usize>, list: &[T], kind: &str) ->
 fn archetype(program: &Program, archetype: &Archetype) -> Result<()> {
     at_most(archetype.parents.len(), limits::LINEAGE, "parents")?;
     at_most(archetype.members.len(), limits::MEMBERS, "components")?;
-    exist(
-        archetype.parents.iter().copied(),
-        &program.archetypes,
-        "archetype",
-    )?;
+    let parents = archetype.parents.iter().copied();
+    exist(parents, &program.archetypes, "archetype")?;
     let components = archetype.members.iter().map(|member| member.component);
     exist(components, &program.components, "component")
 }
@@ -109,11 +106,8 @@ fn entries(program: &Program, entries: &[Entry]) -> Result<()> {
             return exist([schedule], &program.schedules, "schedule");
         }
         let systems = entry.step.systems();
-        at_most(
-            systems.len(),
-            PARALLEL_SYSTEMS,
-            "systems in one parallel group",
-        )?;
+        let what = "systems in one parallel group";
+        at_most(systems.len(), PARALLEL_SYSTEMS, what)?;
         exist(systems.iter().copied(), &program.systems, "system")
     })
 }
@@ -142,17 +136,11 @@ fn reach(program: &Program, reach: &Reach) -> Result<()> {
 fn host(program: &Program, host: &Host) -> Result<()> {
     exist([host.manifest], &program.manifests, "manifest")?;
     let pairs = || host.inspected.iter().chain(&host.viewed);
-    exist(
-        pairs().filter_map(|pair| pair.0),
-        &program.archetypes,
-        "archetype",
-    )?;
+    let archetypes = pairs().filter_map(|pair| pair.0);
+    exist(archetypes, &program.archetypes, "archetype")?;
     exist(pairs().map(|pair| pair.1), &program.components, "component")?;
-    exist(
-        host.received.union(&host.sent).copied(),
-        &program.messages,
-        "message",
-    )?;
+    let messages = host.received.union(&host.sent).copied();
+    exist(messages, &program.messages, "message")?;
     exist(host.ran.iter().copied(), &program.schedules, "schedule")
 }
 
@@ -169,10 +157,7 @@ fn sorted(needs: Vec<Vec<usize>>) -> Result<Vec<usize>, usize> {
 
 fn inheritance(program: &Program) -> Result<()> {
     let name = |index: usize| program.archetypes[index].item.name.escape_debug();
-    let parents = program
-        .archetypes
-        .iter()
-        .map(|archetype| archetype.parents.clone());
+    let parents = program.archetypes.iter().map(|each| each.parents.clone());
     let order = sorted(parents.collect())
         .map_err(|index| anyhow!("archetype `{}` extends itself: a cycle", name(index)))?;
     // Ancestors come first, so a long chain is refused before it costs much.
@@ -187,10 +172,8 @@ fn inheritance(program: &Program) -> Result<()> {
 }
 
 fn nesting(program: &Program) -> Result<()> {
-    let nested = program
-        .schedules
-        .iter()
-        .map(|schedule| schedules_among(&schedule.entries).collect());
+    let schedules = program.schedules.iter();
+    let nested = schedules.map(|schedule| schedules_among(&schedule.entries).collect());
     sorted(nested.collect()).map(drop).map_err(|index| {
         let name = program.schedules[index].item.name.escape_debug();
         anyhow!("schedule `{name}` contains itself: a cycle")

@@ -16,11 +16,8 @@ pub fn check(program: &Program) -> Result<()> {
     for manifest in &program.manifests {
         let mut compare = |more: usize| {
             comparisons = comparisons.saturating_add(more);
-            at_most(
-                comparisons,
-                COMPARISONS,
-                "or more pairs of parameters to compare",
-            )
+            let what = "or more pairs of parameters to compare";
+            at_most(comparisons, COMPARISONS, what)
         };
         compare(pairs(manifest.fields.len()))?;
         // `never_run` walks through each listed schedule, and all that is nested in it.
@@ -30,13 +27,9 @@ pub fn check(program: &Program) -> Result<()> {
             compare(entries.map(|entry| entry.step.systems().len().max(1)).sum())?;
         }
         for (_, entry) in program.entries(manifest) {
+            let params = |&system: &usize| program.params(system).count().max(1);
             compare(match &entry.step {
-                Step::Parallel(group) => pairs(
-                    group
-                        .iter()
-                        .map(|&each| program.params(each).count().max(1))
-                        .sum(),
-                ),
+                Step::Parallel(group) => pairs(group.iter().map(params).sum()),
                 _ => 1,
             })?;
         }
@@ -44,11 +37,8 @@ pub fn check(program: &Program) -> Result<()> {
             let phases = program.systems[system].phases.iter();
             compare(phases.map(|phase| pairs(phase.params.len()).max(1)).sum())?;
             matches += program.queries(system).count() * manifest.archetypes.len();
-            at_most(
-                matches,
-                MATCHES,
-                "or more pairs of a query and an archetype",
-            )?;
+            let what = "or more pairs of a query and an archetype";
+            at_most(matches, MATCHES, what)?;
         }
     }
     Ok(())
