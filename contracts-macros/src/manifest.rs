@@ -15,7 +15,7 @@ use crate::runtime::{Runtime, is_checker_build};
 use crate::schedule::parse_struct;
 use crate::site::Site;
 use crate::steps::{Entry, Steps, parse_list, parse_names};
-use crate::tokens::{Extent, mentions, name_of, spelling, stub, with_generics};
+use crate::tokens::{Extent, dyn_of, mentions, name_of, spelling, stub, with_generics};
 use crate::waiver::Waivers;
 
 #[derive(Default)]
@@ -94,11 +94,8 @@ pub fn expand(
         schedules,
     } = &lists;
     let listed = archetypes.iter().map(|archetype| {
-        let (keyword, span) = (
-            Extent::of(archetype).start(quote!(dyn)),
-            site.span(archetype),
-        );
-        quote!((#private::concrete::<#keyword #archetype>(), #span))
+        let (archetype, span) = (dyn_of(archetype), site.span(archetype));
+        quote!((#private::concrete::<#archetype>(), #span))
     });
     let fields = fields.iter().map(|Field { member, ty }| {
         let (name, span) = (spelling(member), site.span(ty));

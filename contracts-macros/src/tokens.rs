@@ -177,3 +177,13 @@ pub fn spanning(ty: TokenStream, written: impl ToTokens) -> TokenStream {
     }
     tokens.into_iter().collect()
 }
+
+/// `dyn Trait`, where an error points at the user's path.
+pub fn dyn_of(path: &syn::Path) -> TokenStream {
+    let keyword = Extent::of(path).start(quote!(dyn));
+    // The keyword now has the user's edition, and in that of 2015 `dyn ::Trait` is a path.
+    match path.leading_colon {
+        Some(_) => quote!(#keyword (#path)),
+        None => quote!(#keyword #path),
+    }
+}

@@ -1,6 +1,9 @@
 //! What the macros' output and the checker's probe use. None of it is public API: it can change in any
 //! release, which is why the macro crate is pinned exactly.
 
+// Unsafe code trusts `Met`, `Fits`, `Parts`, `HoldsOne`, `Sure`, `Borrow`, `Alternative` and
+// `Params`, which are safe to implement. So they must never be exported, here or elsewhere.
+
 // Safety rests on these two, and a crate can give the name `core` to something else.
 pub use std::any::TypeId;
 pub use std::mem::offset_of;

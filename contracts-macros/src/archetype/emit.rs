@@ -9,7 +9,7 @@ use crate::calls::calls_of;
 use crate::exempt;
 use crate::runtime::Runtime;
 use crate::site::Site;
-use crate::tokens::{Extent, name_of, spanning, with_generics};
+use crate::tokens::{Extent, dyn_of, name_of, spanning, with_generics};
 
 pub(super) fn archetype(runtime: &Runtime, archetype: Archetype) -> TokenStream {
     let Runtime {
@@ -170,8 +170,8 @@ fn descriptor(
     let ty = runtime.type_desc(quote!(dyn #name), name, false);
     let site = Site::of(name);
     let parents = archetype.parents.iter().map(|parent| {
-        let keyword = Extent::of(parent).start(quote!(dyn));
-        quote!(#private::declared(<#keyword #parent as #public::Archetype>::__DESC))
+        let parent = dyn_of(parent);
+        quote!(#private::declared(<#parent as #public::Archetype>::__DESC))
     });
     let members = archetype
         .members

@@ -35,3 +35,7 @@ pub(crate) fn at_or_default<T: Default>(list: &mut Vec<T>, index: usize) -> &mut
     }
     &mut list[index]
 }
+
+/// Rules out subtyping. `Hook<for<'a> fn(&'a u8)>` is a subtype of `Hook<fn(&'static u8)>`, and yet
+/// another component: a query that was coerced from one to the other would escape its checks.
+pub(crate) type Invariant<A, T> = std::marker::PhantomData<fn(&A, T) -> (&A, T)>;

@@ -4,7 +4,8 @@ use std::marker::PhantomData;
 use std::mem::MaybeUninit;
 
 use super::scan::Scan;
-use super::{Invariant, QueryData, QueryFilter, QuerySource};
+use super::{QueryData, QueryFilter, QuerySource};
+use crate::base::Invariant;
 
 /// The rows at hand, all of one table: a run, or the scattered rows of one word.
 struct PendingRows<C> {

@@ -37,7 +37,7 @@ pub use view::View;
 
 use self::cursor::Cursor;
 use self::scan::Scan;
-use crate::base::Executor;
+use crate::base::{Executor, Invariant};
 use crate::declare::{Archetype, Entity, QueryDesc};
 use crate::storage::{ChangeWindow, Storage, Table};
 
@@ -98,10 +98,6 @@ pub struct Query<'w, A: ?Sized, D = View<'static>, F = ()> {
     source: QuerySource<'w>,
     types: Invariant<A, (D, F)>,
 }
-
-/// Rules out subtyping. `Hook<for<'a> fn(&'a u8)>` is a subtype of `Hook<fn(&'static u8)>`, and yet
-/// another component: a query that was coerced from one to the other would escape its checks.
-type Invariant<A, T> = PhantomData<fn(&A, T) -> (&A, T)>;
 
 impl<'w, A: Archetype + ?Sized, D: QueryData<A>, F: QueryFilter<A>> Query<'w, A, D, F> {
     pub(crate) const DESC: QueryDesc = QueryDesc {

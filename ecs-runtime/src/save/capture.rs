@@ -27,20 +27,20 @@ pub(crate) fn capture<M: Saved>(
     codecs: &WorldCodecs,
     purpose: Purpose<'_>,
 ) -> Result<Frame> {
-    let inside = world.state();
-    let storage = inside.storage;
+    let parts = world.state();
+    let storage = parts.storage;
     let fields = codecs.resources.iter().zip(world.resources().fields());
     let state = State {
-        tick: inside.ticks,
-        host_seen: inside.host_seen,
+        tick: parts.ticks,
+        host_seen: parts.host_seen,
         clock: storage.now(),
         slots: slots(storage),
         stamps: stamps(storage, codecs),
         resources: fields
             .map(|(codec, field)| codec.pack(field))
             .collect::<Result<_>>()?,
-        channels: channels::capture(codecs, &inside)?,
-        systems: systems::capture(codecs, inside.schedules)?,
+        channels: channels::capture(codecs, &parts)?,
+        systems: systems::capture(codecs, parts.schedules)?,
     };
     frame(storage, codecs, state, purpose)
 }

@@ -21,11 +21,11 @@ pub(crate) fn restore<M: Saved>(codecs: &WorldCodecs, frame: &Frame) -> Result<W
     check_counters(state)?;
     let manifest = M::assemble(&mut Fields(resources(codecs, state)?.into_iter()));
     let mut world = World::try_new(manifest).map_err(Error::contract)?;
-    let mut inside = world.state_mut();
-    fill(inside.storage, codecs, frame)?;
-    channels::restore(codecs, &mut inside, &state.channels)?;
-    systems::restore(codecs, inside.schedules, &state.systems)?;
-    (*inside.ticks, *inside.host_seen) = (state.tick, state.host_seen);
+    let mut parts = world.state_mut();
+    fill(parts.storage, codecs, frame)?;
+    channels::restore(codecs, &mut parts, &state.channels)?;
+    systems::restore(codecs, parts.schedules, &state.systems)?;
+    (*parts.ticks, *parts.host_seen) = (state.tick, state.host_seen);
     Ok(world)
 }
 
@@ -42,7 +42,7 @@ fn check_counters(state: &State) -> Result<()> {
 }
 
 /// A stamp from the future would make a change look new for ever, or hide changes from a system.
-/// The latest real one is the clock's odd neighbour: see `Ticks::stamp`.
+/// The latest real one is the clock's odd neighbour: see `ChangeWindow::stamp`.
 fn check_stamp(stamp: u64, clock: u64) -> Result<()> {
     (stamp <= clock + 1)
         .then_some(())

@@ -161,7 +161,10 @@ impl PreparedStep {
         let skipped = skipped.map(|&skipped| (skipped.system(), skipped.into()));
         // Collected, so that no later member keeps its error for the next run.
         let mut errors = errors.collect::<Vec<_>>().into_iter().chain(skipped);
-        match errors.next() {
+        let first = errors.next();
+        // Before the result is made: a `Drop` that panics after that would leak it.
+        drop(errors);
+        match first {
             Some((system, cause)) => Err(TickError::new(system, cause, std::mem::take(report))),
             None => Ok(()),
         }

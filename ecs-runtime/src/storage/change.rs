@@ -125,10 +125,10 @@ impl Storage {
                 }
             }
             for (position, column) in table.columns().iter().enumerate() {
-                if let Some(pending_drops) = column.swap_remove(row, last)
+                if let Some(pending) = column.swap_remove(row, last)
                     && fate(&self.fates, position) != Fate::Moved
                 {
-                    self.pending_drops.push(pending_drops);
+                    self.pending_drops.push(pending);
                 }
             }
             table.swap_remove_entity(row, last, &mut self.slots);

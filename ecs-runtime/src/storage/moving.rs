@@ -1,7 +1,7 @@
 //! Handing a value on without copying it.
 //!
 //! A debug build copies a value onto the stack for each function that it is passed to, so a large
-//! component would overflow the stack on its way to its column. WorldState the runtime a value
+//! component would overflow the stack on its way to its column. Inside the runtime a value
 //! travels as a [`Moving`], which is a pointer.
 //!
 //! For the same reason, a public method that takes or returns a component is not forced inline in

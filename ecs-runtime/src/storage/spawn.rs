@@ -7,7 +7,7 @@ use contracts_model::verify::verify_spawn;
 
 use super::bundle::assert_distinct;
 use super::{Bundle, Moving, Slots, Storage, Table, moving};
-use crate::base::RawEntity;
+use crate::base::{Invariant, RawEntity};
 use crate::declare::{Archetype, Complete, EntityError, Fits, evidence};
 
 /// A batch reserves at most this many rows on the word of its iterator, which may lie.
@@ -17,7 +17,7 @@ const TRUSTED_ROWS: usize = 1 << 24;
 const SMALL_BYTES: usize = 256;
 
 /// Shows that bundles of the type `B` meet the contract of the archetype `A`.
-pub struct Proof<A: ?Sized, B>(PhantomData<fn(&A, B) -> (&A, B)>);
+pub struct Proof<A: ?Sized, B>(Invariant<A, B>);
 
 impl<A: Archetype + ?Sized, B: Bundle> Proof<A, B> {
     #[inline(always)]

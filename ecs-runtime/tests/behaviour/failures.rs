@@ -194,3 +194,40 @@ fn a_phase_that_was_skipped_loses_no_change() {
     assert!(world.tick().is_err());
     assert_eq!([tick(&mut world), tick(&mut world)], [["3"], ["0"]]);
 }
+
+#[test]
+fn every_error_of_a_group_is_dropped_though_one_panics_in_its_drop() {
+    use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+    static DROPS: AtomicU32 = AtomicU32::new(0);
+
+    #[derive(Debug)]
+    struct Leak {
+        panics: bool,
+    }
+    impl std::fmt::Display for Leak {
+        fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+            f.write_str("a leak")
+        }
+    }
+    impl std::error::Error for Leak {}
+    impl Drop for Leak {
+        fn drop(&mut self) {
+            DROPS.fetch_add(1, Relaxed);
+            assert!(!self.panics);
+        }
+    }
+
+    #[system]
+    fn bail() -> Result<(), Leak> {
+        Err(Leak { panics: false })
+    }
+    #[system]
+    fn pump() -> Result<(), Leak> {
+        Err(Leak { panics: true })
+    }
+    #[manifest(systems(parallel(bail, pump)))]
+    struct Sinking;
+
+    assert!(catch_unwind(|| drop(World::new(Sinking).tick())).is_err());
+    assert_eq!(DROPS.load(Relaxed), 2);
+}

@@ -99,3 +99,31 @@ fn safety_does_not_rest_on_what_the_macros_read() {
     write("harmless", HARMLESS);
     scratch.assert_silent("run --bin harmless", &[]);
 }
+
+/// There `dyn ::Armoured` is a path, so a module called `dyn` could give the descriptor one parent
+/// and the trait another.
+#[test]
+fn a_parent_is_the_same_trait_in_the_2015_edition() {
+    const PROGRAM: &str = "#![allow(keyword_idents, dead_code)]
+        extern crate ecs_runtime;
+        use ecs_runtime::prelude::*;
+        #[derive(Component)] pub struct Hull(u32);
+        #[archetype(abstract)] pub trait Armoured { fn hull(&self) -> &Hull; }
+        #[archetype(abstract)] pub trait Bare {}
+        mod dyn { pub type Armoured = dyn (::Bare); }
+        #[archetype] trait Ship: ::Armoured {}
+        #[manifest(archetypes(::Ship))] struct Game;
+        fn main() {
+            let mut world = World::new(Game);
+            let ship = world.spawner::<dyn Ship>().spawn(Hull(3));
+            assert!(world.contains(ship.upcast::<dyn Armoured>()));
+        }";
+    let scratch = Scratch::new("old_edition");
+    let rest = format!(
+        "[dependencies]\necs-runtime = {{ {} }}\n[workspace]",
+        runtime()
+    );
+    scratch.write("Cargo.toml", &manifest("old_edition", 2015, &rest));
+    scratch.write("src/main.rs", PROGRAM);
+    scratch.assert_silent("run", &[]);
+}
