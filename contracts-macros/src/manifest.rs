@@ -109,7 +109,7 @@ pub fn expand(
     });
     let entries = systems.descriptors(runtime, &site);
     let schedule_spans = schedules.iter().map(|schedule| site.span(schedule));
-    let (name, described) = (name_of(ident), site.describe(runtime));
+    let (name, described) = (name_of(ident), site.describe(private));
     let (list, any) = (runtime.own_name("Archetypes"), runtime.own_name("S"));
     let submit = runtime.submit("Manifest", quote!(<#ident as #public::Manifest>::__DESC));
     // After an error the lists may be incomplete, and judging them would only add noise.

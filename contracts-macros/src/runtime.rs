@@ -66,7 +66,7 @@ impl Runtime {
         let identity = format!("{package:?}{text}{:?}", site.position());
         let fnv = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
         let seed = identity.bytes().fold(0xcbf2_9ce4_8422_2325, fnv);
-        let site = site.describe(self);
+        let site = site.describe(private);
         quote!(#private::TypeDesc::of::<#ty>(#text, #site, #seed, #is_generic))
     }
 

@@ -55,7 +55,7 @@ pub fn expand(
     }
     let site = Site::of(&ident);
     let entries = steps.descriptors(runtime, &site);
-    let (name, site) = (name_of(&ident), site.describe(runtime));
+    let (name, site) = (name_of(&ident), site.describe(private));
     let descriptor = quote!(<#ident as #public::Schedule>::__DESC);
     let submit = runtime.submit("Schedule", descriptor.clone());
     let implementation = steps.scope(

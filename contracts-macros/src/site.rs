@@ -3,8 +3,6 @@
 use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::{ToTokens, quote};
 
-use crate::runtime::Runtime;
-
 /// A token that starts more lines than this after the one before is taken to be from elsewhere.
 const LONGEST_GAP: usize = 3;
 
@@ -30,9 +28,9 @@ impl Site {
         self.name
     }
 
-    /// The runtime's `Site`.
-    pub fn describe(&self, runtime: &Runtime) -> TokenStream {
-        let (private, file, span) = (&runtime.private, &self.file, numbers(self.name));
+    /// The runtime's `Site`. `private` is the path of the runtime's `__private`.
+    pub fn describe(&self, private: &TokenStream) -> TokenStream {
+        let (file, span) = (&self.file, numbers(self.name));
         quote!(#private::Site { file: #file, module: ::core::module_path!(), span: #span })
     }
 

@@ -11,7 +11,7 @@ use crate::{files_in, repository};
 /// Each crate, with the one group of its modules that may import each other.
 const CRATES: [(&str, &[&str]); 3] = [
     ("contract-check", &[]),
-    ("contracts-macros", &["runtime", "site"]),
+    ("contracts-macros", &[]),
     (
         "contracts-model",
         &["descriptor", "rules", "verify", "words"],

@@ -28,7 +28,7 @@ impl System<'_> {
             runtime, ty, calls, ..
         } = self;
         let private = &runtime.private;
-        let (name, site) = (name_of(&self.name), self.site.describe(runtime));
+        let (name, site) = (name_of(&self.name), self.site.describe(private));
         let waivers = self.waivers.descriptors(runtime, &self.site);
         let gate = runtime.own_name("Gate");
         let submit = runtime.submit("System", quote!(<#ty as #private::System>::__DESC));
