@@ -6,6 +6,7 @@ use syn::{DeriveInput, parse_quote};
 
 use crate::errors::Errors;
 use crate::history::{Stored, Subject};
+use crate::indexed::Indexed;
 use crate::input::Input;
 use crate::runtime::Runtime;
 use crate::site::Site;
@@ -23,13 +24,17 @@ pub enum Kind {
 struct Options {
     tracked: bool,
     sparse: bool,
+    indexed: Option<Indexed>,
     runtime: Option<syn::Path>,
 }
 
 impl Options {
     fn parse(kind: Kind, input: &DeriveInput, errors: &mut Errors) -> Self {
         let (helper, known) = match kind {
-            Kind::Component => ("component", "`tracked`, `sparse` or `crate = path`"),
+            Kind::Component => (
+                "component",
+                "`tracked`, `sparse`, `indexed`, `relation` or `crate = path`",
+            ),
             Kind::Resource => ("resource", "`crate = path`"),
             Kind::Message => ("message", "`crate = path`"),
         };
@@ -44,6 +49,9 @@ impl Options {
                 match (kind, name.as_deref()) {
                     (Kind::Component, Some("tracked")) => options.tracked = true,
                     (Kind::Component, Some("sparse")) => options.sparse = true,
+                    (Kind::Component, Some("indexed" | "relation")) => {
+                        options.indexed = Some(Indexed::parse(&option, options.indexed.as_ref())?);
+                    }
                     (_, Some("crate")) => options.runtime = Some(option.value()?.parse()?),
                     _ => {
                         return Err(
@@ -71,6 +79,7 @@ fn implement(kind: Kind, mut input: DeriveInput, seen: Input, errors: &mut Error
     let Options {
         tracked,
         sparse,
+        indexed,
         runtime,
     } = Options::parse(kind, &input, errors);
     let runtime = Runtime::new(runtime, seen);
@@ -87,6 +96,8 @@ fn implement(kind: Kind, mut input: DeriveInput, seen: Input, errors: &mut Error
     if runtime.input.has_deprecation {
         input.ident = generated(&input.ident);
     }
+    let indexed = indexed.and_then(|indexed| indexed.implement(&runtime, &mut input, errors));
+    let (indexed, indexed_impls) = indexed.unzip();
     let name = &input.ident;
     let (parameters, arguments, bounds) = input.generics.split_for_impl();
     let target = quote!(for #name #arguments #bounds);
@@ -113,9 +124,11 @@ fn implement(kind: Kind, mut input: DeriveInput, seen: Input, errors: &mut Error
                     const __TYPE: #private::TypeDesc = #ty;
                     #tracked
                     #sparse
+                    #indexed
                     #index
                 }
                 #marker
+                #indexed_impls
                 #stored
             }
         }
@@ -150,8 +163,8 @@ fn implement(kind: Kind, mut input: DeriveInput, seen: Input, errors: &mut Error
             }
         }
     };
-    // Only the bounds of a generic type are repeated as the user wrote them.
-    match is_generic {
+    // Only the bounds of a generic type, and a relation's field, are repeated as the user wrote them.
+    match is_generic || indexed.is_some() {
         true => runtime.without_deprecation(items),
         false => items,
     }

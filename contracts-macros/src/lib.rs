@@ -12,6 +12,7 @@ mod derive;
 mod errors;
 mod exempt;
 mod history;
+mod indexed;
 mod input;
 mod manifest;
 #[cfg(test)]
@@ -36,6 +37,10 @@ use crate::system::Form;
 /// |---|---|
 /// | `#[component(tracked)]` | `Added`, `Changed` and `Removed` work on it |
 /// | `#[component(sparse)]` | only entities that have it take up room: for a rare or large optional |
+/// | `#[component(indexed)]` | a `Lookup` finds entities by its value; it needs `Clone`, `Eq` and `Hash` |
+/// | `#[component(relation)]` | its one field is a handle that never dangles, and a `Lookup` finds entities by it |
+/// | `#[component(relation(cascade))]` | an entity that has it is despawned with its target, even if it is optional |
+/// | `#[component(relation(acyclic))]` | a change that would close a cycle is refused |
 /// | `#[component(crate = path)]` | where `ecs_runtime` is, if it comes through a re-export |
 #[proc_macro_derive(Component, attributes(component, history))]
 pub fn derive_component(item: TokenStream) -> TokenStream {
@@ -63,6 +68,9 @@ pub fn derive_message(item: TokenStream) -> TokenStream {
 /// A member `fn name(&self) -> &T;` requires the component `T`, and `fn name(&self) -> Option<&T>;`
 /// allows it. Supertraits are inheritance. A method with a body declares nothing.
 /// `#[archetype(abstract)]` can be extended and queried, and cannot be spawned.
+///
+/// Optional members with the same `#[one_of(name)]` are the states of a group: an entity always has
+/// exactly one of them.
 ///
 /// ```
 /// # use ecs_runtime::prelude::*;

@@ -213,6 +213,7 @@ fn checks(runtime: &Runtime, item: &ItemStruct, lists: &Lists) -> TokenStream {
         const __FLAT: &[#private::rules::FlatArchetype<'static>] = &#private::flat_archetypes::<#count>(__ARCHETYPES);
         const __WORLD: &#private::ClosedWorld<'static> = &#private::ClosedWorld {
             name: #name,
+            listed: __ARCHETYPES,
             fields: __FIELDS,
             waivers: __WAIVERS,
             registry: #private::rules::Registry {

@@ -81,17 +81,17 @@ pub use contracts_macros::{
     Component, Message, Resource, archetype, contract, each, each_block, manifest, schedule, system,
 };
 pub use declare::{
-    AnyArchetype, Archetype, Component, Entity, EntityError, Manifest, Message, Resource, Schedule,
-    Spawned,
+    Acyclic, AnyArchetype, Archetype, Component, Entity, EntityError, Indexed, Manifest, Message,
+    Resource, Schedule, Spawned,
 };
 pub use query::{
-    Added, Changed, Exact, Has, Iter, IterMut, Mut, Or, Query, QueryData, QueryError, QueryFilter,
-    View, With, Without,
+    Added, Changed, Exact, Except, Has, Iter, IterMut, Lookup, Mut, Or, Query, QueryData,
+    QueryError, QueryFilter, View, With, Without,
 };
 pub use schedule::{Report, Skipped, TickError};
 pub use system::{
-    Commands, Entities, Local, MessageReader, MessageWriter, Removed, Res, ResMut, Shared, Spawner,
-    SystemResult,
+    Commands, Entered, Entities, Left, Local, MessageReader, MessageWriter, Removed, Res, ResMut,
+    Shared, Spawner, SystemResult,
 };
 pub use verify::ManifestError;
 pub use world::{Subscription, World, WorldSpawner};

@@ -1,7 +1,8 @@
 //! What the macros' output and the checker's probe use. None of it is public API: it can change in any
 //! release, which is why the macro crate is pinned exactly.
 
-// Unsafe code trusts `Met`, `Fits`, `Parts`, `HoldsOne`, `Sure`, `Borrow`, `Alternative` and
+// Unsafe code trusts `Met`, `Fits`, `Parts`, `HoldsOne`, `HoldsExactlyOneOf`, `Sure`,
+// `Borrow`, `Alternative` and
 // `Params`, which are safe to implement. So they must never be exported, here or elsewhere.
 
 // Safety rests on these two, and a crate can give the name `core` to something else.
@@ -15,8 +16,8 @@ pub use inventory;
 pub use crate::base::{TypeIndex, TypeIndexes};
 pub use crate::declare::descriptor::*;
 pub use crate::declare::{
-    Concrete, Declares, FilledBy, Is, Listed, Optional, Provides, Requires, ResourceField, Runs,
-    Tracked, declared,
+    Concrete, Declares, FilledBy, IndexData, Is, KeyValue, Listed, Optional, Provides,
+    ProvidesState, RelationField, Requires, ResourceField, Runs, Tracked, declared,
 };
 pub use crate::query::{MemberComponent, Row};
 pub use crate::system::{

@@ -109,14 +109,15 @@ fn value_type(value: usize) -> TypeDesc {
 }
 
 pub fn closed_world(
-    archetypes: &'static [(&'static ArchetypeDesc, Span)],
+    listed: &'static [(&'static ArchetypeDesc, Span)],
     fields: &'static [FieldDesc],
 ) -> ClosedWorld<'static> {
-    let archetypes = leak(archetypes.iter().map(|(archetype, _)| archetype.flat));
+    let archetypes = leak(listed.iter().map(|(archetype, _)| archetype.flat));
     let links = vec![Link::EMPTY; Registry::links_for(archetypes)].leak();
     Registry::index(archetypes, links);
     ClosedWorld {
         name: "Game",
+        listed,
         fields,
         waivers: &[],
         registry: Registry { archetypes, links },
@@ -178,6 +179,8 @@ fn archetype(
             is_abstract: own.is_abstract,
             lineage: lineage[..flat.lineage_len].to_vec().leak(),
             members: members[..flat.members_len].to_vec().leak(),
+            has_states: flat.has_states,
+            has_relations: flat.has_relations,
         },
         ..*model
     })
@@ -194,5 +197,6 @@ fn query(query: &scenario::Query, archetypes: &[&'static ArchetypeDesc]) -> Quer
         binding: query.binding.map(|binding| archetypes[binding]),
         data: Terms::All(leak(data.chain(query.view.then_some(Terms::View)))),
         filter: Terms::All(leak(ors.chain(query.exact.then_some(Terms::Exact)))),
+        role: Default::default(),
     }
 }

@@ -18,9 +18,8 @@ pub struct Model {
 impl Model {
     pub fn new(scenario: &Scenario) -> Self {
         let component = Component {
-            item: Item::default(),
             tracked: true,
-            sparse: false,
+            ..Component::default()
         };
         let message = Message {
             item: Item::default(),
@@ -133,6 +132,7 @@ fn archetype(own: &scenario::Archetype) -> Archetype {
     let member = |component| Member {
         component,
         required: own.required >> component & 1 == 1,
+        one_of: None,
         accessor: String::new(),
         span: Span::default(),
         waivers: Vec::new(),
@@ -160,5 +160,6 @@ fn query(query: &scenario::Query) -> Query {
         exact: query.exact,
         view: query.view,
         terms: terms.collect(),
+        ..Query::default()
     }
 }

@@ -61,17 +61,23 @@ fn describe(survey: &Survey<'_>, world: &World<'_>, mistake: &Mistake<'_>) -> Op
         Finding::of_mistake(mistake, place, "listed again here")
     };
     Some(match mistake.violation {
-        Violation::RequiredAndOptional {
+        Violation::DeclaredTwoWays {
             archetype,
             component,
         } => {
-            let place = |required| {
-                let (owner, member) =
-                    program.declaration(archetype as usize, component as usize, required)?;
-                Some(Place::within(&program.archetypes[owner].item, member.span))
-            };
-            Finding::of_mistake(mistake, place(false)?, "optional here")
-                .label(place(true), "required here")
+            let members = program.contradiction(archetype as usize, component as usize)?;
+            let [(first, first_label), (second, label)] = members.map(|(owner, member)| {
+                let label = match &member.one_of {
+                    Some(group) => format!("a state of `{group}` here"),
+                    None if member.required => "required here".to_owned(),
+                    None => "optional here".to_owned(),
+                };
+                (
+                    Place::within(&program.archetypes[owner].item, member.span),
+                    label,
+                )
+            });
+            Finding::of_mistake(mistake, second, label).label(first, first_label)
         }
         Violation::ArchetypeListedTwice { position } => again(manifest.archetypes[position].span),
         Violation::ResourceListedTwice { fields } => again(manifest.fields[fields[1]].span),
@@ -80,6 +86,8 @@ fn describe(survey: &Survey<'_>, world: &World<'_>, mistake: &Mistake<'_>) -> Op
         }
         // These have lints of their own.
         Violation::Unregistered { .. }
+        | Violation::UnregisteredTarget { .. }
+        | Violation::WritesIndexed { .. }
         | Violation::Undeclared { .. }
         | Violation::Unsatisfiable { .. }
         | Violation::MissingResource { .. }

@@ -51,7 +51,8 @@ fn population(survey: &Survey<'_>, world: &World<'_>, reach: &Reach) -> Populati
     for &archetype in &world.archetypes {
         if made.contains(&Some(archetype)) || made.contains(&None) {
             let members = survey.analysis.flat(archetype).members.iter();
-            let required = members.filter(|member| member.required);
+            let required = members
+                .filter(|member| member.kind == contracts_model::rules::MemberKind::Required);
             let components = population.entry(archetype).or_default();
             components.extend(required.map(|member| member.component as usize));
             // A handle to an ancestor, or an erased one, may be this archetype's.

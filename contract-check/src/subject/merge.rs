@@ -94,6 +94,15 @@ impl Merger {
             Step::Parallel(group) => group.iter_mut().for_each(|each| shift(&self.systems, each)),
             Step::Schedule(schedule) => shift(&self.schedules, schedule),
         };
+        for component in &mut program.components {
+            if let Some(target) = component
+                .relation
+                .as_mut()
+                .and_then(|each| each.target.as_mut())
+            {
+                shift(&self.archetypes, target);
+            }
+        }
         for archetype in &mut program.archetypes {
             for parent in &mut archetype.parents {
                 shift(&self.archetypes, parent);
@@ -108,8 +117,8 @@ impl Merger {
             for param in system.phases.iter_mut().flat_map(|phase| &mut phase.params) {
                 match &mut param.access {
                     Access::Query(query) => {
-                        if let Some(binding) = &mut query.binding {
-                            shift(&self.archetypes, binding);
+                        for archetype in query.binding.iter_mut().chain(&mut query.except) {
+                            shift(&self.archetypes, archetype);
                         }
                         for term in &mut query.terms {
                             shift(&self.components, &mut term.component);

@@ -29,6 +29,11 @@ pub fn validate(subject: &Subject) -> Result<()> {
         at_most(longest, NAME, "bytes in one name")?;
     }
     let within = |kind: &str, name: &str| format!("{kind} `{}` is faulty", name.escape_debug());
+    for each in &program.components {
+        let target = each.relation.and_then(|relation| relation.target);
+        exist(target, &program.archetypes, "archetype")
+            .with_context(|| within("component", &each.item.name))?;
+    }
     for each in &program.archetypes {
         archetype(program, each).with_context(|| within("archetype", &each.item.name))?;
     }
@@ -86,7 +91,12 @@ fn system(program: &Program, system: &System) -> Result<()> {
     params.into_iter().try_for_each(|param| match param.access {
         Access::Query(ref query) => {
             at_most(query.terms.len(), limits::TERMS, "terms in one query")?;
-            exist(query.binding, &program.archetypes, "archetype")?;
+            at_most(query.except.len(), ARCHETYPES, "`Except`s in one query")?;
+            exist(
+                query.except.iter().copied().chain(query.binding),
+                &program.archetypes,
+                "archetype",
+            )?;
             let components = query.terms.iter().map(|term| term.component);
             exist(components, &program.components, "component")
         }

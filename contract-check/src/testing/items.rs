@@ -61,6 +61,7 @@ impl Reader {
         Member {
             component: self.component(&reference.args[0]),
             required: !optional,
+            one_of: None,
             accessor: method.sig.ident.to_string(),
             span: span_of(&method.sig.ident),
             waivers: waivers(&method.attrs),
@@ -117,9 +118,7 @@ impl Reader {
         let binding = self.archetype(binding);
         let mut query = Query {
             binding,
-            exact: false,
-            view: false,
-            terms: Vec::new(),
+            ..Query::default()
         };
         self.add_terms(&mut query, terms, 0);
         query
@@ -238,8 +237,7 @@ impl Reader {
     pub fn component(&mut self, name: &Tree) -> usize {
         let new = |item| Component {
             item,
-            tracked: false,
-            sparse: false,
+            ..Component::default()
         };
         find_or_add(&mut self.program.components, name, |each| &each.item, new)
     }

@@ -4,12 +4,12 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 use syn::{Attribute, TraitItem, TypeParamBound};
 
-use super::Archetype;
+use super::{Archetype, states};
 use crate::calls::calls_of;
 use crate::exempt;
 use crate::runtime::Runtime;
 use crate::site::Site;
-use crate::tokens::{Extent, dyn_of, name_of, spanning, with_generics};
+use crate::tokens::{Extent, dyn_of, name_of, nested_pairs, spanning, with_generics};
 
 pub(super) fn archetype(runtime: &Runtime, archetype: Archetype) -> TokenStream {
     let Runtime {
@@ -140,6 +140,7 @@ fn supertraits(
     let members = archetype.members.iter().zip(components);
     let members = members.map(|(member, component)| match member.required {
         true => quote!(#private::Requires<#component>),
+        false if member.one_of.is_some() => quote!(#private::Declares<#component>),
         false => quote!(#private::Optional<#component>),
     });
     parents.chain(identity).chain(members).collect()
@@ -184,9 +185,11 @@ fn descriptor(
             );
             let (accessor, span) = (name_of(&member.accessor), site.span(&member.accessor));
             let waivers = member.waivers.descriptors(runtime, &site);
+            let one_of = member.one_of.as_ref().map(name_of).unwrap_or_default();
             quote!(#private::MemberDesc {
                 component: <#component as #private::MemberComponent>::DESC,
                 required: #required,
+                one_of: #one_of,
                 accessor: #accessor,
                 span: #span,
                 waivers: #waivers,
@@ -194,7 +197,7 @@ fn descriptor(
         });
     let inheritance = Extent::of(name).call(
         quote!(#private::Inheritance::new),
-        quote!(#ty, const { &[#(#parents),*] }, &[#(#members),*]),
+        quote!(<dyn #name as #public::Archetype>::__TYPE, const { &[#(#parents),*] }, &[#(#members),*]),
     );
     let waivers = archetype.waivers.descriptors(runtime, &site);
     let provided = provided_methods(archetype);
@@ -204,6 +207,7 @@ fn descriptor(
 
         unsafe impl #public::Archetype for dyn #name {
             type Tag = #tag;
+            const __TYPE: #private::TypeDesc = #ty;
             const __DESC: ::core::option::Option<&'static #private::ArchetypeDesc> =
                 ::core::option::Option::Some(&#private::ArchetypeDesc {
                     ty: __FLAT.ty,
@@ -217,6 +221,8 @@ fn descriptor(
                         is_abstract: #is_abstract,
                         lineage: &__FLAT.lineage::<{ __FLAT.lineage_len }>(),
                         members: &__FLAT.members::<{ __FLAT.members_len }>(),
+                        has_states: __FLAT.has_states,
+                        has_relations: __FLAT.has_relations,
                     },
                     runtime: &#private::ArchetypeData(<Self as #public::Archetype>::__index),
                 });
@@ -225,7 +231,8 @@ fn descriptor(
     }
 }
 
-/// States that a bundle is complete if it provides each required member, and completes each parent.
+/// States that a bundle is complete if it provides each required member and a state of each group,
+/// and completes each parent.
 fn complete(runtime: &Runtime, archetype: &Archetype, components: &[TokenStream]) -> TokenStream {
     let (private, name) = (&runtime.private, &archetype.item.ident);
     let required: Vec<_> = archetype
@@ -234,17 +241,28 @@ fn complete(runtime: &Runtime, archetype: &Archetype, components: &[TokenStream]
         .zip(components)
         .filter_map(|(member, component)| member.required.then_some(component))
         .collect();
-    let count = required.len() + archetype.parents.len();
+    let groups = states::groups(&archetype.members).into_iter().map(|group| {
+        let states: Vec<_> = group
+            .into_iter()
+            .map(|member| &components[member])
+            .collect();
+        let list = nested_pairs(&states);
+        quote!((#(#states,)*), #list)
+    });
+    let groups: Vec<_> = groups.collect();
+    let count = required.len() + groups.len() + archetype.parents.len();
     let indexes: Vec<_> = (0..count)
         .map(|position| runtime.own_name(format_args!("I{position}")))
         .collect();
     let (bundle, spawned) = (runtime.own_name("B"), runtime.own_name("A"));
-    let (of_members, of_parents) = indexes.split_at(required.len());
+    let (of_members, rest) = indexes.split_at(required.len());
+    let (of_groups, of_parents) = rest.split_at(groups.len());
     let parents = &archetype.parents;
     quote! {
         unsafe impl<#bundle, #spawned: ?::core::marker::Sized, #(#indexes),*> #private::FilledBy<#bundle, #spawned, (#(#indexes,)*)> for dyn #name
         where
             #(#bundle: #private::Provides<#required, #spawned, #of_members>,)*
+            #(#bundle: #private::ProvidesState<#groups, #spawned, #of_groups>,)*
             #(dyn #parents: #private::FilledBy<#bundle, #spawned, #of_parents>,)*
         {}
     }

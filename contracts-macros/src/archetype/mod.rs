@@ -2,6 +2,7 @@
 
 mod emit;
 mod parse;
+mod states;
 
 use proc_macro2::{Ident, TokenStream};
 use syn::{ItemTrait, Path, Type};
@@ -31,6 +32,8 @@ struct Member {
     accessor: Ident,
     component: Type,
     required: bool,
+    /// The group that it is a state of.
+    one_of: Option<Ident>,
     waivers: Waivers,
 }
 

@@ -1,14 +1,14 @@
 //! Reads a trait as a contract.
 
 use contracts_model::limits::MEMBERS;
-use proc_macro2::{TokenStream, TokenTree};
+use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::quote;
 use syn::{
     FnArg, GenericArgument, ItemTrait, PathArguments, ReceiverKind, ReturnType, Signature, Type,
     TypeParamBound, parse_quote,
 };
 
-use super::{Archetype, Member};
+use super::{Archetype, Member, states};
 use crate::cfg;
 use crate::errors::Errors;
 use crate::history::{Stored, Subject};
@@ -53,8 +53,14 @@ pub(super) fn archetype(
         let Some(mut method) = method(part, errors) else {
             continue;
         };
+        let one_of = states::take_group(&mut method.attributes, errors);
         if method.body.is_none() {
-            members.extend(member(runtime, &mut method, errors));
+            members.extend(member(runtime, &mut method, one_of, errors));
+        } else if let Some(group) = one_of {
+            errors.at(
+                group,
+                "only a member can be a state: remove this method's body",
+            );
         } else if !is_generic(&method.signature) && method.signature.generics.where_clause.is_none()
         {
             nameable.push(method.signature.ident.clone());
@@ -74,6 +80,7 @@ pub(super) fn archetype(
         );
         return None;
     }
+    states::check(&mut members, errors);
     Some(Archetype {
         is_abstract,
         waivers: Waivers::take(&mut item.attrs, false, errors),
@@ -156,7 +163,12 @@ fn method(mut part: Part, errors: &mut Errors) -> Option<Function> {
 }
 
 /// Gives the method its body.
-fn member(runtime: &Runtime, method: &mut Function, errors: &mut Errors) -> Option<Member> {
+fn member(
+    runtime: &Runtime,
+    method: &mut Function,
+    one_of: Option<Ident>,
+    errors: &mut Errors,
+) -> Option<Member> {
     let waivers = Waivers::take(&mut method.attributes, false, errors);
     let signature = &method.signature;
     let accessor = signature.ident.clone();
@@ -205,6 +217,7 @@ fn member(runtime: &Runtime, method: &mut Function, errors: &mut Errors) -> Opti
         accessor,
         component,
         required,
+        one_of,
         waivers,
     })
 }

@@ -137,6 +137,7 @@ impl System<'_> {
                 binding: <#binding as #public::Archetype>::__DESC,
                 data: #private::Terms::All(&[#(<#types as #kind>::TERMS),*]),
                 filter: #filter,
+                role: #private::Role::Rows,
             }),
         })
     }

@@ -1,6 +1,6 @@
 //! What a system's parameter reaches, and the one flattening of a query's nested terms.
 
-use super::{ArchetypeDesc, ComponentDesc, MessageDesc, Site, TypeDesc};
+use super::{ArchetypeDesc, ComponentDesc, Indexing, MessageDesc, Site, TypeDesc};
 use crate::limits;
 use crate::rules::{FlatQuery, FlatTerm, TermKind};
 
@@ -33,6 +33,19 @@ pub struct QueryDesc<'a> {
     pub binding: Option<&'a ArchetypeDesc<'a>>,
     pub data: Terms<'a>,
     pub filter: Terms<'a>,
+    pub role: Role,
+}
+
+/// What a parameter does with the entities that its query matches. The rules treat all alike.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Role {
+    /// It visits them.
+    #[default]
+    Rows,
+    /// It finds them by the value of a component, which is the query's one term.
+    Lookup,
+    Entered,
+    Left,
 }
 
 /// The terms of a query, or the components of a bundle, nested as their tuples are.
@@ -43,6 +56,7 @@ pub enum Terms<'a> {
     Or(&'a [Terms<'a>]),
     View,
     Exact,
+    Except(&'a ArchetypeDesc<'a>),
 }
 
 impl<'a> Terms<'a> {
@@ -54,7 +68,27 @@ impl<'a> Terms<'a> {
             binding: None,
             data: self,
             filter: Self::NONE,
+            role: Role::Rows,
         }
+    }
+
+    /// The archetype of the `n`th `Except` among these terms.
+    pub const fn excepted(&self, mut n: usize) -> Option<&'a ArchetypeDesc<'a>> {
+        self.skip_excepted(&mut n)
+    }
+
+    const fn skip_excepted(&self, count: &mut usize) -> Option<&'a ArchetypeDesc<'a>> {
+        match *self {
+            Self::Except(archetype) if *count == 0 => return Some(archetype),
+            Self::Except(_) => *count -= 1,
+            Self::All(list) => {
+                each!(terms in list => if let found @ Some(_) = terms.skip_excepted(count) {
+                    return found;
+                })
+            }
+            Self::One(..) | Self::Or(_) | Self::View | Self::Exact => {}
+        }
+        None
     }
 }
 
@@ -67,6 +101,7 @@ impl FlatTerm<'_> {
             ty: TypeDesc::of::<()>("", Site::NOWHERE, 0, false),
             tracked: false,
             sparse: false,
+            indexing: Indexing::None,
             runtime: &(),
         },
     };
@@ -81,6 +116,7 @@ impl<'a> QueryDesc<'a> {
             groups: 0,
             exact: false,
             view: false,
+            has_except: false,
         };
         if !(list.add(&self.data, 0) && list.add(&self.filter, 0)) {
             return None;
@@ -92,6 +128,11 @@ impl<'a> QueryDesc<'a> {
             },
             exact: list.exact,
             view: list.view,
+            except: if list.has_except {
+                Some(self.filter)
+            } else {
+                None
+            },
             terms: list.room.split_at(list.len).0,
         })
     }
@@ -117,6 +158,7 @@ struct TermList<'r, 'a> {
     groups: u32,
     exact: bool,
     view: bool,
+    has_except: bool,
 }
 
 impl<'a> TermList<'_, 'a> {
@@ -141,6 +183,7 @@ impl<'a> TermList<'_, 'a> {
             }
             Terms::View => self.view = true,
             Terms::Exact => self.exact = true,
+            Terms::Except(_) => self.has_except = true,
         }
         true
     }

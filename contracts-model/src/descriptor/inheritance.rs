@@ -1,9 +1,9 @@
 //! An archetype's inheritance, flattened where it is declared.
 
-use super::{ArchetypeDesc, MemberDesc, TypeDesc};
+use super::{ArchetypeDesc, Indexing, MemberDesc, TypeDesc, hash};
 use crate::limits;
-use crate::rules::{FlatMember, Key};
-use crate::words::{self, Text};
+use crate::rules::{FlatMember, Key, MemberKind};
+use crate::words::{self, Text, same};
 
 /// An archetype with all that it inherits, in arrays that have room for any archetype. The macro
 /// cuts them to size, and only those reach the program.
@@ -13,12 +13,14 @@ pub struct Inheritance<'a> {
     pub own: &'a [MemberDesc<'a>],
     pub lineage_len: usize,
     pub members_len: usize,
+    pub has_states: bool,
+    pub has_relations: bool,
     lineage: [Key; limits::LINEAGE],
     members: [FlatMember; limits::MEMBERS],
 }
 
 impl<'a> Inheritance<'a> {
-    /// Fails the build if a component is both required and optional, or past a limit. The consts of
+    /// Fails the build if two declarations contradict each other, or past a limit. The consts of
     /// archetypes that extend this one then fail with no message of their own.
     #[track_caller]
     pub const fn new(
@@ -32,10 +34,12 @@ impl<'a> Inheritance<'a> {
             own,
             lineage_len: 1,
             members_len: 0,
+            has_states: false,
+            has_relations: false,
             lineage: [ty.key; limits::LINEAGE],
             members: [FlatMember {
                 component: 0,
-                required: false,
+                kind: MemberKind::Optional,
             }; limits::MEMBERS],
         };
         let mut text = Text::new();
@@ -44,10 +48,17 @@ impl<'a> Inheritance<'a> {
             let (ancestors, members) = (whole.lineage_len, whole.members_len);
             each!(ancestor in parent.flat.lineage => whole.add_ancestor(*ancestor, ancestors));
             each!(member in parent.flat.members => whole.add_member(&mut text, *member, members));
+            whole.has_states |= parent.flat.has_states;
+            whole.has_relations |= parent.flat.has_relations;
         });
-        each!(member in own => {
-            let member = FlatMember { component: member.component.ty.key, required: member.required };
-            whole.add_member(&mut text, member, whole.members_len);
+        each!(member, later in own => {
+            let (component, kind) = (member.component.ty.key, member.kind(ty.key));
+            whole.has_relations |= matches!(member.component.indexing, Indexing::Relation(_));
+            if let MemberKind::State(_) = kind {
+                whole.has_states = true;
+                whole.check_state(&mut text, member, later);
+            }
+            whole.add_member(&mut text, FlatMember { component, kind }, whole.members_len);
         });
         text.fail_unless_empty();
         whole
@@ -75,10 +86,14 @@ impl<'a> Inheritance<'a> {
     #[track_caller]
     const fn add_member(&mut self, text: &mut Text, member: FlatMember, earlier: usize) {
         each!(known in self.members.split_at(earlier).0 => if known.component == member.component {
-            if known.required != member.required {
-                self.report_contradiction(text, member.component);
+            // Two instantiations of a generic type may be declared in different ways. Both are kept
+            // if one is a state, so that its group is seen to have a choice left.
+            if known.kind.is(member.kind)
+                || !self.is_generic_or_reported(text, member.component, [known.kind, member.kind])
+                || !matches!(member.kind, MemberKind::State(_))
+            {
+                return;
             }
-            return;
         });
         self.refuse_past(self.members_len, limits::MEMBERS, "components");
         self.members[self.members_len] = member;
@@ -94,14 +109,83 @@ impl<'a> Inheritance<'a> {
         }
     }
 
-    const fn report_contradiction(&self, text: &mut Text, key: Key) {
-        let name = self.ty.name;
-        if let Some((required_in, member)) = declaration(name, self.own, self.parents, key, true)
-            && let Some((optional_in, _)) = declaration(name, self.own, self.parents, key, false)
-            && !member.component.ty.is_generic
-        {
-            let component = member.component.ty.name;
-            words::required_and_optional(text.begin(), name, component, [required_in, optional_in]);
+    /// For a component that is declared in these two ways: true if it is generic, so that they may be
+    /// two components. Otherwise it reports the contradiction.
+    const fn is_generic_or_reported(
+        &self,
+        text: &mut Text,
+        key: Key,
+        kinds: [MemberKind; 2],
+    ) -> bool {
+        let archetype = Declarer {
+            ty: &self.ty,
+            own: self.own,
+            parents: self.parents,
+        };
+        let (Some(first), Some(second)) =
+            (archetype.find(key, kinds[0]), archetype.find(key, kinds[1]))
+        else {
+            return false;
+        };
+        let component = &first.1.component.ty;
+        if !component.is_generic {
+            let ways = [first.1.way(first.0.name), second.1.way(second.0.name)];
+            words::declared_two_ways(text.begin(), self.ty.name, component.name, ways);
+        }
+        component.is_generic
+    }
+
+    /// `later` are the members that follow this state in the archetype's own trait.
+    const fn check_state(&self, text: &mut Text, state: &MemberDesc<'_>, later: &[MemberDesc<'_>]) {
+        let (ty, group) = (&state.component.ty, state.one_of);
+        if matches!(state.component.indexing, Indexing::Relation(relation) if !relation.cascade) {
+            words::relation_as_state(text.begin(), ty.name, group);
+        }
+        let mut is_last = true;
+        each!(other in later => if same(other.one_of, group) {
+            is_last = false;
+            if other.component.ty.is_surely(ty) {
+                let way = state.way(self.ty.name);
+                words::declared_two_ways(text.begin(), self.ty.name, ty.name, [way; 2]);
+            }
+        });
+        if is_last && let Some(ancestor) = declarer_of_group(self.parents, group) {
+            words::group_extended(text.begin(), self.ty.name, ancestor, group);
+        }
+    }
+}
+
+/// The name of one of these archetypes, or of an ancestor, that declares the group.
+const fn declarer_of_group<'a>(
+    archetypes: &[&'a ArchetypeDesc<'a>],
+    group: &str,
+) -> Option<&'a str> {
+    each!(archetype in archetypes => if archetype.flat.has_states {
+        each!(member in archetype.members => if same(member.one_of, group) {
+            return Some(archetype.ty.name);
+        });
+        if let found @ Some(_) = declarer_of_group(archetype.parents, group) {
+            return found;
+        }
+    });
+    None
+}
+
+impl<'a> MemberDesc<'a> {
+    /// `owner` is the archetype whose trait has the member.
+    const fn kind(&self, owner: Key) -> MemberKind {
+        match self.one_of.as_bytes() {
+            [] if self.required => MemberKind::Required,
+            [] => MemberKind::Optional,
+            _ => MemberKind::State(hash(owner, self.one_of)),
+        }
+    }
+
+    const fn way(&self, owner: &'a str) -> words::Way<'a> {
+        words::Way {
+            owner,
+            required: self.required,
+            one_of: self.one_of,
         }
     }
 }
@@ -126,30 +210,56 @@ impl<'a> ArchetypeDesc<'a> {
             .flat_map(|ancestor| ancestor.members)
     }
 
-    /// The member by which it, or an ancestor, requires the component.
-    pub(crate) const fn requirement(&self, component: Key) -> Option<&'a MemberDesc<'a>> {
-        match declaration("", self.members, self.parents, component, true) {
-            Some((_, member)) => Some(member),
-            None => None,
+    /// The declaration behind one of its flat members, and the archetype that makes it.
+    pub(crate) const fn declaration(
+        &'a self,
+        member: &FlatMember,
+    ) -> Option<(&'a TypeDesc<'a>, &'a MemberDesc<'a>)> {
+        self.declarer().find(member.component, member.kind)
+    }
+
+    /// A member of its own, or else of an ancestor, that declares the component.
+    pub(crate) const fn member(&self, component: Key) -> Option<&'a MemberDesc<'a>> {
+        each!(member in self.members => if member.component.ty.key == component {
+            return Some(member);
+        });
+        each!(parent in self.parents => if parent.flat.declares(component) {
+            return parent.member(component);
+        });
+        None
+    }
+
+    const fn declarer(&'a self) -> Declarer<'a, 'a> {
+        Declarer {
+            ty: &self.ty,
+            own: self.members,
+            parents: self.parents,
         }
     }
 }
 
-/// The name of an archetype that declares the component as required or as optional, and the member.
-const fn declaration<'a>(
-    name: &'a str,
+/// An archetype that may not have its descriptor yet.
+struct Declarer<'t, 'a> {
+    ty: &'t TypeDesc<'a>,
     own: &'a [MemberDesc<'a>],
-    parents: &[&'a ArchetypeDesc<'a>],
-    key: Key,
-    required: bool,
-) -> Option<(&'a str, &'a MemberDesc<'a>)> {
-    each!(member in own => if member.component.ty.key == key && member.required == required {
-        return Some((name, member));
-    });
-    each!(parent in parents => {
-        if matches!(parent.flat.member(key), Some(member) if member.required == required) {
-            return declaration(parent.ty.name, parent.members, parent.parents, key, required);
-        }
-    });
-    None
+    parents: &'a [&'a ArchetypeDesc<'a>],
+}
+
+impl<'t, 'a: 't> Declarer<'t, 'a> {
+    /// The member that declares the component in this way, and the archetype whose trait has it.
+    const fn find(
+        &self,
+        key: Key,
+        kind: MemberKind,
+    ) -> Option<(&'t TypeDesc<'a>, &'a MemberDesc<'a>)> {
+        each!(member in self.own => if member.component.ty.key == key && member.kind(self.ty.key).is(kind) {
+            return Some((self.ty, member));
+        });
+        each!(parent in self.parents => each!(member in parent.flat.members => {
+            if member.component == key && member.kind.is(kind) {
+                return parent.declarer().find(key, kind);
+            }
+        }));
+        None
+    }
 }

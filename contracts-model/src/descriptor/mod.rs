@@ -6,7 +6,7 @@ mod steps;
 
 use std::any::{Any, TypeId, type_name};
 
-pub use access::{Access, QueryDesc, Terms};
+pub use access::{Access, QueryDesc, Role, Terms};
 pub use inheritance::Inheritance;
 pub use steps::{EntryDesc, ScheduleDesc, StepDesc};
 
@@ -56,16 +56,12 @@ impl<'a> TypeDesc<'a> {
         seed: Key,
         is_generic: bool,
     ) -> Self {
-        let mut key = seed;
-        each!(byte in site.module.as_bytes() => {
-            key = ((key ^ *byte as u64) as u128 * 0x100_0000_01b3) as u64;
-        });
         Self {
             name,
             site,
             id: TypeId::of::<T>(),
             path: type_name::<T>,
-            key,
+            key: hash(seed, site.module),
             is_generic,
         }
     }
@@ -74,6 +70,12 @@ impl<'a> TypeDesc<'a> {
     pub const fn is_surely(&self, other: &Self) -> bool {
         self.key == other.key && !self.is_generic
     }
+}
+
+/// FNV-1a, going on from `key`.
+const fn hash(mut key: Key, text: &str) -> Key {
+    each!(byte in text.as_bytes() => key = ((key ^ *byte as u64) as u128 * 0x100_0000_01b3) as u64);
+    key
 }
 
 pub struct WaiverDesc<'a> {
@@ -86,7 +88,33 @@ pub struct ComponentDesc<'a> {
     pub ty: TypeDesc<'a>,
     pub tracked: bool,
     pub sparse: bool,
+    pub indexing: Indexing<'a>,
     pub runtime: RuntimeData<'a>,
+}
+
+/// Whether entities can be looked up by a component.
+#[derive(Clone, Copy)]
+pub enum Indexing<'a> {
+    None,
+    ByValue,
+    Relation(RelationDesc<'a>),
+}
+
+impl Indexing<'_> {
+    pub const fn is_indexed(&self) -> bool {
+        !matches!(self, Self::None)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct RelationDesc<'a> {
+    /// The key and the name of the handle's archetype. `None` for an erased handle.
+    pub target: Option<(Key, &'a str)>,
+    /// A function, since that archetype may declare this very relation, and a const cannot lead
+    /// back to itself.
+    pub describe_target: fn() -> Option<&'static ArchetypeDesc<'static>>,
+    pub cascade: bool,
+    pub acyclic: bool,
 }
 
 pub struct MessageDesc<'a> {
@@ -110,6 +138,8 @@ pub struct ArchetypeDesc<'a> {
 pub struct MemberDesc<'a> {
     pub component: &'a ComponentDesc<'a>,
     pub required: bool,
+    /// The name of the group that it is a state of. Empty for any other member.
+    pub one_of: &'a str,
     pub accessor: &'a str,
     pub span: Span,
     pub waivers: &'a [WaiverDesc<'a>],

@@ -4,31 +4,62 @@ use std::collections::BTreeSet;
 
 use super::judge::{indexed, map};
 use super::{Item, Manifest, Program, Query};
-use crate::descriptor::ComponentDesc;
-use crate::rules::{self, FlatArchetype, FlatMember, FlatQuery, FlatTerm, Key, Link, Registry};
+use crate::descriptor::{ArchetypeDesc, ComponentDesc, Indexing, RelationDesc, Terms};
+use crate::rules::{
+    self, FlatArchetype, FlatMember, FlatQuery, FlatTerm, Key, Link, MemberKind, Registry,
+};
 use crate::verify::Violation;
 
 /// A program with its inheritance flattened. Every index in the program must be in range.
 pub struct Analysis<'p> {
     pub program: &'p Program,
     pub(super) components: Vec<ComponentDesc<'p>>,
-    /// For each archetype, its lineage and all its members.
-    inherited: Vec<(Vec<Key>, Vec<FlatMember>)>,
+    /// One for each archetype.
+    inherited: Vec<Inherited>,
     /// The paths of the items whose short name would be unclear.
     ambiguous: BTreeSet<&'p str>,
+}
+
+/// Owns what a [`FlatArchetype`] borrows.
+struct Inherited {
+    lineage: Vec<Key>,
+    members: Vec<FlatMember>,
+    has_states: bool,
+    has_relations: bool,
 }
 
 impl<'p> Analysis<'p> {
     /// Messages will name an item by its path if that is among `ambiguous`.
     pub fn new(program: &'p Program, ambiguous: BTreeSet<&'p str>) -> Self {
         let inherit = |archetype| {
-            let members = map(&program.members(archetype), |(_, member)| FlatMember {
+            let members = program.members(archetype);
+            let flat = map(&members, |&(owner, member)| FlatMember {
                 component: member.component as Key,
-                required: member.required,
+                kind: match &member.one_of {
+                    None if member.required => MemberKind::Required,
+                    None => MemberKind::Optional,
+                    // A group's key is the position of its first state.
+                    group => {
+                        let earlier = members
+                            .iter()
+                            .take_while(|(by, other)| (*by, &other.one_of) != (owner, group));
+                        MemberKind::State(earlier.count() as Key)
+                    }
+                },
             });
+            Inherited {
+                lineage: map(&program.lineage(archetype), |&ancestor| ancestor as Key),
+                members: flat,
+                has_states: members.iter().any(|(_, member)| member.one_of.is_some()),
+                has_relations: members
+                    .iter()
+                    .any(|(_, member)| program.components[member.component].relation.is_some()),
+            }
+        };
+        let target = |index: usize| {
             (
-                map(&program.lineage(archetype), |&ancestor| ancestor as Key),
-                members,
+                index as Key,
+                program.archetypes[index].item.shown(&ambiguous),
             )
         };
         let components = program.components.iter().enumerate();
@@ -36,6 +67,16 @@ impl<'p> Analysis<'p> {
             ty: indexed(index, component.item.shown(&ambiguous)),
             tracked: component.tracked,
             sparse: component.sparse,
+            indexing: match component.relation {
+                Some(relation) => Indexing::Relation(RelationDesc {
+                    target: relation.target.map(target),
+                    describe_target: || None,
+                    cascade: relation.cascade,
+                    acyclic: relation.acyclic,
+                }),
+                None if component.indexed => Indexing::ByValue,
+                None => Indexing::None,
+            },
             runtime: &(),
         });
         Self {
@@ -66,7 +107,7 @@ impl<'p> Analysis<'p> {
     }
 
     pub fn flat(&self, archetype: usize) -> FlatArchetype<'_> {
-        let (own, (lineage, members)) = (
+        let (own, inherited) = (
             &self.program.archetypes[archetype],
             &self.inherited[archetype],
         );
@@ -74,14 +115,33 @@ impl<'p> Analysis<'p> {
             key: archetype as Key,
             name: self.name(&own.item),
             is_abstract: own.is_abstract,
-            lineage,
-            members,
+            lineage: &inherited.lineage,
+            members: &inherited.members,
+            has_states: inherited.has_states,
+            has_relations: inherited.has_relations,
+        }
+    }
+
+    /// A descriptor with no more than the archetype's flat form.
+    pub(super) fn describe(&self, archetype: usize) -> ArchetypeDesc<'_> {
+        let flat = self.flat(archetype);
+        ArchetypeDesc {
+            ty: indexed(archetype, flat.name),
+            parents: &[],
+            members: &[],
+            provided: &[],
+            waivers: &[],
+            flat,
+            runtime: &(),
         }
     }
 
     /// Calls `read` with the query as the rules take it.
     pub fn with_flat<R>(&self, query: &Query, read: impl FnOnce(&FlatQuery<'_>) -> R) -> R {
+        let excepted = map(&query.except, |&archetype| self.describe(archetype));
+        let except = map(&excepted, Terms::Except);
         read(&FlatQuery {
+            except: (!except.is_empty()).then_some(Terms::All(&except)),
             binding: query.binding.map(|binding| self.flat(binding)),
             exact: query.exact,
             view: query.view,
@@ -100,15 +160,21 @@ impl<'p> Analysis<'p> {
         Registered { archetypes, links }
     }
 
-    /// The components that the archetype has both as required and as optional.
+    /// The components that the archetype declares in ways that cannot both hold.
     pub(super) fn contradictions(&self, archetype: usize) -> impl Iterator<Item = Violation> {
-        let flat = self.flat(archetype);
-        let members = flat.members.iter();
-        members
-            .filter(move |member| flat.requires(member.component) != member.required)
-            .map(move |member| Violation::RequiredAndOptional {
-                archetype: flat.key,
-                component: member.component,
+        let (members, mut seen) = (self.flat(archetype).members.iter(), BTreeSet::new());
+        let repeated = members
+            .map(|member| member.component)
+            .filter(move |&component| !seen.insert(component));
+        repeated
+            .filter(move |&component| {
+                self.program
+                    .contradiction(archetype, component as usize)
+                    .is_some()
+            })
+            .map(move |component| Violation::DeclaredTwoWays {
+                archetype: archetype as Key,
+                component,
             })
     }
 }

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 use super::judge::map;
 use super::*;
-use crate::descriptor::{self as desc, Site, StepDesc, TypeDesc};
+use crate::descriptor::{self as desc, Indexing, Site, StepDesc, TypeDesc};
 
 /// One type can be several kinds of thing, such as a component and a resource.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -22,7 +22,7 @@ enum Kind {
 /// How much of the descriptors a program keeps.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Detail {
-    /// Enough to find mistakes. All text is empty, but for the lints that waivers name.
+    /// Enough to find mistakes. All text is empty, but for the names of groups and of waived lints.
     Structure,
     /// Also what it takes to explain them.
     Everything,
@@ -32,6 +32,9 @@ pub struct Builder {
     program: Program,
     indexes: HashMap<(Kind, TypeId), usize>,
     detail: Detail,
+    /// Relations, each with its target, which is yet to be added. A target may declare the relation
+    /// itself, so adding it at once would never end.
+    unlinked: Vec<(TypeId, &'static desc::ArchetypeDesc<'static>)>,
 }
 
 impl Builder {
@@ -40,10 +43,20 @@ impl Builder {
             program: Program::default(),
             indexes: HashMap::new(),
             detail,
+            unlinked: Vec::new(),
         }
     }
 
-    pub fn program(&self) -> &Program {
+    pub fn program(&mut self) -> &Program {
+        while let Some((relation, target)) = self.unlinked.pop() {
+            let (target, index) = (
+                self.archetype(target),
+                self.indexes[&(Kind::Component, relation)],
+            );
+            if let Some(relation) = &mut self.program.components[index].relation {
+                relation.target = Some(target);
+            }
+        }
         &self.program
     }
 
@@ -69,6 +82,21 @@ impl Builder {
             item: builder.detail.type_item(&component.ty),
             tracked: component.tracked,
             sparse: component.sparse,
+            indexed: component.indexing.is_indexed(),
+            relation: match component.indexing {
+                Indexing::None | Indexing::ByValue => None,
+                Indexing::Relation(relation) => {
+                    let target = (relation.describe_target)();
+                    builder
+                        .unlinked
+                        .extend(target.map(|target| (component.ty.id, target)));
+                    Some(Relation {
+                        target: None,
+                        cascade: relation.cascade,
+                        acyclic: relation.acyclic,
+                    })
+                }
+            },
         };
         self.intern(
             (Kind::Component, component.ty.id),
@@ -105,6 +133,7 @@ impl Builder {
             members: map(archetype.members, |member| Member {
                 component: builder.component(member.component),
                 required: member.required,
+                one_of: (!member.one_of.is_empty()).then(|| member.one_of.to_owned()),
                 accessor: builder.detail.copy(member.accessor),
                 span: member.span.into(),
                 waivers: builder.detail.waivers(member.waivers),
@@ -187,6 +216,11 @@ impl Builder {
                 component: self.component(term.component),
                 group: term.group,
             }),
+            except: (0..)
+                .map_while(|n| flat.excepted(n))
+                .map(|each| self.archetype(each))
+                .collect(),
+            role: query.role,
         })
     }
 

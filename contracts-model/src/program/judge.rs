@@ -6,10 +6,10 @@
 use std::any::TypeId;
 use std::collections::BTreeSet;
 
-use super::{Access, Analysis, Item, Manifest, Param, Phase, Query, Span, Step, Waiver};
+use super::{Access, Analysis, Item, Manifest, Member, Param, Phase, Query, Span, Step, Waiver};
 use crate::descriptor::{
-    self as desc, ArchetypeDesc, FieldDesc, MessageDesc, ParamDesc, PhaseDesc, QueryDesc, Site,
-    SystemDesc, Terms, TypeDesc, WaiverDesc,
+    self as desc, ArchetypeDesc, FieldDesc, MemberDesc, MessageDesc, ParamDesc, PhaseDesc,
+    QueryDesc, Site, SystemDesc, Terms, TypeDesc, WaiverDesc,
 };
 use crate::rules::Key;
 use crate::verify::{ClosedWorld, Findings, Scope, Violation};
@@ -37,7 +37,20 @@ pub fn judge<'p>(analysis: &Analysis<'p>) -> Mistakes<'p> {
     // Each list borrows those before it.
     let program = analysis.program;
     let of_archetypes = map(&program.archetypes, |each| waivers(&each.waivers));
-    let types = Types::new(analysis, &of_archetypes);
+    let relations = map(&Vec::from_iter(0..program.archetypes.len()), |&each| {
+        relations(analysis, each)
+    });
+    let relations = map(&relations, |members| {
+        map(members, |(member, waivers)| MemberDesc {
+            component: &analysis.components[member.component],
+            required: member.required,
+            one_of: "",
+            accessor: "",
+            span: member.span.into(),
+            waivers,
+        })
+    });
+    let types = Types::new(analysis, &of_archetypes, &relations);
 
     let phases: Vec<_> = program
         .systems
@@ -47,7 +60,7 @@ pub fn judge<'p>(analysis: &Analysis<'p>) -> Mistakes<'p> {
     let params: Vec<_> = phases.iter().flat_map(|phase| &phase.params).collect();
     let singles = map(&params, |param| single_terms(analysis, param));
     let terms: Vec<_> = (params.iter().zip(&singles))
-        .map(|(param, singles)| grouped_terms(param, singles))
+        .map(|(param, singles)| grouped_terms(&types, param, singles))
         .collect();
     let params: Vec<_> = (params.iter().zip(&terms))
         .map(|(param, terms)| types.param(param, terms))
@@ -86,6 +99,9 @@ pub fn judge<'p>(analysis: &Analysis<'p>) -> Mistakes<'p> {
         let (fields, registered) = (types.fields(manifest), analysis.registered(manifest));
         let world = &ClosedWorld {
             name: analysis.name(&manifest.item),
+            listed: &map(&manifest.archetypes, |listed| {
+                (&types.archetypes[listed.index], listed.span.into())
+            }),
             fields: &fields,
             waivers: &waivers(&manifest.waivers),
             registry: registered.registry(),
@@ -181,21 +197,25 @@ fn describe<'p>(
 ) -> Mistake<'p> {
     let program = analysis.program;
     let message = Text::string(|text| match violation {
-        Violation::RequiredAndOptional {
+        Violation::DeclaredTwoWays {
             archetype,
             component,
         } => {
             let (archetype, component) = (archetype as usize, component as usize);
             let name = |archetype: usize| analysis.name(&program.archetypes[archetype].item);
-            let declared_in = [true, false].map(|required| {
-                let found = program.declaration(archetype, component, required);
-                found.map_or("", |(owner, _)| name(owner))
+            let members = program
+                .contradiction(archetype, component)
+                .expect("it was found there");
+            let ways = members.map(|(owner, member)| words::Way {
+                owner: name(owner),
+                required: member.required,
+                one_of: member.one_of.as_deref().unwrap_or(""),
             });
-            words::required_and_optional(
+            words::declared_two_ways(
                 text,
                 name(archetype),
                 analysis.components[component].ty.name,
-                declared_in,
+                ways,
             );
         }
         _ => words::violation(text, scope, violation),
@@ -205,21 +225,33 @@ fn describe<'p>(
         headline = message.lines().next().unwrap_or_default().to_owned();
     }
     let mut waivers = Vec::new();
-    if let Some(at) = violation.param() {
-        let archetype = scope
-            .archetype_of(at)
-            .map(|each| &program.archetypes[each.ty.key as usize].item);
-        let owners = [
-            Some(&program.systems[at.system].item),
-            archetype,
-            Some(&manifest.item),
-        ];
-        for (owner, list) in owners.into_iter().zip(scope.waivers_over(violation)) {
-            let covering = list
-                .iter()
-                .filter(|waiver| waiver.lint == violation.lint().name);
-            waivers.extend(covering.filter_map(|waiver| Some((owner?, waiver.span.into()))));
+    let archetype = |index: usize| &program.archetypes[index].item;
+    let [inner, outer] = match (violation, violation.param()) {
+        (Violation::UnregisteredTarget { position, relation }, _) => {
+            let holder = manifest.archetypes[position].index;
+            let mut members = program.members(holder).into_iter();
+            let declarer = members.find(|(_, member)| member.component as Key == relation);
+            [
+                declarer.map(|(owner, _)| archetype(owner)),
+                Some(archetype(holder)),
+            ]
         }
+        (_, Some(at)) => [
+            Some(&program.systems[at.system].item),
+            scope
+                .archetype_of(at)
+                .map(|each| archetype(each.ty.key as usize)),
+        ],
+        (_, None) => [None; 2],
+    };
+    for (owner, list) in [inner, outer, Some(&manifest.item)]
+        .into_iter()
+        .zip(scope.waivers_over(violation))
+    {
+        let covering = list
+            .iter()
+            .filter(|waiver| waiver.lint == violation.lint().name);
+        waivers.extend(covering.filter_map(|waiver| Some((owner?, waiver.span.into()))));
     }
     let help = message
         .rsplit_once(HELP)
@@ -245,7 +277,11 @@ struct Types<'a> {
 }
 
 impl<'a> Types<'a> {
-    fn new(analysis: &'a Analysis<'a>, of_archetypes: &'a [Vec<WaiverDesc<'a>>]) -> Self {
+    fn new(
+        analysis: &'a Analysis<'a>,
+        of_archetypes: &'a [Vec<WaiverDesc<'a>>],
+        relations: &'a [Vec<MemberDesc<'a>>],
+    ) -> Self {
         let program = analysis.program;
         let ty = |index, item| indexed(index, analysis.name(item));
         let params = (0..program.systems.len()).flat_map(|system| program.params(system));
@@ -261,13 +297,9 @@ impl<'a> Types<'a> {
             runtime: &(),
         };
         let archetype = |(index, waivers): (usize, &'a Vec<_>)| ArchetypeDesc {
-            ty: ty(index, &program.archetypes[index].item),
-            parents: &[],
-            members: &[],
-            provided: &[],
+            members: &relations[index],
             waivers,
-            flat: analysis.flat(index),
-            runtime: &(),
+            ..analysis.describe(index)
         };
         Self {
             analysis,
@@ -283,14 +315,15 @@ impl<'a> Types<'a> {
         }
     }
 
-    /// `terms` are those of a query.
-    fn param(&'a self, param: &'a Param, terms: &'a [Terms<'a>]) -> ParamDesc<'a> {
+    /// `filter` has all the terms of a query.
+    fn param(&'a self, param: &'a Param, filter: &'a [Terms<'a>]) -> ParamDesc<'a> {
         let components = &self.analysis.components;
         let access = match param.access {
-            Access::Query(Query { binding, .. }) => desc::Access::Query(QueryDesc {
+            Access::Query(Query { binding, role, .. }) => desc::Access::Query(QueryDesc {
                 binding: binding.map(|binding| &self.archetypes[binding]),
-                data: Terms::All(terms),
-                filter: Terms::NONE,
+                data: Terms::NONE,
+                filter: Terms::All(filter),
+                role,
             }),
             Access::Resource {
                 resource,
@@ -338,6 +371,26 @@ pub(super) fn indexed(index: usize, name: &str) -> TypeDesc<'_> {
     TypeDesc::of::<()>(name, Site::NOWHERE, index as Key, false)
 }
 
+/// The archetype's members that are relations, inherited ones too, each with its waivers.
+fn relations<'p>(
+    analysis: &Analysis<'p>,
+    archetype: usize,
+) -> Vec<(&'p Member, Vec<WaiverDesc<'p>>)> {
+    if !analysis.flat(archetype).has_relations {
+        return Vec::new();
+    }
+    let program = analysis.program;
+    let members = program
+        .members(archetype)
+        .into_iter()
+        .map(|(_, member)| member);
+    let relations =
+        members.filter(|member| program.components[member.component].relation.is_some());
+    relations
+        .map(|member| (member, waivers(&member.waivers)))
+        .collect()
+}
+
 fn single_terms<'a>(analysis: &'a Analysis<'a>, param: &Param) -> Vec<Terms<'a>> {
     let Access::Query(query) = &param.access else {
         return Vec::new();
@@ -348,7 +401,11 @@ fn single_terms<'a>(analysis: &'a Analysis<'a>, param: &Param) -> Vec<Terms<'a>>
 }
 
 /// The single terms of a query with each `Or` put together again, and those that name no component.
-fn grouped_terms<'a>(param: &Param, mut singles: &'a [Terms<'a>]) -> Vec<Terms<'a>> {
+fn grouped_terms<'a>(
+    types: &'a Types<'a>,
+    param: &Param,
+    mut singles: &'a [Terms<'a>],
+) -> Vec<Terms<'a>> {
     let Access::Query(query) = &param.access else {
         return Vec::new();
     };
@@ -362,6 +419,12 @@ fn grouped_terms<'a>(param: &Param, mut singles: &'a [Terms<'a>]) -> Vec<Terms<'
     });
     (groups.chain(query.view.then_some(Terms::View)))
         .chain(query.exact.then_some(Terms::Exact))
+        .chain(
+            query
+                .except
+                .iter()
+                .map(|&each| Terms::Except(&types.archetypes[each])),
+        )
         .collect()
 }
 

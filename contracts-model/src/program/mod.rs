@@ -14,6 +14,7 @@ pub use builder::{Builder, Detail};
 pub use judge::{Mistake, Mistakes, judge};
 pub use walks::schedules_among;
 
+pub use crate::descriptor::Role;
 pub use crate::rules::TermKind;
 pub use crate::verify::ParamRef;
 
@@ -55,11 +56,22 @@ pub struct Waiver {
     pub span: Span,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Default)]
 pub struct Component {
     pub item: Item,
     pub tracked: bool,
     pub sparse: bool,
+    /// True of a relation too.
+    pub indexed: bool,
+    pub relation: Option<Relation>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Relation {
+    /// The archetype of its handle. `None` for an erased one.
+    pub target: Option<usize>,
+    pub cascade: bool,
+    pub acyclic: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -78,10 +90,12 @@ pub struct Archetype {
     pub waivers: Vec<Waiver>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Default)]
 pub struct Member {
     pub component: usize,
     pub required: bool,
+    /// The name of the group that it is a state of.
+    pub one_of: Option<String>,
     pub accessor: String,
     pub span: Span,
     pub waivers: Vec<Waiver>,
@@ -144,13 +158,16 @@ pub enum Access {
     Nothing,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, Default, PartialOrd, Ord)]
 pub struct Query {
     /// `None` for `AnyArchetype`.
     pub binding: Option<usize>,
     pub exact: bool,
     pub view: bool,
     pub terms: Vec<Term>,
+    /// The archetype of each `Except`.
+    pub except: Vec<usize>,
+    pub role: Role,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -56,15 +56,20 @@ impl Program {
         lineage.flat_map(declared_by).collect()
     }
 
-    /// The first of [`Self::members`] that declares the component as required, or as optional.
-    pub fn declaration(
+    /// Two of [`Self::members`] that declare the component in ways that cannot both hold.
+    pub fn contradiction(
         &self,
         archetype: usize,
         component: usize,
-        required: bool,
-    ) -> Option<(usize, &Member)> {
-        let mut members = self.members(archetype).into_iter();
-        members.find(|(_, each)| each.component == component && each.required == required)
+    ) -> Option<[(usize, &Member); 2]> {
+        let members = self.members(archetype).into_iter();
+        let mut members = members.filter(|(_, member)| member.component == component);
+        let first = members.next()?;
+        let is_state = |member: &Member| member.one_of.is_some();
+        let second = members.find(|(_, other)| {
+            other.required != first.1.required || is_state(first.1) || is_state(other)
+        })?;
+        Some([first, second])
     }
 
     /// The system and parallel entries that a manifest can run, each with the schedule that

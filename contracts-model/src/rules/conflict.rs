@@ -1,7 +1,8 @@
 //! Whether queries could reach one component of one entity, one of them to write it.
 
 use super::matching::mismatch_beside;
-use super::{Contested, FlatQuery, FlatTerm, Key, Registry, TermKind};
+use super::{Contested, FlatQuery, FlatTerm, Key, Registry, TermKind, states};
+use crate::descriptor::{ComponentDesc, Indexing};
 
 /// What the two conflict over, and whether the first is the writer.
 pub(super) const fn between(
@@ -31,6 +32,14 @@ pub const fn conflict_within(query: &FlatQuery<'_>, registry: &Registry<'_>) -> 
     }
 }
 
+/// An indexed component that the query writes. That would conflict with the component's index.
+pub const fn written_index<'a>(query: &FlatQuery<'a>) -> Option<&'a ComponentDesc<'a>> {
+    each!(term in query.terms => if !matches!(term.component.indexing, Indexing::None) && term.kind.writes() {
+        return Some(term.component);
+    });
+    None
+}
+
 /// As [`conflict_within`], for a query that no manifest lists, and erring the other way: where this
 /// says no, neither an archetype nor an instantiation of a generic type makes a conflict.
 pub const fn may_borrow_twice(query: &FlatQuery<'_>) -> bool {
@@ -54,6 +63,8 @@ const fn on_one_entity(
     while let Some(candidate) = candidates.advance() {
         if mismatch_beside(second, first.terms, candidate).is_none()
             && mismatch_beside(first, second.terms, candidate).is_none()
+            && !states::is_undecided(first.terms, candidate)
+            && !states::is_undecided(second.terms, candidate)
         {
             let archetype = candidate.key;
             return Some(Contested::Component {

@@ -1,6 +1,6 @@
 //! The one matching function.
 
-use super::{FlatArchetype, FlatQuery, FlatTerm, TermKind};
+use super::{FlatArchetype, FlatQuery, FlatTerm, Key, TermKind, states};
 
 /// Why no entity of an archetype can match a query. `term` indexes the query's terms.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -9,6 +9,8 @@ pub enum Mismatch {
     OutsideBinding,
     /// The archetype extends the binding, and the query is `Exact`.
     NotExact,
+    /// The archetype is, or extends, that of the query's `n`th `Except`.
+    Excepted { n: usize },
     /// The archetype does not declare a demanded component.
     Lacks { term: usize },
     /// The archetype requires the component of this term, and the query excludes it.
@@ -17,6 +19,12 @@ pub enum Mismatch {
     DemandsExcluded { term: usize },
     /// Each member of the `Or` that starts here is excluded or not declared.
     NoAlternative { term: usize },
+    /// The two demand different states of one group.
+    TwoStates { terms: [usize; 2] },
+    /// The query excludes this state, and every other of its group.
+    NoState { term: usize },
+    /// No choice of states meets both the `Or` that starts here and the rest of the query.
+    NoStateForOr { term: usize },
 }
 
 /// `None` if some entity of the archetype can match the query, else the first reason why not.
@@ -24,10 +32,11 @@ pub const fn mismatch(query: &FlatQuery<'_>, archetype: &FlatArchetype<'_>) -> O
     mismatch_beside(query, &[], archetype)
 }
 
-/// As [`mismatch`], for an entity that must also pass the exclusions among `other`.
+/// As [`mismatch`], for an entity that must also pass the exclusions among `other`, and have the
+/// states that those terms need.
 ///
 /// Every term but `Without` is helped by having more components, so it is enough to try the entity
-/// that has every optional that is not excluded.
+/// that has every optional that is not excluded. Only states call for a choice.
 pub(super) const fn mismatch_beside(
     query: &FlatQuery<'_>,
     other: &[FlatTerm<'_>],
@@ -43,12 +52,21 @@ pub(super) const fn mismatch_beside(
             return Some(Mismatch::NotExact);
         }
     }
+    let mut n = 0;
+    while query.except.is_some()
+        && let Some(excepted) = query.excepted(n)
+    {
+        if archetype.is(excepted.ty.key) {
+            return Some(Mismatch::Excepted { n });
+        }
+        n += 1;
+    }
     let (mut term, mut group_start, mut group_met) = (0, 0, false);
     each!(this, rest in query.terms => {
         let component = this.component.ty.key;
         if this.kind.demands() {
             let declared = archetype.declares(component);
-            let possible = declared && !excludes(query.terms, this) && !excludes(other, this);
+            let possible = declared && !excludes(query.terms, component) && !excludes(other, component);
             if this.group != 0 {
                 group_met |= possible;
             } else if !declared {
@@ -71,15 +89,18 @@ pub(super) const fn mismatch_beside(
             (group_start, group_met) = (term, false);
         }
     });
+    if archetype.has_states {
+        return states::mismatch([query.terms, other], archetype);
+    }
     None
 }
 
-const fn is_exclusion(term: &FlatTerm<'_>) -> bool {
+pub(super) const fn is_exclusion(term: &FlatTerm<'_>) -> bool {
     matches!(term.kind, TermKind::Without) && !term.component.ty.is_generic
 }
 
-const fn excludes(terms: &[FlatTerm<'_>], demand: &FlatTerm<'_>) -> bool {
-    each!(term in terms => if term.component.ty.key == demand.component.ty.key && is_exclusion(term) {
+pub(super) const fn excludes(terms: &[FlatTerm<'_>], component: Key) -> bool {
+    each!(term in terms => if term.component.ty.key == component && is_exclusion(term) {
         return true;
     });
     false

@@ -8,15 +8,16 @@ mod claim;
 mod conflict;
 mod matching;
 mod registry;
+mod states;
 mod verdict;
 
 pub use claim::{Claim, Contested, ValueKind, contested};
-pub use conflict::{conflict_within, may_borrow_twice};
+pub use conflict::{conflict_within, may_borrow_twice, written_index};
 pub use matching::{Mismatch, mismatch};
 pub use registry::{Link, Registry};
 pub use verdict::{Verdict, is_undeclared, verdict};
 
-use crate::descriptor::ComponentDesc;
+use crate::descriptor::{ArchetypeDesc, ComponentDesc, Terms};
 
 /// Stands for a type. In the build it is a hash of the type's definition, and elsewhere the type's
 /// index in a [`Program`](crate::program::Program).
@@ -77,10 +78,20 @@ pub struct FlatQuery<'a> {
     pub binding: Option<FlatArchetype<'a>>,
     pub exact: bool,
     pub view: bool,
+    /// The filter, if there is an `Except` in it.
+    pub except: Option<Terms<'a>>,
     pub terms: &'a [FlatTerm<'a>],
 }
 
 impl<'a> FlatQuery<'a> {
+    /// The archetype of its `n`th `Except`.
+    pub const fn excepted(&self, n: usize) -> Option<&'a ArchetypeDesc<'a>> {
+        match &self.except {
+            Some(filter) => filter.excepted(n),
+            None => None,
+        }
+    }
+
     /// A component that every matching entity has, if there is one.
     pub const fn first_demand(&self) -> Option<&'a ComponentDesc<'a>> {
         each!(term in self.terms => if term.group == 0 && term.kind.demands() {
@@ -93,7 +104,26 @@ impl<'a> FlatQuery<'a> {
 #[derive(Clone, Copy, Debug)]
 pub struct FlatMember {
     pub component: Key,
-    pub required: bool,
+    pub kind: MemberKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum MemberKind {
+    Required,
+    Optional,
+    /// With the key of its group, of which an entity has exactly one member.
+    State(Key),
+}
+
+impl MemberKind {
+    /// `==`, which a `const fn` cannot use.
+    pub const fn is(self, other: Self) -> bool {
+        match (self, other) {
+            (Self::Required, Self::Required) | (Self::Optional, Self::Optional) => true,
+            (Self::State(group), Self::State(other)) => group == other,
+            _ => false,
+        }
+    }
 }
 
 /// An archetype with all that it inherits.
@@ -105,6 +135,9 @@ pub struct FlatArchetype<'a> {
     /// Its ancestors and itself.
     pub lineage: &'a [Key],
     pub members: &'a [FlatMember],
+    /// These two spare most archetypes a search of their members.
+    pub has_states: bool,
+    pub has_relations: bool,
 }
 
 impl FlatArchetype<'_> {
@@ -114,6 +147,8 @@ impl FlatArchetype<'_> {
         is_abstract: true,
         lineage: &[],
         members: &[],
+        has_states: false,
+        has_relations: false,
     };
 
     /// Whether this archetype is, or extends, the other.
@@ -138,7 +173,20 @@ impl FlatArchetype<'_> {
     pub const fn requires(&self, component: Key) -> bool {
         matches!(
             self.member(component),
-            Some(FlatMember { required: true, .. })
+            Some(FlatMember {
+                kind: MemberKind::Required,
+                ..
+            })
         )
+    }
+
+    /// The group that the component is a state of.
+    pub const fn group_of(&self, component: Key) -> Option<Key> {
+        each!(member in self.members => if member.component == component
+            && let MemberKind::State(group) = member.kind
+        {
+            return Some(group);
+        });
+        None
     }
 }

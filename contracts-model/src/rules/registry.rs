@@ -74,6 +74,17 @@ impl<'a> Registry<'a> {
         }
     }
 
+    /// Whether some archetype of the manifest is, or extends, this one.
+    pub const fn has_any(&self, archetype: Key) -> bool {
+        let mut candidates = self.having(archetype);
+        while let Some(candidate) = candidates.advance() {
+            if candidate.is(archetype) {
+                return true;
+            }
+        }
+        false
+    }
+
     /// Where the manifest first lists the archetype.
     pub const fn position(&self, archetype: Key) -> Option<usize> {
         let mut candidates = self.having(archetype);

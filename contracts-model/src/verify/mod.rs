@@ -4,13 +4,16 @@
 //! `World::new` and the checker run it through [`program::judge`](crate::program::judge).
 
 mod bundles;
+mod host;
 mod violation;
 
-pub use bundles::{verify_conversion, verify_spawn};
+pub use bundles::{has_one_state_each, verify_conversion, verify_spawn};
+pub use host::{verify_host_query, verify_host_write};
 pub use violation::{ParamRef, Violation};
 
 use crate::descriptor::{
-    Access, ArchetypeDesc, FieldDesc, ParamDesc, QueryDesc, Span, StepDesc, SystemDesc, WaiverDesc,
+    Access, ArchetypeDesc, FieldDesc, Indexing, ParamDesc, QueryDesc, Span, StepDesc, SystemDesc,
+    WaiverDesc,
 };
 use crate::limits;
 use crate::rules::{self, Claim, FlatArchetype, FlatTerm, Link, Registry, Verdict};
@@ -20,6 +23,7 @@ use crate::words::{self, Text};
 /// gets its own error, and an edit to one system leaves the others' results cached.
 pub struct ClosedWorld<'a> {
     pub name: &'a str,
+    pub listed: &'a [(&'a ArchetypeDesc<'a>, Span)],
     pub fields: &'a [FieldDesc<'a>],
     pub waivers: &'a [WaiverDesc<'a>],
     pub registry: Registry<'a>,
@@ -42,7 +46,7 @@ pub const fn links<const N: usize>(archetypes: &[FlatArchetype<'_>]) -> [Link; N
 }
 
 impl<'a> ClosedWorld<'a> {
-    /// Panics if the manifest lists an archetype or a resource twice.
+    /// Panics if the manifest lists an archetype or a resource twice, or lacks a relation's target.
     #[track_caller]
     pub const fn verify_lists(&self) {
         let mut text = Text::new();
@@ -148,6 +152,8 @@ impl<'a> Scope<'a> {
             let position = registry.archetypes.len() - 1 - rest.len();
             if !matches!(registry.position(archetype.key), Some(first) if first == position) {
                 self.report(Violation::ArchetypeListedTwice { position }, found);
+            } else if archetype.has_relations {
+                self.judge_relations(position, found);
             }
         });
         each!(first, later in fields => each!(second, rest in later => {
@@ -157,6 +163,20 @@ impl<'a> Scope<'a> {
                 break;
             }
         }));
+    }
+
+    const fn judge_relations(&self, position: usize, found: &mut Findings<'_>) {
+        let archetype = self.world.listed[position].0;
+        each!(member in archetype.flat.members => {
+            if let Some(declared) = archetype.member(member.component)
+                && let Indexing::Relation(relation) = declared.component.indexing
+                && let Some((target, _)) = relation.target
+                && !self.world.registry.has_any(target)
+            {
+                let relation = member.component;
+                self.report(Violation::UnregisteredTarget { position, relation }, found);
+            }
+        });
     }
 
     /// Judges each parameter, and each pair in one phase.
@@ -237,7 +257,10 @@ impl<'a> Scope<'a> {
                 }
             }),
         }
-        if let Some(over) = rules::conflict_within(&flat, registry) {
+        if let Some(component) = rules::written_index(&flat) {
+            let component = component.ty.key;
+            self.report(Violation::WritesIndexed { at, component }, found);
+        } else if let Some(over) = rules::conflict_within(&flat, registry) {
             self.report(
                 Violation::Conflict {
                     writer: at,

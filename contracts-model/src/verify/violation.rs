@@ -1,7 +1,7 @@
 //! The mistakes that fail the build, and which waivers cover each.
 
 use super::Scope;
-use crate::descriptor::{Access, ArchetypeDesc, WaiverDesc};
+use crate::descriptor::{Access, ArchetypeDesc, MemberDesc, WaiverDesc};
 use crate::lints::{self, Lint, Waivable};
 use crate::rules::{Contested, Key};
 use crate::words::same;
@@ -40,8 +40,19 @@ pub enum Violation {
         /// Whether they are in different members of a `parallel` group.
         parallel: bool,
     },
+    /// A query writes an indexed component in place.
+    WritesIndexed {
+        at: ParamRef,
+        component: Key,
+    },
     TooManyTerms {
         at: ParamRef,
+    },
+    /// No archetype of the manifest can be the target of a relation that one of them declares.
+    UnregisteredTarget {
+        /// That of the declaring archetype, in the manifest.
+        position: usize,
+        relation: Key,
     },
     /// `position` is that of the repeat among the manifest's archetypes.
     ArchetypeListedTwice {
@@ -51,8 +62,9 @@ pub enum Violation {
     ResourceListedTwice {
         fields: [usize; 2],
     },
+    /// An archetype has a component as two of required, optional and a state, or twice as a state.
     /// The build finds this where the archetype is declared, unless the component is generic.
-    RequiredAndOptional {
+    DeclaredTwoWays {
         archetype: Key,
         component: Key,
     },
@@ -61,15 +73,17 @@ pub enum Violation {
 impl Violation {
     pub const fn lint(self) -> &'static Lint {
         match self {
-            Self::Unregistered { .. } => lints::UNREGISTERED_ARCHETYPE,
+            Self::Unregistered { .. } | Self::UnregisteredTarget { .. } => {
+                lints::UNREGISTERED_ARCHETYPE
+            }
             Self::Undeclared { .. } => lints::UNDECLARED_COMPONENT,
             Self::Unsatisfiable { .. } => lints::UNSATISFIABLE_QUERY,
             Self::MissingResource { .. } => lints::MISSING_RESOURCE,
-            Self::Conflict { .. } => lints::CONFLICTING_ACCESS,
+            Self::Conflict { .. } | Self::WritesIndexed { .. } => lints::CONFLICTING_ACCESS,
             Self::TooManyTerms { .. }
             | Self::ArchetypeListedTwice { .. }
             | Self::ResourceListedTwice { .. }
-            | Self::RequiredAndOptional { .. } => lints::INVALID_CONTRACT,
+            | Self::DeclaredTwoWays { .. } => lints::INVALID_CONTRACT,
         }
     }
 
@@ -80,11 +94,13 @@ impl Violation {
             | Self::Undeclared { at, .. }
             | Self::Unsatisfiable { at }
             | Self::MissingResource { at, .. }
+            | Self::WritesIndexed { at, .. }
             | Self::TooManyTerms { at }
             | Self::Conflict { writer: at, .. } => Some(at),
-            Self::ArchetypeListedTwice { .. }
+            Self::UnregisteredTarget { .. }
+            | Self::ArchetypeListedTwice { .. }
             | Self::ResourceListedTwice { .. }
-            | Self::RequiredAndOptional { .. } => None,
+            | Self::DeclaredTwoWays { .. } => None,
         }
     }
 }
@@ -99,9 +115,25 @@ impl<'a> Scope<'a> {
         }
     }
 
-    /// The waivers that would cover the violation if they named its lint: those on its system, on
-    /// its parameter's archetype, and on the manifest.
+    /// The member by which the manifest's archetype at `position` declares the relation.
+    pub(crate) const fn relation(&self, position: usize, relation: Key) -> &'a MemberDesc<'a> {
+        self.world.listed[position]
+            .0
+            .member(relation)
+            .expect("it declares the relation")
+    }
+
+    /// The waivers that would cover the violation if they named its lint: those on its system or
+    /// member, on its archetype, and on the manifest.
     pub(crate) const fn waivers_over(&self, violation: Violation) -> [&'a [WaiverDesc<'a>]; 3] {
+        if let Violation::UnregisteredTarget { position, relation } = violation {
+            let archetype = self.world.listed[position].0;
+            return [
+                self.relation(position, relation).waivers,
+                archetype.waivers,
+                self.world.waivers,
+            ];
+        }
         let Some(at) = violation.param() else {
             return [&[]; 3];
         };

@@ -27,7 +27,19 @@ macro_rules! unchanged {
     )*};
 }
 
-unchanged!(bool, u32, usize, Option<usize>, String);
+unchanged!(bool, u32, usize, String);
+
+impl<T: Wire> Wire for Option<T> {
+    type Model = Option<T::Model>;
+
+    fn from_model(model: Self::Model) -> Self {
+        model.map(T::from_model)
+    }
+
+    fn into_model(self) -> Self::Model {
+        self.map(T::into_model)
+    }
+}
 
 impl<T: Wire> Wire for Vec<T> {
     type Model = Vec<T::Model>;

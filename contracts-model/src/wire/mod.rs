@@ -36,7 +36,14 @@ structs! {
     Span { line: u32, column: u32, end_line: u32, end_column: u32, }
     Item { name: String, path: String, file: String, span: Span, }
     Waiver { lint: String, reason: String, span: Span, }
-    Component { item: Item, tracked: bool, sparse: bool, }
+    Component {
+        item: Item,
+        tracked: bool,
+        sparse: bool,
+        indexed: bool = default,
+        relation: Option<Relation> = default,
+    }
+    Relation { target: Option<usize>, cascade: bool, acyclic: bool, }
     Message { item: Item, waivers: Vec<Waiver>, }
     Archetype {
         item: Item,
@@ -45,11 +52,25 @@ structs! {
         members: Vec<Member>,
         waivers: Vec<Waiver>,
     }
-    Member { component: usize, required: bool, accessor: String, span: Span, waivers: Vec<Waiver>, }
+    Member {
+        component: usize,
+        required: bool,
+        one_of: Option<String> = default,
+        accessor: String,
+        span: Span,
+        waivers: Vec<Waiver>,
+    }
     System { item: Item, phases: Vec<Phase>, calls: Vec<String>, waivers: Vec<Waiver>, }
     Phase { name: String, params: Vec<Param>, }
     Param { name: String, text: String, span: Span, access: Access, }
-    Query { binding: Option<usize>, exact: bool, view: bool, terms: Vec<Term>, }
+    Query {
+        binding: Option<usize>,
+        exact: bool,
+        view: bool,
+        terms: Vec<Term>,
+        except: Vec<usize> = default,
+        role: Role = default,
+    }
     Term { kind: TermKind, component: usize, group: u32, }
     Entry { step: Step, span: Span, }
     Schedule { item: Item, entries: Vec<Entry>, }
@@ -77,6 +98,12 @@ enums! {
         "commands" Commands,
         "nothing" Nothing,
     }
+    Role {
+        "rows" Rows,
+        "lookup" Lookup,
+        "entered" Entered,
+        "left" Left,
+    }
     Step {
         "system" System(system: usize),
         "parallel" Parallel(systems: Vec<usize>),
@@ -92,5 +119,11 @@ enums! {
         "without" Without,
         "added" Added,
         "changed" Changed,
+    }
+}
+
+impl Default for Role {
+    fn default() -> Self {
+        Self::from_model(program::Role::default())
     }
 }

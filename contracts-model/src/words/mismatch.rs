@@ -14,6 +14,33 @@ pub const fn mismatch(
     match mismatch {
         Mismatch::OutsideBinding => say!(text, "does not extend `{}`", binding),
         Mismatch::NotExact => say!(text, "extends `{}`, and the query is `Exact`", binding),
+        Mismatch::Excepted { n } => {
+            say!(text, "is left out by `Except<dyn {}>`", excepted(query, n))
+        }
+        Mismatch::TwoStates {
+            terms: [first, second],
+        } => {
+            say!(
+                text,
+                "has only one of `{}` and `{}` at a time",
+                name(query, first),
+                name(query, second)
+            );
+        }
+        Mismatch::NoState { term } => {
+            say!(
+                text,
+                "always has `{}` or another state of its group, and the query excludes them all",
+                name(query, term)
+            );
+        }
+        Mismatch::NoStateForOr { term } => {
+            say!(
+                text,
+                "cannot be in states that meet both the `Or` that starts with `{}` and the rest of the query",
+                name(query, term)
+            );
+        }
         Mismatch::Lacks { term } => {
             say!(text, "lacks `{}`", name(query, term));
             each!(later, rest in query.terms.split_at(term + 1).1 => {
@@ -89,7 +116,34 @@ pub(super) const fn remedy(
                 component
             );
         }
-        Some((_, Mismatch::NoAlternative { .. })) => {
+        Some((_, Mismatch::Excepted { n })) => {
+            say!(
+                text,
+                "remove `Except<dyn {}>`, or list an archetype that it leaves in",
+                excepted(query, n)
+            );
+        }
+        Some((
+            _,
+            Mismatch::TwoStates {
+                terms: [first, second],
+            },
+        )) => {
+            say!(
+                text,
+                "to match either, filter by `Or<(With<{}>, With<{}>)>`",
+                name(query, first),
+                name(query, second)
+            );
+        }
+        Some((_, Mismatch::NoState { term })) => {
+            say!(
+                text,
+                "remove `Without<{}>`, or the `Without` of another of these states",
+                name(query, term)
+            );
+        }
+        Some((_, Mismatch::NoAlternative { .. } | Mismatch::NoStateForOr { .. })) => {
             say!(
                 text,
                 "give the `Or` a member that the query does not exclude"
@@ -103,6 +157,10 @@ const fn binding<'a>(query: &FlatQuery<'a>) -> &'a str {
         Some(binding) => binding.name,
         None => "AnyArchetype",
     }
+}
+
+const fn excepted<'a>(query: &FlatQuery<'a>, n: usize) -> &'a str {
+    query.excepted(n).expect("the rules found it").ty.name
 }
 
 const fn name<'a>(query: &FlatQuery<'a>, term: usize) -> &'a str {

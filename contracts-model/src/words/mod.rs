@@ -10,10 +10,12 @@
 //!
 //! The checker shows places in the source itself, so it takes only the headline and the help.
 
+mod contract;
 mod mismatch;
 mod text;
 mod violation;
 
+pub(crate) use contract::*;
 pub use mismatch::mismatch;
 pub use text::Text;
 pub(crate) use text::same;
@@ -52,49 +54,4 @@ pub const fn archetype_past_limit(text: &mut Text, archetype: &str, limit: usize
 /// `kind` is "archetype" or "schedule".
 pub const fn listed_twice(text: &mut Text, kind: &str, name: &str) {
     say!(text, "the {} `{}` is listed twice", kind, name);
-}
-
-/// The last two name the archetypes that declare the component in each way.
-pub(crate) const fn required_and_optional(
-    text: &mut Text,
-    archetype: &str,
-    component: &str,
-    [required_in, optional_in]: [&str; 2],
-) {
-    say!(
-        text,
-        "`{}` has `{}` both as required and as optional",
-        archetype,
-        component
-    );
-    say!(
-        text,
-        "\nnote: `{}` requires it, but a handle of `{}` could remove it",
-        required_in,
-        optional_in
-    );
-    say!(
-        text,
-        "{}return `&{}` in both places, or `Option<&{}>` in both",
-        HELP,
-        component,
-        component
-    );
-}
-
-pub(crate) const fn unmet_conversion(text: &mut Text, from: &str, to: &str, component: &str) {
-    say!(
-        text,
-        "converting from `{}` to `{}` needs `{}`: ",
-        from,
-        to,
-        component
-    );
-    say!(text, "`{}` requires it, and `{}` does not", to, from);
-    say!(
-        text,
-        "{}add `{}` to the components given to `convert`",
-        HELP,
-        component
-    );
 }

@@ -1,9 +1,10 @@
 //! The message for each [`Violation`].
 
+use super::contract::{insert_instead, writes_indexed};
 use super::mismatch::{mismatch, remedy};
 use super::text::{Text, say};
 use super::{HELP, listed_twice};
-use crate::descriptor::Access;
+use crate::descriptor::{Access, Indexing};
 use crate::limits;
 use crate::rules::{self, Claim, Contested, FlatQuery, FlatTerm, Key, Mismatch, ValueKind};
 use crate::verify::{ParamRef, Scope, Violation};
@@ -80,6 +81,19 @@ pub(crate) const fn violation(text: &mut Text, scope: &Scope<'_>, violation: Vio
                 }
             );
         }
+        Violation::WritesIndexed { at, component } => {
+            place(text, scope, at);
+            insert_instead(text, "commands", claimed(scope, at, component));
+        }
+        Violation::UnregisteredTarget { position, relation } => {
+            let target = target_of(scope, position, relation);
+            say!(
+                text,
+                "{}add `{}`, or an archetype that extends it, to the manifest's `archetypes(..)`",
+                HELP,
+                target
+            );
+        }
         Violation::TooManyTerms { at } => {
             place(text, scope, at);
             say!(text, "{}split it in two, and join them with `get`", HELP);
@@ -92,7 +106,7 @@ pub(crate) const fn violation(text: &mut Text, scope: &Scope<'_>, violation: Vio
                 HELP
             );
         }
-        Violation::RequiredAndOptional { .. } => {}
+        Violation::DeclaredTwoWays { .. } => {}
     }
 }
 
@@ -149,6 +163,22 @@ pub(crate) const fn headline(text: &mut Text, scope: &Scope<'_>, violation: Viol
             over,
             parallel,
         } => conflict(text, scope, [writer, other], over, parallel),
+        Violation::WritesIndexed { at, component } => {
+            query(text, scope, at);
+            writes_indexed(text, claimed(scope, at, component));
+        }
+        Violation::UnregisteredTarget { position, relation } => {
+            let (holder, name) = (
+                scope.world.listed[position].0.ty.name,
+                scope.relation(position, relation).component.ty.name,
+            );
+            say!(text, "the relation `{}` of `{}` needs ", name, holder);
+            say!(
+                text,
+                "`{}`, which the manifest does not list",
+                target_of(scope, position, relation)
+            );
+        }
         Violation::TooManyTerms { at } => {
             query(text, scope, at);
             say!(text, " is past the limit of ");
@@ -174,8 +204,8 @@ pub(crate) const fn headline(text: &mut Text, scope: &Scope<'_>, violation: Viol
                 second.name
             );
         }
-        // Only its declarations can say where the two are: see `required_and_optional`.
-        Violation::RequiredAndOptional { .. } => {}
+        // Only its declarations can say where the two are: see `declared_two_ways`.
+        Violation::DeclaredTwoWays { .. } => {}
     }
 }
 
@@ -349,6 +379,13 @@ const fn archetype_of<'a>(scope: &Scope<'a>, at: ParamRef) -> &'a str {
         .expect("it needs an archetype")
         .ty
         .name
+}
+
+const fn target_of<'a>(scope: &Scope<'a>, position: usize, relation: Key) -> &'a str {
+    match scope.relation(position, relation).component.indexing {
+        Indexing::Relation(relation) => relation.target.expect("it has a target").1,
+        Indexing::None | Indexing::ByValue => panic!("it is a relation"),
+    }
 }
 
 /// The name of the manifest's field that holds the resource.

@@ -8,6 +8,7 @@ mod tuples;
 mod channel;
 mod cpu;
 mod executor;
+mod keys;
 mod raw_entity;
 mod small_list;
 #[allow(missing_docs)]
@@ -20,6 +21,7 @@ pub use channel::{Channel, ReadPosition, ReaderPlaces};
 pub use cpu::InstructionSet;
 pub(crate) use cpu::{Cpu, EXCLUSIVE};
 pub(crate) use executor::Executor;
+pub use keys::{AnyKeys, Keys};
 pub(crate) use raw_entity::{GENERATION, RawEntity};
 pub use small_list::SmallList;
 pub(crate) use type_index::{ARCHETYPES, COMPONENTS, MESSAGES};

@@ -1,6 +1,6 @@
 //! Archetypes as types.
 
-use super::{ArchetypeDesc, Component, Declares, Is, Optional};
+use super::{ArchetypeDesc, Component, Declares, Is, Optional, Site, TypeDesc};
 use crate::base::TypeIndex;
 
 /// `dyn Trait` for a trait with [`#[archetype]`](macro@crate::archetype), or [`AnyArchetype`].
@@ -20,6 +20,9 @@ pub unsafe trait Archetype: 'static {
     /// Stands for the archetype in its own supertraits, where `dyn Self` would be a cycle.
     #[doc(hidden)]
     type Tag;
+    /// Apart from `__DESC`, so that a relation can name the archetype that declares it.
+    #[doc(hidden)]
+    const __TYPE: TypeDesc;
     #[doc(hidden)]
     const __DESC: Option<&'static ArchetypeDesc>;
     /// Whether this is `AnyArchetype`. Asking `__DESC` would put it in every user's code.
@@ -58,6 +61,7 @@ pub enum AnyArchetype {}
 // SAFETY: it has no declaration, and the constants say so.
 unsafe impl Archetype for AnyArchetype {
     type Tag = Self;
+    const __TYPE: TypeDesc = TypeDesc::of::<Self>("AnyArchetype", Site::NOWHERE, 0, false);
     const __DESC: Option<&'static ArchetypeDesc> = None;
     const __ANY: bool = true;
 

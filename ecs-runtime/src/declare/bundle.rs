@@ -51,6 +51,35 @@ pub unsafe trait Provides<T, A: ?Sized, Index> {}
 // SAFETY: the path leads through tuples to a plain `T`.
 unsafe impl<B: HoldsOne<T, I>, T, A: ?Sized, I: Sure> Provides<T, A, I> for B {}
 
+/// The bundle holds one plain state of a group. `States` lists them for the message, and `List` as
+/// nested pairs.
+///
+/// # Safety
+///
+/// Writing the bundle must write at least one of them. Spawning counts them again.
+#[diagnostic::on_unimplemented(
+    message = "`{A}` is always in one of the states `{States}`, and none is given",
+    label = "a state is missing",
+    note = "add one of them to the tuple, as a plain value and not an `Option`"
+)]
+pub unsafe trait ProvidesState<States, List, A: ?Sized, Index> {}
+
+#[diagnostic::do_not_recommend]
+// SAFETY: the path leads through the list, and then through tuples, to a plain state.
+unsafe impl<B: HoldsExactlyOneOf<List, I>, States, List, A: ?Sized, I: Sure>
+    ProvidesState<States, List, A, I> for B
+{
+}
+
+/// The bundle holds one of a list of components. With two, rustc cannot infer the path.
+pub trait HoldsExactlyOneOf<List, Index> {}
+
+impl<B: HoldsOne<First, I>, First, Rest, I> HoldsExactlyOneOf<(First, Rest), At<0, I>> for B {}
+impl<B: HoldsExactlyOneOf<Rest, I>, First, Rest, I> HoldsExactlyOneOf<(First, Rest), At<1, I>>
+    for B
+{
+}
+
 /// The archetype declares every component of the bundle.
 pub trait Fits<A: ?Sized> {}
 

@@ -2,7 +2,11 @@
 
 use std::marker::PhantomData;
 
-use super::{ComponentData, ComponentDesc, FieldDesc, MessageDesc, RuntimeData, Span, TypeDesc};
+use contracts_model::descriptor::Indexing;
+
+use super::{
+    ComponentData, ComponentDesc, FieldDesc, IndexData, MessageDesc, RuntimeData, Span, TypeDesc,
+};
 use crate::base::{TypeIndex, ValueType};
 
 /// Data that entities carry. Implement it with [`#[derive(Component)]`](macro@crate::Component).
@@ -23,13 +27,20 @@ pub unsafe trait Component: Sized + Send + Sync + 'static {
     #[doc(hidden)]
     const __SPARSE: bool = false;
     #[doc(hidden)]
+    const __INDEXED: Option<IndexData> = None;
+    #[doc(hidden)]
     const __DESC: &'static ComponentDesc = &ComponentDesc {
         ty: Self::__TYPE,
         tracked: Self::__TRACKED,
         sparse: Self::__SPARSE,
+        indexing: match Self::__INDEXED {
+            Some(data) => data.desc,
+            None => Indexing::None,
+        },
         runtime: &ComponentData {
             value: ValueType::of::<Self>(),
             index: Self::__index,
+            indexed: Self::__INDEXED,
         },
     };
 

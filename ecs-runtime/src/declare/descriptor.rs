@@ -4,6 +4,7 @@
 
 use contracts_model::descriptor as model;
 
+use super::IndexData;
 use crate::base::{ARCHETYPES, COMPONENTS, TypeIndex, ValueType};
 
 macro_rules! static_aliases {
@@ -16,12 +17,13 @@ static_aliases! {
     Terms TypeDesc WaiverDesc
 }
 
-pub use model::Span;
+pub use model::{Role, Span};
 
 /// The [`RuntimeData`] of a component.
 pub(crate) struct ComponentData {
     pub value: ValueType,
     pub index: fn() -> &'static TypeIndex,
+    pub indexed: Option<IndexData>,
 }
 
 /// The [`RuntimeData`] of an archetype.

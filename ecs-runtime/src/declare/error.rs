@@ -6,7 +6,8 @@ use super::Entity;
 
 /// Why a change to an entity was refused. The world is as it was before.
 ///
-/// Through a typed handle only [`Stale`](Self::Stale) can happen: the compiler rules out the rest.
+/// Through a typed handle only [`Stale`](Self::Stale) can happen, and for a relation
+/// [`TargetGone`](Self::TargetGone) and [`Cycle`](Self::Cycle): the compiler rules out the rest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum EntityError {
@@ -46,6 +47,38 @@ pub enum EntityError {
         /// The archetype to spawn or convert to.
         archetype: &'static str,
     },
+    /// The change would leave the entity in no state of a group, as removing a state would.
+    #[non_exhaustive]
+    NoState {
+        /// The archetype that has the group.
+        archetype: &'static str,
+        /// The name in its `#[one_of(..)]`.
+        group: &'static str,
+    },
+    /// A `convert` would leave the entity in two states of a group.
+    #[non_exhaustive]
+    TwoStates {
+        /// The archetype that has the group.
+        archetype: &'static str,
+        /// The name in its `#[one_of(..)]`.
+        group: &'static str,
+    },
+    /// The handle in a relation is stale.
+    #[non_exhaustive]
+    TargetGone {
+        /// The relation.
+        component: &'static str,
+        /// Its handle.
+        target: Entity,
+    },
+    /// An acyclic relation would lead from the entity back to itself.
+    #[non_exhaustive]
+    Cycle {
+        /// The relation.
+        component: &'static str,
+        /// Its handle.
+        target: Entity,
+    },
 }
 
 impl fmt::Display for EntityError {
@@ -76,6 +109,22 @@ impl fmt::Display for EntityError {
             Self::Unregistered { archetype } => {
                 write!(f, "`{archetype}` is not among the manifest's archetypes")
             }
+            Self::NoState { archetype, group } => write!(
+                f,
+                "`{archetype}` needs exactly one state of `{group}`, and the entity would have none"
+            ),
+            Self::TwoStates { archetype, group } => write!(
+                f,
+                "`{archetype}` needs exactly one state of `{group}`, and the entity would have several"
+            ),
+            Self::TargetGone { component, target } => write!(
+                f,
+                "`{component}` leads to {target:?}, which is gone, or is not of the relation's archetype"
+            ),
+            Self::Cycle { component, target } => write!(
+                f,
+                "`{component}` is acyclic, and leading to {target:?} would close a cycle"
+            ),
         }
     }
 }

@@ -48,14 +48,15 @@ pub unsafe trait Declares<T> {}
 )]
 pub unsafe trait Requires<T>: Declares<T> {}
 
-/// An entity of the archetype may have a `T`, or not.
+/// An entity of the archetype may have a `T`, or not. A state has only [`Declares`].
 ///
 /// # Safety
 ///
 /// Only the macro may state this.
 #[diagnostic::on_unimplemented(
     message = "`{T}` is not an optional component of `{Self}`, so it cannot be removed",
-    label = "only a member that returns `Option<&{T}>` can be removed",
+    label = "only a member that returns `Option<&{T}>`, and is no state, can be removed",
+    note = "if `{T}` is a state, `insert` another state of its group, which takes its place",
     note = "if `{T}` is required, `convert` the entity to an archetype without it",
     note = "if `{T}` is not declared, use the handle of an archetype that declares it"
 )]

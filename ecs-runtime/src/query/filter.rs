@@ -6,15 +6,16 @@ use contracts_model::rules::TermKind;
 
 use super::Row;
 use super::fetch::{Fetch, TableAccess};
-use crate::declare::{Archetype, Component, Demand, Terms, Tracked};
+use crate::declare::{Archetype, Component, Demand, Terms, Tracked, declared};
 use crate::storage::{ChangeWindow, Coverage, Presence};
 
 /// What a query bound to `A` can be filtered by: [`With`], [`Without`], [`Added`], [`Changed`],
-/// [`Or`], [`Exact`], or a tuple of up to 16, all of which must pass. This trait is sealed.
+/// [`Or`], [`Exact`], [`Except`], or a tuple of up to 16, all of which must pass. This trait is
+/// sealed.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a query filter",
     label = "not a filter",
-    note = "a filter is `With<T>`, `Without<T>`, `Added<T>`, `Changed<T>`, `Or<(..)>`, `Exact`, or a tuple of those",
+    note = "a filter is `With<T>`, `Without<T>`, `Added<T>`, `Changed<T>`, `Or<(..)>`, `Exact`, `Except<dyn Archetype>`, or a tuple of those",
     note = "to ask for several components, put them in one tuple: `Query<dyn Archetype, (&A, &B)>`"
 )]
 pub trait QueryFilter<A: ?Sized>: Fetch<A> + super::sealed::Filter {}
@@ -48,6 +49,25 @@ pub struct Or<T>(PhantomData<T>);
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Exact;
+
+/// Filter: the entity is not an `A`, nor of an archetype that extends it.
+///
+/// ```
+#[doc = port!()]
+/// use ecs_runtime::Except;
+///
+/// world.spawner::<dyn Wreck>().spawn((Hull(0), Scrap(4)));
+/// let afloat = world.query_filtered::<AnyArchetype, &Hull, Except<dyn Wreck>>();
+/// assert_eq!(afloat.single()?, &Hull(10));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct Except<A: ?Sized>(PhantomData<fn() -> *const A>);
+
+impl<A: ?Sized> std::fmt::Debug for Except<A> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("Except")
+    }
+}
 
 // SAFETY: it reads presence only.
 unsafe impl<A: ?Sized, T: Component> Fetch<A> for With<T> {
@@ -99,26 +119,36 @@ unsafe impl<A: ?Sized, T: Component> Fetch<A> for Without<T> {
     }
 }
 
-// SAFETY: it reads nothing, and matches all rows of a table or none.
-unsafe impl<A: Archetype + Row + ?Sized> Fetch<A> for Exact {
-    const TERMS: Terms = Terms::Exact;
-    type Demands = ();
-    type Columns = bool;
+macro_rules! table_filter {
+    ($([$($generics:tt)*] $filter:ty => $terms:expr, |$table:ident| $passes:expr;)*) => {$(
+        // SAFETY: it reads nothing, and matches all rows of a table or none.
+        unsafe impl<$($generics)*> Fetch<A> for $filter {
+            const TERMS: Terms = $terms;
+            type Demands = ();
+            type Columns = bool;
 
-    #[inline]
-    fn open(access: TableAccess<'_>) -> bool {
-        access.table.is_exactly::<A>()
-    }
+            #[inline]
+            fn open(TableAccess { table: $table, .. }: TableAccess<'_>) -> bool {
+                $passes
+            }
 
-    #[inline]
-    fn coverage(&exact: &bool) -> Coverage {
-        if exact { Coverage::All } else { Coverage::None }
-    }
+            #[inline]
+            fn coverage(&passes: &bool) -> Coverage {
+                if passes { Coverage::All } else { Coverage::None }
+            }
 
-    #[inline]
-    unsafe fn present(&exact: &bool, _: usize) -> u64 {
-        if exact { !0 } else { 0 }
-    }
+            #[inline]
+            unsafe fn present(&passes: &bool, _: usize) -> u64 {
+                if passes { !0 } else { 0 }
+            }
+        }
+    )*};
+}
+
+table_filter! {
+    [A: Archetype + Row + ?Sized] Exact => Terms::Exact, |table| table.is_exactly::<A>();
+    [A: ?Sized, B: Archetype + Row + ?Sized] Except<B> => Terms::Except(declared(B::__DESC)),
+        |table| !table.is::<B>();
 }
 
 #[derive(Clone, Copy)]
@@ -207,6 +237,7 @@ change_filter! {
 impl<A: ?Sized, T: Component> QueryFilter<A> for With<T> {}
 impl<A: ?Sized, T: Component> QueryFilter<A> for Without<T> {}
 impl<A: Archetype + Row + ?Sized> QueryFilter<A> for Exact {}
+impl<A: ?Sized, B: Archetype + Row + ?Sized> QueryFilter<A> for Except<B> {}
 
 /// A filter that an `Or` can hold.
 #[diagnostic::on_unimplemented(

@@ -14,6 +14,7 @@ mod error;
 mod fetch;
 mod filter;
 mod iter;
+mod lookup;
 mod mutable;
 mod row;
 mod run;
@@ -29,8 +30,9 @@ pub use block::BlockData;
 pub use data::{Handle, Has, QueryData, ReadOnly};
 pub use error::QueryError;
 pub use fetch::Fetch;
-pub use filter::{Added, Changed, Exact, Or, QueryFilter, With, Without};
+pub use filter::{Added, Changed, Exact, Except, Or, QueryFilter, With, Without};
 pub use iter::{Iter, IterMut};
+pub use lookup::Lookup;
 pub use mutable::Mut;
 pub use row::{MemberComponent, Row};
 pub use view::View;
@@ -38,7 +40,7 @@ pub use view::View;
 use self::cursor::Cursor;
 use self::scan::Scan;
 use crate::base::{Executor, Invariant};
-use crate::declare::{Archetype, Entity, QueryDesc};
+use crate::declare::{Archetype, Entity, QueryDesc, Role};
 use crate::storage::{ChangeWindow, Storage, Table};
 
 /// Where a query's rows come from.
@@ -104,6 +106,7 @@ impl<'w, A: Archetype + ?Sized, D: QueryData<A>, F: QueryFilter<A>> Query<'w, A,
         binding: A::__DESC,
         data: D::TERMS,
         filter: F::TERMS,
+        role: Role::Rows,
     };
 
     /// # Safety

@@ -1,8 +1,6 @@
 //! How an archetype's accessors, such as `ship.hull()`, reach a component.
 
-use crate::declare::{
-    AnyArchetype, Component, ComponentDesc, Declares, Is, Optional, Requires, evidence,
-};
+use crate::declare::{AnyArchetype, Component, ComponentDesc, Declares, Is, Requires, evidence};
 use crate::storage::Table;
 
 /// A live row.
@@ -45,7 +43,7 @@ pub unsafe trait MemberComponent: Sized {
     fn required<R: Row + Requires<Self> + ?Sized>(row: &R) -> &Self;
 
     /// The body of an accessor that returns `Option<&Self>`.
-    fn optional<R: Row + Optional<Self> + ?Sized>(row: &R) -> Option<&Self>;
+    fn optional<R: Row + Declares<Self> + ?Sized>(row: &R) -> Option<&Self>;
 }
 
 #[diagnostic::do_not_recommend]
@@ -59,7 +57,7 @@ unsafe impl<T: Component> MemberComponent for T {
     }
 
     #[inline(always)]
-    fn optional<R: Row + Optional<Self> + ?Sized>(row: &R) -> Option<&Self> {
+    fn optional<R: Row + Declares<Self> + ?Sized>(row: &R) -> Option<&Self> {
         declared_component(row)
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! `Fetch` alone is not enough: data and filters both have it, so one could pose as the other.
 
-use super::{Added, Changed, Exact, Handle, Has, Mut, Or, View, With, Without};
+use super::{Added, Changed, Exact, Except, Handle, Has, Mut, Or, View, With, Without};
 use crate::declare::Entity;
 
 pub trait Data {}
@@ -23,6 +23,7 @@ impl<T> Filter for Added<T> {}
 impl<T> Filter for Changed<T> {}
 impl<T> Filter for Or<T> {}
 impl Filter for Exact {}
+impl<A: ?Sized> Filter for Except<A> {}
 
 macro_rules! seal_tuple {
     ($($n:tt $element:ident $_unused:ident)*) => {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::codecs::{TableCodecs, WorldCodecs};
 use super::error::Result;
-use super::frame::{Frame, Packed, Rows, Slots, Stamps, State, TableLayout};
+use super::frame::{Frame, LookupOrder, Packed, Rows, Slots, Stamps, State, TableLayout};
 use super::limits::{self, WORLD_BYTES};
 use super::value::Shape;
 use super::{Saved, channels, systems};
@@ -41,6 +41,7 @@ pub(crate) fn capture<M: Saved>(
             .collect::<Result<_>>()?,
         channels: channels::capture(codecs, &parts)?,
         systems: systems::capture(codecs, parts.schedules)?,
+        lookups: lookups(storage, codecs),
     };
     frame(storage, codecs, state, purpose)
 }
@@ -132,6 +133,16 @@ fn append(rows: &mut Rows, layout: &TableLayout, previous: &Rows, picked: &[usiz
         }
     }
     Ok(())
+}
+
+fn lookups(storage: &Storage, codecs: &WorldCodecs) -> Vec<LookupOrder> {
+    let orders = storage
+        .lookup_orders()
+        .map(|(component, slots)| LookupOrder {
+            name: codecs.names_of(component).stored.clone(),
+            slots: Packed(slots.flat_map(u32::to_le_bytes).collect()),
+        });
+    orders.collect()
 }
 
 fn slots(storage: &Storage) -> Slots {

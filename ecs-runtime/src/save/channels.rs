@@ -1,15 +1,17 @@
-//! The messages and removals that systems have yet to read.
+//! The messages, and the entries of logs, that systems have yet to read.
 
 use super::codecs::{Codec, Names, ReadChannel, WorldCodecs};
 use super::error::{Error, Result};
-use super::frame::{self, Reader, Values};
+use super::frame::{self, KindChange, Reader, Values};
 use crate::base::{Channel, ReaderPlaces};
-use crate::declare::{ComponentDesc, Entity, Message};
+use crate::declare::{Entity, Message};
+use crate::storage::Topic;
 use crate::world::{WorldState, WorldStateMut};
 
 pub(crate) trait ChannelCodec: Send + Sync {
     fn names(&self) -> &Names;
-    fn is_removals(&self) -> bool;
+    /// `None` for messages.
+    fn topic(&self) -> Option<Topic>;
     fn pack(&self, world: &WorldState<'_>, readers: usize) -> Result<(Values, ReaderPlaces)>;
     fn unpack(
         &self,
@@ -24,8 +26,8 @@ impl<T: Message> ChannelCodec for Codec<T> {
         &self.names
     }
 
-    fn is_removals(&self) -> bool {
-        false
+    fn topic(&self) -> Option<Topic> {
+        None
     }
 
     fn pack(&self, world: &WorldState<'_>, readers: usize) -> Result<(Values, ReaderPlaces)> {
@@ -42,27 +44,24 @@ impl<T: Message> ChannelCodec for Codec<T> {
     }
 }
 
-pub(crate) struct RemovalCodec {
-    pub component: &'static ComponentDesc,
-    /// It has the component's names.
+pub(crate) struct LogCodec {
+    pub topic: Topic,
+    /// It has the names of the component or archetype.
     pub codec: Codec<Entity>,
 }
 
-impl ChannelCodec for RemovalCodec {
+impl ChannelCodec for LogCodec {
     fn names(&self) -> &Names {
         &self.codec.names
     }
 
-    fn is_removals(&self) -> bool {
-        true
+    fn topic(&self) -> Option<Topic> {
+        Some(self.topic)
     }
 
     fn pack(&self, world: &WorldState<'_>, readers: usize) -> Result<(Values, ReaderPlaces)> {
-        pack(
-            &self.codec,
-            world.storage.removals_of(self.component),
-            readers,
-        )
+        let log = world.storage.find_log(self.topic);
+        pack(&self.codec, log.map(|log| world.storage.log(log)), readers)
     }
 
     fn unpack(
@@ -71,12 +70,8 @@ impl ChannelCodec for RemovalCodec {
         stored: &Values,
         places: ReaderPlaces,
     ) -> Result<()> {
-        unpack(
-            &self.codec,
-            world.storage.removals_mut(self.component),
-            stored,
-            places,
-        )
+        let log = world.storage.start_log(self.topic);
+        unpack(&self.codec, world.storage.log_mut(log), stored, places)
     }
 }
 
@@ -101,6 +96,16 @@ fn unpack<T>(
     filled.ok_or_else(|| Error::damaged("a reader is past the end of its messages"))
 }
 
+/// The two fields of a stored channel that say what it holds.
+fn stored_topic(topic: Option<Topic>) -> (bool, Option<KindChange>) {
+    match topic {
+        None => (false, None),
+        Some(Topic::Removed(_)) => (true, None),
+        Some(Topic::Entered(_)) => (false, Some(KindChange::Entered)),
+        Some(Topic::Left(_)) => (false, Some(KindChange::Left)),
+    }
+}
+
 pub(crate) fn capture(codecs: &WorldCodecs, world: &WorldState<'_>) -> Result<Vec<frame::Channel>> {
     let capture = |ReadChannel { codec, readers }: &ReadChannel| {
         let (pending, places) = codec.pack(world, readers.len())?;
@@ -110,8 +115,10 @@ pub(crate) fn capture(codecs: &WorldCodecs, world: &WorldState<'_>) -> Result<Ve
             read,
             lost,
         });
+        let (is_removals, kind_change) = stored_topic(codec.topic());
         Ok(frame::Channel {
-            is_removals: codec.is_removals(),
+            is_removals,
+            kind_change,
             pending,
             earlier: places.earlier,
             readers: readers.collect(),
@@ -129,16 +136,17 @@ pub(crate) fn restore(
     for channel in stored {
         let frame::Channel {
             is_removals,
+            kind_change,
             pending,
             earlier,
             ..
         } = channel;
         let is_it = |codecs: &&ReadChannel| {
-            codecs.codec.is_removals() == *is_removals
+            stored_topic(codecs.codec.topic()) == (*is_removals, *kind_change)
                 && codecs.codec.names().answers_to(&pending.name)
         };
         let Some(ReadChannel { codec, readers }) = codecs.channels.iter().find(is_it) else {
-            if !is_removals && pending.count > 0 {
+            if !is_removals && kind_change.is_none() && pending.count > 0 {
                 codecs.discard("message", &pending.name)?;
             }
             continue;

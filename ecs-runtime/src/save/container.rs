@@ -10,7 +10,7 @@ use super::limits::{self, FILE_BYTES};
 use super::value::{Input, from_cbor};
 
 /// The version of the save format and of the folder format.
-pub(crate) const FORMAT_VERSION: u32 = 1;
+pub(crate) const FORMAT_VERSION: u32 = 2;
 
 /// Snappy's best case is 64 bytes from 3.
 pub(crate) const MAX_EXPANSION: usize = 22;
@@ -75,7 +75,8 @@ pub(crate) fn decode<T: DeserializeOwned>(sort: &FileKind, mut source: impl Read
     let mut header = Input(&header[8..]);
     match u32::from_le_bytes(header.array()?) {
         0 => return Err(Error::damaged("there is no format version 0")),
-        FORMAT_VERSION => {}
+        // Version 2 only adds fields that may be left out.
+        1..=FORMAT_VERSION => {}
         newer => {
             let message = format!(
                 "it has format version {newer}, and this program reads up to {FORMAT_VERSION}; \

@@ -50,6 +50,16 @@ pub(crate) struct State {
     pub resources: Vec<Values>,
     pub channels: Vec<Channel>,
     pub systems: Vec<System>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub lookups: Vec<LookupOrder>,
+}
+
+/// The order in which lookups by one component give entities.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct LookupOrder {
+    pub name: String,
+    /// The indexes of their slots, as little-endian `u32`s.
+    pub slots: Packed,
 }
 
 /// The slots that hold no entity.
@@ -82,10 +92,19 @@ pub(crate) struct Values {
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Channel {
     pub is_removals: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub kind_change: Option<KindChange>,
     pub pending: Values,
     /// How many of those are from earlier ticks.
     pub earlier: usize,
     pub readers: Vec<Reader>,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum KindChange {
+    Entered,
+    Left,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -118,6 +137,7 @@ impl Frame {
                     .iter()
                     .flat_map(|stamps| [&stamps.added, &stamps.changed]),
             )
+            .chain(self.state.lookups.iter().map(|order| &order.slots))
             .chain(self.state.values().map(|values| &values.bytes));
         let ids: usize = self.tables.iter().map(|rows| rows.ids.len()).sum();
         8 * (ids + slots.free.len()) + packed.map(|packed| packed.0.len()).sum::<usize>()

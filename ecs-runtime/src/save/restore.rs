@@ -8,8 +8,8 @@ use super::error::{Error, Result};
 use super::frame::{Frame, Packed, Stamps, State};
 use super::{Saved, channels, systems};
 use crate::base::RawEntity;
-use crate::declare::evidence;
-use crate::storage::{ColumnStamps, Storage};
+use crate::declare::{ComponentDesc, evidence};
+use crate::storage::{ColumnStamps, Flaw, Storage};
 use crate::world::World;
 
 /// No run gets a counter this high, and from below it none can overflow.
@@ -122,8 +122,24 @@ fn fill(storage: &mut Storage, codecs: &WorldCodecs, frame: &Frame) -> Result<()
         }
     }
     let vacant = (&entities(&state.slots.free)?[..], &state.slots.retired[..]);
-    let filled = storage.fill(&ids, columns, vacant, state.clock);
-    filled.ok_or_else(|| Error::damaged("the entity ids contradict each other"))
+    // A component that was not indexed when it was stored has no order, and gets that of its rows.
+    let order = |component: &ComponentDesc| {
+        let names = codecs.names_of(component);
+        let stored = state
+            .lookups
+            .iter()
+            .filter(|order| names.answers_to(&order.name));
+        let slots = stored.flat_map(|order| order.slots.0.as_chunks().0);
+        slots.copied().map(u32::from_le_bytes).collect()
+    };
+    let filled = storage.fill(&ids, columns, vacant, &order, state.clock);
+    filled.map_err(|flaw| match flaw {
+        Flaw::Ids => Error::damaged("the entity ids contradict each other"),
+        Flaw::Entity(entity, error) => Error::contract(format_args!(
+            "the stored {entity:?} (`entity_id` {}) cannot be loaded: {error}",
+            entity.id()
+        )),
+    })
 }
 
 fn unpack_stamps(stamps: &Stamps, rows: usize, clock: u64) -> Result<ColumnStamps<Vec<u64>>> {

@@ -1,5 +1,7 @@
 //! Writing a component, an `Option` of one, or nested tuples of those, into a new row.
 
+use std::any::Any;
+
 use contracts_model::rules::TermKind;
 
 use super::{Column, Moving, Table, Values};
@@ -19,6 +21,7 @@ pub unsafe trait Bundle: Parts + Send + 'static {
     type Target: Copy;
     /// Its components: `Write` for one that it is sure to give, else `OptionalWrite`.
     const TERMS: Terms;
+    const HAS_INDEXED: bool;
 
     /// Panics unless the table declares every component of the bundle. Trait bounds have shown that
     /// it does, but they rest on what a macro was given, and a write to no column would be wild.
@@ -44,6 +47,9 @@ pub unsafe trait Bundle: Parts + Send + 'static {
     unsafe fn write(&self, target: Self::Target, row: usize, now: u64);
 
     fn gives(&self, component_index: usize) -> bool;
+
+    /// Visits each indexed component that it gives, with the component's index.
+    fn each_indexed(&self, visit: &mut dyn FnMut((usize, &dyn Any)));
 
     fn leave_evidence<A: ?Sized>();
 }
@@ -74,6 +80,7 @@ unsafe impl<T: Component> Bundle for T {
     /// The column, its values, and whether writing a value is all there is to do.
     type Target = (*const Column, Values<T>, bool);
     const TERMS: Terms = Terms::One(TermKind::Write, T::__DESC);
+    const HAS_INDEXED: bool = T::__INDEXED.is_some();
 
     #[inline]
     fn target(table: &Table) -> Self::Target {
@@ -125,6 +132,12 @@ unsafe impl<T: Component> Bundle for T {
         T::__index().get() == component_index
     }
 
+    fn each_indexed(&self, visit: &mut dyn FnMut((usize, &dyn Any))) {
+        if Self::HAS_INDEXED {
+            visit((T::__index().get(), self));
+        }
+    }
+
     fn leave_evidence<A: ?Sized>() {
         evidence::leave!(attached::<A, T>);
     }
@@ -135,6 +148,7 @@ unsafe impl<T: Component> Bundle for T {
 unsafe impl<T: Component> Bundle for Option<T> {
     type Target = <T as Bundle>::Target;
     const TERMS: Terms = Terms::One(TermKind::OptionalWrite, T::__DESC);
+    const HAS_INDEXED: bool = T::HAS_INDEXED;
 
     #[inline]
     fn target(table: &Table) -> Self::Target {
@@ -164,6 +178,12 @@ unsafe impl<T: Component> Bundle for Option<T> {
             .is_some_and(|value| value.gives(component_index))
     }
 
+    fn each_indexed(&self, visit: &mut dyn FnMut((usize, &dyn Any))) {
+        if let Some(value) = self {
+            value.each_indexed(visit);
+        }
+    }
+
     fn leave_evidence<A: ?Sized>() {
         T::leave_evidence::<A>();
     }
@@ -177,6 +197,7 @@ macro_rules! bundle_tuple {
         unsafe impl<$($element: Bundle),*> Bundle for ($($element,)*) {
             type Target = ($($element::Target,)*);
             const TERMS: Terms = Terms::All(&[$($element::TERMS),*]);
+            const HAS_INDEXED: bool = false $(|| $element::HAS_INDEXED)*;
 
             #[inline]
             fn target(table: &Table) -> Self::Target {
@@ -203,6 +224,10 @@ macro_rules! bundle_tuple {
             #[inline]
             fn gives(&self, component_index: usize) -> bool {
                 false $(|| self.$n.gives(component_index))*
+            }
+
+            fn each_indexed(&self, visit: &mut dyn FnMut((usize, &dyn Any))) {
+                $(self.$n.each_indexed(visit);)*
             }
 
             fn leave_evidence<A: ?Sized>() {

@@ -1,12 +1,10 @@
-//! Changing and removing rows.
+//! Inserting and removing components, and removing rows.
 //!
 //! Each change first makes the structure whole again, and only then runs a user's `Drop`.
 
-use super::bundle::assert_distinct;
-use super::spawn::TableMut;
-use super::{Bundle, Column, Moving, Storage, Table, stale};
-use crate::base::{Channel, HeldPanic, RawEntity};
-use crate::declare::{Archetype, Component, Entity, EntityError, Fits, evidence};
+use super::{Bundle, Moving, Storage, Table, stale};
+use crate::base::{HeldPanic, RawEntity};
+use crate::declare::{Archetype, Component, Entity, EntityError, evidence};
 
 /// A value that no row owns any more.
 pub(super) struct PendingDrop {
@@ -16,7 +14,7 @@ pub(super) struct PendingDrop {
 
 impl Storage {
     #[inline(always)]
-    fn position_of<A: Archetype + ?Sized>(
+    pub(super) fn position_of<A: Archetype + ?Sized>(
         &self,
         entity: Entity<A>,
     ) -> Result<(usize, usize), EntityError> {
@@ -34,24 +32,82 @@ impl Storage {
         value: Moving<'v, T>,
     ) -> Result<Option<Moving<'v, T>>, EntityError> {
         evidence::leave!(attached::<A, T>);
+        if const { <T as Bundle>::HAS_INDEXED } {
+            return self.insert_indexed(entity, value);
+        }
+        self.insert_value(entity, value)
+    }
+
+    fn insert_indexed<'v, A: Archetype + ?Sized, T: Component>(
+        &mut self,
+        entity: Entity<A>,
+        value: Moving<'v, T>,
+    ) -> Result<Option<Moving<'v, T>>, EntityError> {
+        let (table, _) = self.position_of(entity)?;
+        if !self.tables[table].column::<T>().is_declared() {
+            return Err(undeclared::<T>(&self.tables[table]));
+        }
+        self.prepare_keys(&*value, Some((entity.raw, table)))?;
+        self.indexes.link_prepared(entity.raw);
+        let old = self.insert_value(entity, value);
+        self.settle(HeldPanic::default());
+        old
+    }
+
+    #[inline(always)]
+    fn insert_value<'v, A: Archetype + ?Sized, T: Component>(
+        &mut self,
+        entity: Entity<A>,
+        value: Moving<'v, T>,
+    ) -> Result<Option<Moving<'v, T>>, EntityError> {
         let (table, row) = self.locate(entity).ok_or_else(|| stale(entity.raw))?;
         let column = table.column::<T>();
-        if !column.is_declared() {
-            return Err(undeclared::<T>(table));
-        }
-        // SAFETY: the storage is borrowed exclusively, the column is `T`'s and the row is live.
+        // SAFETY: the storage is borrowed exclusively, the row is live, and the column is `T`'s
+        // wherever it is written: the absent one is not removable, and no row has it.
         unsafe {
+            let old = if column.is_removable() && !column.presence().has(row) {
+                column.occupy(row, T::__SPARSE);
+                value.move_to(column.values::<T>().at(row));
+                None
+            } else {
+                std::hint::cold_path();
+                if column.presence().has(row) {
+                    Some(value.replace(&mut *column.values::<T>().at(row)))
+                } else if column.is_declared() {
+                    self.change_state(entity.raw, T::__index().get(), value.release().cast());
+                    return Ok(None);
+                } else {
+                    return Err(undeclared::<T>(table));
+                }
+            };
             if T::__TRACKED {
                 column.set_stamps(row, self.now, self.now);
             }
-            if !column.is_optional() || column.presence().has(row) {
-                std::hint::cold_path();
-                return Ok(Some(value.replace(&mut *column.values::<T>().at(row))));
-            }
-            column.occupy(row, T::__SPARSE);
-            value.move_to(column.values::<T>().at(row));
+            Ok(old)
         }
-        Ok(None)
+    }
+
+    /// Gives a live entity a state that it lacks, and drops the one of that group that it had.
+    ///
+    /// # Safety
+    ///
+    /// The component must be a state of the entity's table, and `value` one that the caller gives up.
+    unsafe fn change_state(&mut self, entity: RawEntity, component_index: usize, value: *const u8) {
+        let (table, row) = self.slots.locate(entity).expect("the entity is live");
+        let column = self.tables[table].column_at(component_index);
+        let mut panic = HeldPanic::default();
+        // SAFETY: the storage is borrowed exclusively, and the row is live.
+        unsafe {
+            let old = column.other_states().find(|old| old.presence().has(row));
+            let old = old.expect("an entity is in a state of each group");
+            column.put(row, value, self.now);
+            old.discard(row, entity, &mut self.logs, &mut panic);
+            if !old.is_indexed() {
+                return panic.resume();
+            }
+            self.indexes.unlink(old.component_index(), entity);
+        }
+        self.settle(panic);
     }
 
     #[inline(always)]
@@ -61,8 +117,8 @@ impl Storage {
     ) -> Result<Option<Moving<'_, T>>, EntityError> {
         let (table, row) = self.locate(entity).ok_or_else(|| stale(entity.raw))?;
         let column = table.column::<T>();
-        if !column.is_optional() {
-            return Err(not_optional::<T>(table));
+        if !column.is_removable() {
+            return Err(not_removable::<T>(table));
         }
         // SAFETY: the storage is borrowed exclusively, the column is `T`'s and optional, and the
         // row is live. Once vacated, the value is ours, and the borrow keeps the column as it is.
@@ -73,7 +129,11 @@ impl Storage {
             Moving::new(column.vacate(row, T::__SPARSE).cast::<T>())
         };
         if T::__TRACKED {
-            log_removal(&mut self.removals, T::__index().get(), entity.raw);
+            self.logs.removed(T::__index().get(), entity.raw);
+        }
+        if const { <T as Bundle>::HAS_INDEXED } {
+            self.indexes.unlink(T::__index().get(), entity.raw);
+            self.settle(HeldPanic::default());
         }
         Ok(Some(value))
     }
@@ -101,12 +161,18 @@ impl Storage {
 
     unsafe fn lose_row(&mut self, entity: RawEntity, table: usize, row: usize) {
         // SAFETY: the caller passes a live row, none of whose values was moved.
-        unsafe { self.remove_row(entity, table, row, |_, _| Fate::Lost) };
+        unsafe {
+            if self.tables[table].is_watched() {
+                self.depart(entity, (table, row), None);
+            } else {
+                self.remove_row(entity, table, row, |_, _| Fate::Lost);
+            }
+        }
     }
 
     /// `fate` must say `Moved` for exactly the values that now belong to another row.
     #[inline(always)]
-    unsafe fn remove_row(
+    pub(super) unsafe fn remove_row(
         &mut self,
         entity: RawEntity,
         table: usize,
@@ -120,7 +186,7 @@ impl Storage {
             if table.tracks_changes() {
                 for (position, column) in table.columns().iter().enumerate() {
                     if column.presence().has(row) && fate(&self.fates, position) == Fate::Lost {
-                        log_removal(&mut self.removals, column.component_index(), entity);
+                        self.logs.removed(column.component_index(), entity);
                     }
                 }
             }
@@ -156,79 +222,18 @@ pub(super) enum Fate {
     Lost,
 }
 
-impl<A: Archetype + ?Sized> TableMut<'_, A> {
-    /// Moves an entity into this table.
-    pub fn convert<From: Archetype + ?Sized, B: Bundle + Fits<A>>(
-        &mut self,
-        entity: Entity<From>,
-        bundle: Moving<'_, B>,
-    ) -> Result<(), EntityError> {
-        if cfg!(debug_assertions) {
-            evidence::leave!(converted::<From, A>);
-            B::leave_evidence::<A>();
-        }
-        assert_distinct::<B>();
-        let storage = &mut *self.storage;
-        let (from, old_row) = storage.position_of(entity)?;
-        let (source, target) = (&storage.tables[from], &storage.tables[self.position]);
-        storage.fates.clear();
-        storage.fates.extend(source.columns().iter().map(
-            |column| match column.component_index() {
-                index if !target.column_at(index).is_declared() => Fate::Lost,
-                index if bundle.gives(index) => Fate::Replaced,
-                _ => Fate::Moved,
-            },
-        ));
-        // SAFETY: the old row is live.
-        let carried = |column: &Column| unsafe {
-            let old = source.column_at(column.component_index());
-            old.presence().has(old_row).then_some(old)
-        };
-        let not_given =
-            || (target.columns().iter()).filter(|column| !bundle.gives(column.component_index()));
-        if let Some(missing) =
-            not_given().find(|&column| column.is_required() && carried(column).is_none())
-        {
-            return Err(EntityError::Incomplete {
-                archetype: target.name(),
-                component: missing.name(),
-            });
-        }
-        let row = target.len();
-        // SAFETY: the storage is borrowed exclusively. Each required column of the new row is
-        // either carried or given, and `fate` says which values of the old row were carried.
-        unsafe {
-            target.reserve(1);
-            let given = B::target(target);
-            for column in not_given() {
-                if let Some(old) = carried(column) {
-                    column.adopt(row, old, old_row);
-                }
-            }
-            bundle.into_row(given, row, storage.now);
-            target.push(row, entity.raw);
-            storage.slots.place(entity.raw, self.position, row);
-            storage.remove_row(entity.raw, from, old_row, |fates, column| fates[column]);
-        }
-        Ok(())
-    }
-}
-
-#[inline]
-fn log_removal(logs: &mut [Option<Channel<Entity>>], component_index: usize, entity: RawEntity) {
-    if let Some(Some(log)) = logs.get_mut(component_index) {
-        log.write(Entity::new(entity));
-    }
-}
-
 #[cold]
-fn not_optional<T: Component>(table: &Table) -> EntityError {
-    if !table.column::<T>().is_required() {
+fn not_removable<T: Component>(table: &Table) -> EntityError {
+    let (archetype, column) = (table.name(), table.column::<T>());
+    if !column.is_declared() {
         return undeclared::<T>(table);
     }
-    EntityError::Required {
-        archetype: table.name(),
-        component: T::__TYPE.name,
+    match column.member().one_of {
+        "" => EntityError::Required {
+            archetype,
+            component: T::__TYPE.name,
+        },
+        group => EntityError::NoState { archetype, group },
     }
 }
 

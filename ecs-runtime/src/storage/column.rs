@@ -9,7 +9,7 @@ use super::ChangeMark;
 use super::access::{Coverage, Presence, Values};
 use super::buffer::Buffer;
 use crate::base::ValueType;
-use crate::declare::{Component, ComponentData, ComponentDesc};
+use crate::declare::{Component, ComponentData, ComponentDesc, MemberDesc};
 
 /// Values by row, or for a sparse component packed in no order.
 ///
@@ -21,6 +21,9 @@ pub struct Column {
     declared: Coverage,
     /// Required, not sparse, untracked and without drop glue: removing a row is a copy.
     plain: bool,
+    /// Optional, and no state.
+    removable: bool,
+    indexed: bool,
     tracked: bool,
     sparse: bool,
     drop: Option<unsafe fn(*mut u8)>,
@@ -33,11 +36,15 @@ pub struct Column {
     place_of_row: Buffer,
     row_of_place: Buffer,
     component_index: usize,
-    name: &'static str,
+    /// The next state of its group, in a ring. Null for any other member.
+    next_state: Cell<*const Self>,
+    /// `None` for the absent column.
+    member: Option<&'static MemberDesc>,
 }
 
 impl Column {
-    pub(super) fn new(component: &ComponentDesc, required: bool) -> Self {
+    pub(super) fn new(member: &'static MemberDesc) -> Self {
+        let (component, required) = (member.component, member.required);
         let (tracked, sparse) = (component.tracked, component.sparse);
         let data = ComponentData::of(component);
         let mut column = Self::undeclared(data.value);
@@ -50,7 +57,9 @@ impl Column {
         column.tracked = tracked;
         column.sparse = sparse;
         column.component_index = data.assign_index();
-        column.name = component.ty.name;
+        column.removable = !required && member.one_of.is_empty();
+        column.indexed = data.indexed.is_some();
+        column.member = Some(member);
         column
     }
 
@@ -59,6 +68,8 @@ impl Column {
             values: Buffer::new(value.layout),
             declared: Coverage::None,
             plain: false,
+            removable: false,
+            indexed: false,
             tracked: false,
             sparse: false,
             drop: value.drop,
@@ -70,7 +81,8 @@ impl Column {
             place_of_row: Buffer::of::<u32>(),
             row_of_place: Buffer::of::<u32>(),
             component_index: 0,
-            name: "",
+            next_state: Cell::new(ptr::null()),
+            member: None,
         }
     }
 
@@ -95,8 +107,37 @@ impl Column {
     }
 
     #[inline]
-    pub(super) fn is_optional(&self) -> bool {
-        self.declared == Coverage::Some
+    pub(super) fn is_removable(&self) -> bool {
+        // SAFETY: `new` sets the two so. It spares the caller's later tests.
+        unsafe { std::hint::assert_unchecked(!self.removable || self.declared == Coverage::Some) };
+        self.removable
+    }
+
+    #[inline]
+    pub(super) fn is_indexed(&self) -> bool {
+        self.indexed
+    }
+
+    /// Makes a ring of the states of one group. They must stay where they are from now on.
+    pub(super) unsafe fn join_states(group: &[&Self]) {
+        for (state, &next) in group.iter().zip(group.iter().cycle().skip(1)) {
+            state.next_state.set(next);
+        }
+    }
+
+    /// The other states of its group. None, if it is no state.
+    #[inline]
+    pub(super) fn other_states(&self) -> impl Iterator<Item = &Self> {
+        // SAFETY: the ring leads only to columns of the same table.
+        let next = |column: &&Self| unsafe { column.next_state.get().as_ref() };
+        std::iter::successors(next(&self), next).take_while(|&other| !ptr::eq(other, self))
+    }
+
+    /// True of one state in each group.
+    #[inline]
+    pub(super) fn closes_ring(&self) -> bool {
+        let next = self.next_state.get();
+        !next.is_null() && next <= self
     }
 
     pub(super) fn is_plain(&self) -> bool {
@@ -113,8 +154,12 @@ impl Column {
         self.component_index
     }
 
-    pub(super) fn name(&self) -> &'static str {
-        self.name
+    pub(super) fn member(&self) -> &'static MemberDesc {
+        self.member.expect("the column is declared")
+    }
+
+    pub(super) fn component(&self) -> &'static ComponentDesc {
+        self.member().component
     }
 
     #[inline]
@@ -144,6 +189,18 @@ impl Column {
         Values {
             start: self.values.start(),
             places: self.place_of_row.start(),
+        }
+    }
+
+    /// Where the value of a row is. The row must have one.
+    #[inline]
+    pub(super) unsafe fn value(&self, row: usize) -> *mut u8 {
+        if self.sparse {
+            // SAFETY: a row with a value has a place.
+            self.values
+                .at(unsafe { *self.place_of_row.start::<u32>().add(row) } as usize)
+        } else {
+            self.values.at(row)
         }
     }
 

@@ -4,6 +4,7 @@
 //!
 //! - **Rows are whole.** Below a table's length, every required column holds a value, and an
 //!   optional one does exactly where its presence bit is set. Bits past the length are clear.
+//! - **An entity is in one state of each group.** Queries on different states rely on it not to alias.
 //! - **Slots and rows agree.** A live slot names the row whose entity column names that slot.
 //! - **Structure needs `&mut Storage`.** Tables and columns keep their pointers and lengths in
 //!   `Cell`s, so that raw pointers to them stay valid, but only methods that are given the storage
@@ -15,8 +16,12 @@
 mod access;
 mod buffer;
 mod bundle;
+mod chains;
 mod change;
 mod column;
+mod convert;
+mod index;
+mod logs;
 mod moving;
 mod queue;
 mod slots;
@@ -24,23 +29,23 @@ mod spawn;
 mod stamps;
 mod state;
 mod table;
+mod watched;
 
 pub use access::{Coverage, Presence, Values};
 pub use bundle::Bundle;
 pub use column::Column;
+pub(crate) use logs::Topic;
 pub use moving::Moving;
 pub(crate) use moving::moving;
 pub(crate) use queue::{Command, Queue};
 pub(crate) use slots::{IdLane, Slots};
 pub(crate) use spawn::{Proof, TableMut};
 pub use stamps::{ChangeMark, ChangeWindow};
-pub(crate) use state::{Cells, ColumnStamps, LoadedColumn};
+pub(crate) use state::{Cells, ColumnStamps, Flaw, LoadedColumn};
 pub use table::Table;
 
-use crate::base::{Channel, HeldPanic, RawEntity, at_or_default};
-use crate::declare::{
-    Archetype, ArchetypeDesc, Component, ComponentData, ComponentDesc, Entity, EntityError,
-};
+use crate::base::{HeldPanic, RawEntity, at_or_default};
+use crate::declare::{Archetype, ArchetypeDesc, Component, Entity, EntityError};
 
 pub struct Storage {
     /// In manifest order.
@@ -49,12 +54,14 @@ pub struct Storage {
     /// By archetype index: the tables that are, or extend, it. Index 0 is for unknown archetypes.
     tables_under: Vec<Vec<u32>>,
     all_tables: Vec<u32>,
-    /// By component index, for the components that have a `Removed` reader.
-    removals: Vec<Option<Channel<Entity>>>,
+    indexes: index::Indexes,
+    logs: logs::Logs,
     /// Values that have left their rows and are about to be dropped.
     pending_drops: Vec<change::PendingDrop>,
     /// By column of the row that `convert` is removing.
     fates: Vec<change::Fate>,
+    /// The entities of the latest batch that was spawned one by one.
+    batch: Vec<RawEntity>,
     /// The stamp of changes made outside a system. It is newer than what any system has seen.
     now: u64,
 }
@@ -79,10 +86,12 @@ impl Storage {
             all_tables: (0..tables.len() as u32).collect(),
             pending_drops: Vec::with_capacity(widest.unwrap_or(0)),
             fates: Vec::with_capacity(widest.unwrap_or(0)),
+            indexes: index::Indexes::new(&tables),
             tables,
             slots: Slots::default(),
+            batch: Vec::new(),
             tables_under,
-            removals: Vec::new(),
+            logs: logs::Logs::default(),
             now: ChangeWindow::FIRST,
         }
     }
@@ -181,21 +190,6 @@ impl Storage {
         self.now += 2 * ChangeWindow::STEP;
         self.now - ChangeWindow::STEP
     }
-
-    /// The log of a component's removals, which starts with this call.
-    pub(crate) fn removals_mut(&mut self, component: &ComponentDesc) -> &mut Channel<Entity> {
-        let index = ComponentData::of(component).assign_index();
-        at_or_default(&mut self.removals, index).get_or_insert_default()
-    }
-
-    #[inline]
-    pub(crate) fn removals<T: Component>(&self) -> Option<&Channel<Entity>> {
-        self.removals.get(T::__index().get())?.as_ref()
-    }
-
-    pub(crate) fn removal_logs(&mut self) -> impl Iterator<Item = &mut Channel<Entity>> {
-        self.removals.iter_mut().flatten()
-    }
 }
 
 impl Drop for Storage {
@@ -207,6 +201,7 @@ impl Drop for Storage {
                 unsafe { column.drop_values(table.len(), &mut panic) };
             }
         }
+        self.indexes.drop_keys(&mut panic);
         panic.resume_unless_unwinding();
     }
 }

@@ -206,7 +206,6 @@ impl<A: Archetype + ?Sized, B: Bundle> Command for Spawn<A, B> {
     #[inline]
     fn apply(self, bundle: Moving<'_, B>, storage: &mut Storage) -> Result<(), EntityError> {
         let mut table = storage.table_mut::<A>(self.position)?;
-        table.spawn_as(self.entity, self.proof, bundle);
-        Ok(())
+        table.spawn_as(self.entity, self.proof, bundle)
     }
 }

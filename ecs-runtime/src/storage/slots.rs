@@ -60,6 +60,21 @@ impl Slots {
             .then_some(slot.row as usize)
     }
 
+    /// The entity in a slot that has one, and its table.
+    #[inline]
+    pub(super) fn occupant(&self, index: u32) -> (RawEntity, usize) {
+        self.try_occupant(index).expect("the slot has an entity")
+    }
+
+    #[inline]
+    pub(super) fn try_occupant(&self, index: u32) -> Option<(RawEntity, usize)> {
+        let both = self.slots.get(index as usize)?.generation_and_table;
+        let table = (both % GENERATION).checked_sub(1)?;
+        // SAFETY: a slot with a table has the generation of its entity.
+        let entity = unsafe { RawEntity::new(index, both - both % GENERATION) };
+        Some((entity, table as usize))
+    }
+
     /// How many more entities fit. Panics if none does.
     #[inline]
     pub(super) fn room(&self) -> usize {

@@ -3,12 +3,13 @@
 use std::marker::PhantomData;
 use std::mem::MaybeUninit;
 
-use contracts_model::verify::verify_spawn;
+use contracts_model::verify::{has_one_state_each, verify_spawn};
 
 use super::bundle::assert_distinct;
-use super::{Bundle, Moving, Slots, Storage, Table, moving};
+use super::logs::Logs;
+use super::{Bundle, Column, Moving, Slots, Storage, Table, moving};
 use crate::base::{Invariant, RawEntity};
-use crate::declare::{Archetype, Complete, EntityError, Fits, evidence};
+use crate::declare::{Archetype, Complete, Entity, EntityError, Fits, evidence};
 
 /// A batch reserves at most this many rows on the word of its iterator, which may lie.
 const TRUSTED_ROWS: usize = 1 << 24;
@@ -34,6 +35,10 @@ impl<A: Archetype + ?Sized, B: Bundle> Proof<A, B> {
         assert_distinct::<B>();
         Self(PhantomData)
     }
+
+    /// Whether a row can be written with no look at the bundle's values. If not, it has keys, or only
+    /// the table can tell whether it has two states, as with generic ones.
+    const IS_ALL: bool = !B::HAS_INDEXED && has_one_state_each(A::__DESC, B::TERMS);
 }
 
 /// The table of the archetype `A`, in a storage that is borrowed exclusively.
@@ -56,7 +61,7 @@ impl Storage {
             .get(position)
             .is_some_and(Table::is_exactly::<A>)
         {
-            let archetype = A::__DESC.map_or("AnyArchetype", |archetype| archetype.ty.name);
+            let archetype = A::__TYPE.name;
             return Err(EntityError::Unregistered { archetype });
         }
         Ok(TableMut {
@@ -76,10 +81,6 @@ impl<A: Archetype + ?Sized> TableMut<'_, A> {
         (table, &mut storage.slots, storage.now)
     }
 
-    pub fn entities(&self) -> &[RawEntity] {
-        self.storage.tables[self.position].entities()
-    }
-
     pub fn reserve(&mut self, additional: usize) {
         let (table, slots, _) = self.parts();
         // SAFETY: the storage is borrowed exclusively.
@@ -93,19 +94,24 @@ impl<A: Archetype + ?Sized> TableMut<'_, A> {
         self.push(proof, bundle, |slots, row| slots.allocate(position, row))
     }
 
-    /// Spawns with an id that a queue has claimed, and that no entity has had.
+    /// Spawns with an id that a queue has claimed, and that no entity has had. Fails if the entity
+    /// went at once, because the target of a relation was gone.
     #[inline(always)]
     pub(super) fn spawn_as<B: Bundle>(
         &mut self,
         entity: RawEntity,
         proof: Proof<A, B>,
         bundle: Moving<'_, B>,
-    ) {
+    ) -> Result<(), EntityError> {
         let position = self.position;
         self.push(proof, bundle, |slots, row| {
             slots.place(entity, position, row);
             entity
         });
+        if const { B::HAS_INDEXED } && self.storage.locate(<Entity>::new(entity)).is_none() {
+            return self.storage.indexes.check_prepared();
+        }
+        Ok(())
     }
 
     #[inline(always)]
@@ -120,31 +126,51 @@ impl<A: Archetype + ?Sized> TableMut<'_, A> {
         // SAFETY: the storage is borrowed exclusively, and the proof shows that the bundle fills
         // this table's row.
         unsafe {
-            table.reserve(1);
-            let entity = if B::is_simple(table) {
+            if const { Proof::<A, B>::IS_ALL } && row < table.open_rows() && B::is_simple(table) {
                 let entity = identify(slots, row);
                 bundle.into_row(B::simple_target(table), row, now);
+                table.push(row, entity);
                 entity
             } else if const { size_of::<B>() <= SMALL_BYTES } {
                 // The call needs the bundle in memory. With a copy, the simple way does not.
                 let copy = bundle.into_inner();
                 moving!(copy);
-                write_in_full(copy, table, now, || identify(slots, row))
+                push_in_full::<A, B>(self.storage, self.position, copy, identify)
             } else {
-                write_in_full(bundle, table, now, || identify(slots, row))
-            };
-            table.push(row, entity);
-            entity
+                push_in_full::<A, B>(self.storage, self.position, bundle, identify)
+            }
         }
     }
 
-    /// If the iterator panics, the entities that it has yielded are spawned.
+    /// Returns the new entities. If the iterator panics, those that it has yielded are spawned.
     #[inline]
-    pub fn spawn_batch<B: Bundle>(&mut self, _: Proof<A, B>, mut batch: impl Iterator<Item = B>) {
+    pub fn spawn_batch<B: Bundle>(
+        &mut self,
+        proof: Proof<A, B>,
+        mut batch: impl Iterator<Item = B>,
+    ) -> &[RawEntity] {
+        if const { Proof::<A, B>::IS_ALL } {
+            let first = self.parts().0.len();
+            self.append_rows(proof, batch);
+            return &self.storage.tables[self.position].entities()[first..];
+        }
+        // The table would not list those that went at once.
+        self.storage.batch.clear();
+        let place = &mut MaybeUninit::uninit();
+        while let Some(bundle) = Moving::next_of(&mut batch, place) {
+            let entity = self.spawn(Proof(proof.0), bundle);
+            self.storage.batch.push(entity);
+        }
+        &self.storage.batch
+    }
+
+    #[inline]
+    fn append_rows<B: Bundle>(&mut self, _: Proof<A, B>, mut batch: impl Iterator<Item = B>) {
         /// Gives ids to the rows that have been written, all at once.
         struct Written<'a> {
             table: &'a Table,
             slots: &'a mut Slots,
+            logs: &'a mut Logs,
             position: usize,
             end: usize,
         }
@@ -152,8 +178,13 @@ impl<A: Archetype + ?Sized> TableMut<'_, A> {
         impl Drop for Written<'_> {
             #[inline(always)]
             fn drop(&mut self) {
+                let (table, first) = (self.table, self.table.len());
                 // SAFETY: the rows up to `end` are reserved and written.
-                unsafe { self.table.extend_to(self.end, self.position, self.slots) };
+                unsafe { table.extend_to(self.end, self.position, self.slots) };
+                if table.is_watched() {
+                    self.logs
+                        .moved(&table.entities()[first..], None, Some(table));
+                }
             }
         }
 
@@ -164,7 +195,14 @@ impl<A: Archetype + ?Sized> TableMut<'_, A> {
                 return;
             };
             self.reserve(1 + batch.size_hint().0.min(TRUSTED_ROWS));
-            let (table, slots, now) = self.parts();
+            let Storage {
+                tables,
+                slots,
+                logs,
+                now,
+                ..
+            } = &mut *self.storage;
+            let (table, now) = (&tables[position], *now);
             let limit = table
                 .capacity()
                 .min(table.len().saturating_add(slots.room()));
@@ -172,6 +210,7 @@ impl<A: Archetype + ?Sized> TableMut<'_, A> {
             let mut written = Written {
                 table,
                 slots,
+                logs,
                 position,
                 end: table.len(),
             };
@@ -195,18 +234,40 @@ impl<A: Archetype + ?Sized> TableMut<'_, A> {
 }
 
 /// Not inlined, or the optimiser would merge it with the simple way and slow that down.
+///
+/// # Safety
+///
+/// The table at `position` must be that of `A`, and there must be a [`Proof`] for `A` and `B`.
 #[inline(never)]
-unsafe fn write_in_full<B: Bundle>(
+unsafe fn push_in_full<A: Archetype + ?Sized, B: Bundle>(
+    storage: &mut Storage,
+    position: usize,
     bundle: Moving<'_, B>,
-    table: &Table,
-    now: u64,
-    identify: impl FnOnce() -> RawEntity,
+    identify: impl FnOnce(&mut Slots, usize) -> RawEntity,
 ) -> RawEntity {
     // What can panic comes first, while nothing has changed.
-    let (target, entity) = (B::target(table), identify());
-    // SAFETY: the caller's promise is that of `Bundle::write`, for the row past the end.
-    unsafe { bundle.into_row(target, table.len(), now) };
-    entity
+    if const { !has_one_state_each(A::__DESC, B::TERMS) } {
+        let is_given = |column: &Column| bundle.gives(column.component_index());
+        let checked = storage.tables[position].check_states(is_given);
+        checked.unwrap_or_else(|error| panic!("{error}"));
+    }
+    if const { B::HAS_INDEXED } {
+        // Without a holder it cannot fail: `arrive` deals with a target that is gone.
+        _ = storage.prepare_keys(&*bundle, None);
+    }
+    // SAFETY: the storage is borrowed exclusively, and the bundle fills the row past the end.
+    unsafe {
+        let table = storage.tables.get_unchecked(position);
+        table.reserve(1);
+        let (row, target) = (table.len(), B::target(table));
+        let entity = identify(&mut storage.slots, row);
+        bundle.into_row(target, row, storage.now);
+        table.push(row, entity);
+        if table.is_watched() {
+            storage.arrive(entity, position, B::HAS_INDEXED);
+        }
+        entity
+    }
 }
 
 /// Writes rows from `end` on, and says whether it stopped because they reached `limit`. Each of

@@ -4,9 +4,10 @@
 
 use std::{ptr, slice};
 
+use super::index::Index;
 use super::{Column, Slots, Storage, Table};
-use crate::base::{Channel, RawEntity};
-use crate::declare::{Component, ComponentData, ComponentDesc, Entity};
+use crate::base::{HeldPanic, RawEntity};
+use crate::declare::{Component, ComponentData, ComponentDesc, Entity, EntityError};
 
 /// The stamps of a tracked column.
 pub(crate) struct ColumnStamps<List> {
@@ -114,25 +115,29 @@ impl<T: Component> LoadedValues for Cells<T> {
 }
 
 impl Storage {
-    pub(crate) fn removals_of(&self, component: &ComponentDesc) -> Option<&Channel<Entity>> {
-        self.removals
-            .get((ComponentData::of(component).index)().get())?
-            .as_ref()
+    /// Each indexed component, and the slots of the entities that have it. Those with one value are
+    /// together, in the order that a lookup gives them.
+    pub(crate) fn lookup_orders(
+        &self,
+    ) -> impl Iterator<Item = (&'static ComponentDesc, impl Iterator<Item = u32>)> {
+        let indexes = self.indexes.all().iter();
+        indexes.map(|index| (index.component, index.chains.all()))
     }
 
     /// Fills an empty storage. `entities` and `columns` have an entry for each table, and a table
-    /// with entities has each of its required columns, or this panics. Gives `None`, with nothing
-    /// changed, if the ids contradict each other.
+    /// with entities has each of its required columns, or this panics. `order` gives what
+    /// `lookup_orders` gave, or less. After an error the storage must only be dropped.
     pub(crate) fn fill(
         &mut self,
         entities: &[Vec<RawEntity>],
         columns: Vec<Vec<LoadedColumn>>,
         (free, retired): (&[RawEntity], &[u32]),
+        order: &dyn Fn(&ComponentDesc) -> Vec<u32>,
         now: u64,
-    ) -> Option<()> {
+    ) -> Result<(), Flaw> {
         assert!(entities.len() == self.tables.len() && columns.len() == self.tables.len());
         assert!(self.tables.iter().all(|table| table.len() == 0));
-        let slots = Slots::rebuild(entities, free, retired)?;
+        let slots = Slots::rebuild(entities, free, retired).ok_or(Flaw::Ids)?;
         for ((table, entities), loaded) in self.tables.iter().zip(entities).zip(columns) {
             if !entities.is_empty() {
                 // SAFETY: the storage is borrowed exclusively, and the table is empty.
@@ -140,8 +145,76 @@ impl Storage {
             }
         }
         (self.slots, self.now) = (slots, now);
-        Some(())
+        for table in self.tables.iter().filter(|table| table.has_states()) {
+            for (row, &entity) in table.entities().iter().enumerate() {
+                // SAFETY: the row is live.
+                let checked = table.check_states(|column| unsafe { column.presence().has(row) });
+                checked.map_err(|error| Flaw::Entity(Entity::new(entity), error))?;
+            }
+        }
+        for position in 0..self.indexes.all().len() {
+            self.fill_index(position, &order(self.indexes.all()[position].component))?;
+        }
+        Ok(())
     }
+
+    /// Links the entities in `order`, and then by table and row any that it leaves out.
+    fn fill_index(&mut self, position: usize, order: &[u32]) -> Result<(), Flaw> {
+        let Self {
+            indexes,
+            tables,
+            slots,
+            ..
+        } = self;
+        let Index {
+            component,
+            component_index,
+            ..
+        } = indexes.all()[position];
+        let typed = ComponentData::of(component)
+            .indexed
+            .expect("it has an index")
+            .typed;
+        let holders = tables
+            .iter()
+            .filter(|table| table.column_at(component_index).is_declared());
+        let listed = order.iter().filter_map(|&slot| slots.try_occupant(slot));
+        for entity in listed
+            .map(|(entity, _)| entity)
+            .chain(holders.flat_map(Table::entities).copied())
+        {
+            let (table, row) = slots.locate(entity).expect("the entity is live");
+            let (table, chains) = (&tables[table], &indexes.all()[position].chains);
+            let column = table.column_at(component_index);
+            // SAFETY: the row is live.
+            if chains.chain_of(entity.index() as u32).is_some()
+                || !unsafe { column.presence().has(row) }
+            {
+                continue;
+            }
+            // SAFETY: the row has a value, of the type that `typed` is for.
+            let value = unsafe { &*typed(column.value(row)) };
+            indexes.forget_prepared();
+            indexes.prepare(
+                (component_index, value),
+                Some((entity, table)),
+                (tables, slots),
+            );
+            let checked = indexes.check_prepared();
+            checked.map_err(|error| Flaw::Entity(Entity::new(entity), error))?;
+            indexes.link_prepared(entity);
+        }
+        self.settle(HeldPanic::default());
+        Ok(())
+    }
+}
+
+/// Why stored data cannot be a world.
+pub(crate) enum Flaw {
+    /// They contradict each other.
+    Ids,
+    /// It breaks its contract.
+    Entity(Entity, EntityError),
 }
 
 /// # Safety

@@ -10,7 +10,7 @@ use super::buffer::Buffer;
 use super::slots::too_many_entities;
 use super::{Column, Slots, Values};
 use crate::base::{RawEntity, at_or_default};
-use crate::declare::{Archetype, ArchetypeData, ArchetypeDesc, Component};
+use crate::declare::{Archetype, ArchetypeData, ArchetypeDesc, Component, EntityError};
 
 /// The `unsafe` methods that change a table need the storage exclusively.
 // Its size is then a power of two, and finding a table by its position is one shift.
@@ -19,6 +19,9 @@ pub struct Table {
     len: Cell<usize>,
     /// Its capacity is the table's.
     entities: Buffer,
+    /// A spawn into a row below this has nothing to do but write it. It is the capacity, or 0 in a
+    /// watched table, so that other tables pay no test for being unwatched.
+    open_rows: Cell<usize>,
     /// By component index. They point into `columns`, or to the absent column.
     by_component: Box<[*const Column]>,
     /// By component index: where the values of a required, dense column start; else null. The hot
@@ -26,47 +29,73 @@ pub struct Table {
     required_starts: Box<[Cell<*mut u8>]>,
     /// By archetype index: whether this table is, or extends, it.
     is_under: Box<[bool]>,
-    /// Never changed, so that pointers to them stay valid.
-    columns: Vec<Column>,
+    /// Owned, as by a `Box`. Moving a real one would end the pointers into it.
+    columns: *mut [Column],
     archetype_index: u32,
     tracks_changes: bool,
-    is_plain: bool,
+    is_plain: Cell<bool>,
+    is_watched: Cell<bool>,
     archetype: &'static ArchetypeDesc,
+}
+
+const _: () = assert!(size_of::<Table>().is_power_of_two());
+
+impl Drop for Table {
+    fn drop(&mut self) {
+        // SAFETY: `new` leaked this box, and nothing uses the columns again.
+        drop(unsafe { Box::from_raw(self.columns) });
+    }
 }
 
 impl Table {
     pub(super) fn new(archetype: &'static ArchetypeDesc) -> Self {
         let mut is_under = Vec::new();
         let mut columns: Vec<Column> = Vec::new();
-        for ancestor in archetype.lineage() {
+        // Each with its group, which is the declaring archetype and a name, and its column.
+        let mut states = Vec::new();
+        for (owner, ancestor) in archetype.lineage().into_iter().enumerate() {
             *at_or_default(&mut is_under, ArchetypeData::assign_index(ancestor)) = true;
             for member in ancestor.members {
-                let new = Column::new(member.component, member.required);
+                let new = Column::new(member);
                 let same = |old: &Column| old.component_index() == new.component_index();
                 if !columns.iter().any(same) {
+                    if !member.one_of.is_empty() {
+                        states.push(((owner, member.one_of), columns.len()));
+                    }
                     columns.push(new);
                 }
             }
         }
+        let owned = Box::into_raw(columns.into_boxed_slice());
+        // SAFETY: the box lives, in one place, until the table is dropped.
+        let columns = unsafe { &*owned };
         let width = columns
             .iter()
             .map(|column| column.component_index() + 1)
             .max();
         let mut by_component = vec![ptr::from_ref(Column::absent()); width.unwrap_or(0)];
         let required_starts = vec![Cell::new(ptr::null_mut()); by_component.len()];
-        for column in &columns {
+        for column in columns {
             by_component[column.component_index()] = column;
             required_starts[column.component_index()].set(column.required_start());
         }
+        states.sort_unstable();
+        for group in states.chunk_by(|a, b| a.0 == b.0) {
+            let group: Vec<_> = group.iter().map(|&(_, column)| &columns[column]).collect();
+            // SAFETY: as above.
+            unsafe { Column::join_states(&group) };
+        }
         Self {
             len: Cell::new(0),
+            open_rows: Cell::new(0),
+            is_watched: Cell::new(false),
             entities: Buffer::of::<RawEntity>(),
             by_component: by_component.into(),
             required_starts: required_starts.into(),
             is_under: is_under.into(),
-            is_plain: columns.iter().all(Column::is_plain),
+            is_plain: Cell::new(columns.iter().all(Column::is_plain)),
             tracks_changes: columns.iter().any(Column::is_tracked),
-            columns,
+            columns: owned,
             archetype_index: ArchetypeData::assign_index(archetype) as u32,
             archetype,
         }
@@ -94,7 +123,53 @@ impl Table {
     /// Whether removing a row is only a copy in each column.
     #[inline]
     pub(super) fn is_plain(&self) -> bool {
-        self.is_plain
+        self.is_plain.get()
+    }
+
+    #[inline(always)]
+    pub(super) fn open_rows(&self) -> usize {
+        self.open_rows.get()
+    }
+
+    /// Whether a change to its rows has consequences: see [`watched`](super::watched).
+    #[inline]
+    pub(super) fn is_watched(&self) -> bool {
+        self.is_watched.get()
+    }
+
+    /// The caller has the storage exclusively.
+    pub(super) fn watch(&self) {
+        self.is_watched.set(true);
+        self.is_plain.set(false);
+        self.open_rows.set(0);
+    }
+
+    pub(super) fn has_states(&self) -> bool {
+        self.archetype.flat.has_states
+    }
+
+    /// Fails unless a row that `has` these columns is in exactly one state of each group.
+    pub(super) fn check_states(&self, has: impl Fn(&Column) -> bool) -> Result<(), EntityError> {
+        for state in self.columns().iter().filter(|column| column.closes_ring()) {
+            let (archetype, group) = (self.name(), state.member().one_of);
+            match state
+                .other_states()
+                .chain([state])
+                .filter(|&state| has(state))
+                .count()
+            {
+                0 => return Err(EntityError::NoState { archetype, group }),
+                1 => {}
+                _ => return Err(EntityError::TwoStates { archetype, group }),
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether the table is, or extends, the archetype with this index. `None` is any.
+    #[inline]
+    pub(super) fn is_under(&self, archetype: Option<usize>) -> bool {
+        archetype.is_none_or(|index| self.is_under.get(index) == Some(&true))
     }
 
     /// The indexes of the archetypes that this table is, or extends.
@@ -114,7 +189,8 @@ impl Table {
 
     #[inline]
     pub(super) fn columns(&self) -> &[Column] {
-        &self.columns
+        // SAFETY: the table owns them.
+        unsafe { &*self.columns }
     }
 
     /// The column of `T`, or the absent column, which no row has.
@@ -185,11 +261,14 @@ impl Table {
         // SAFETY: the caller has the storage exclusively. The capacity changes last, so a panic
         // leaves every column with at least as much.
         unsafe {
-            for column in &self.columns {
+            for column in self.columns() {
                 column.grow(capacity);
                 self.required_starts[column.component_index()].set(column.required_start());
             }
             self.entities.grow(capacity);
+        }
+        if !self.is_watched() {
+            self.open_rows.set(self.capacity());
         }
     }
 
@@ -216,7 +295,7 @@ impl Table {
     /// Copies a row over another in each column of a plain table.
     #[inline(always)]
     pub(super) unsafe fn copy_row(&self, from: usize, to: usize) {
-        for column in &self.columns {
+        for column in self.columns() {
             // SAFETY: the caller's promise is the same.
             unsafe { column.copy_row(from, to) };
         }

@@ -171,7 +171,7 @@ impl<A: ?Sized, F: QueryFilter<A>> RowFilter<A> for F {
 #[diagnostic::on_unimplemented(
     message = "a `partitioned` system cannot take `{Self}`",
     label = "all threads would have this at once",
-    note = "`partitioned` admits components, the row's handle, `Res` and read-only queries; remove `partitioned`, or move this into another system"
+    note = "`partitioned` admits components, the row's handle, `Res`, `Lookup` and read-only queries; remove `partitioned`, or move this into another system"
 )]
 pub trait Partitionable: SystemParam {
     /// The item, as something that is `Sync`.

@@ -1,12 +1,11 @@
-//! Messages and removals as parameters, and a world's channels.
+//! Messages as parameters, and a world's channels.
 
 use std::any::Any;
-use std::marker::PhantomData;
 use std::sync::Arc;
 
 use super::{PrepareContext, RunContext, SystemParam, also_in_each};
 use crate::base::{Channel, MESSAGES, ReadPosition, UncheckedCell, at_or_default};
-use crate::declare::{Access, Component, Entity, Message, Tracked};
+use crate::declare::{Access, Message};
 
 trait AnyChannel: Any + Send + Sync {
     /// # Safety
@@ -188,64 +187,5 @@ unsafe impl<T: Message> SystemParam for MessageReader<'_, T> {
     }
 }
 
-/// System parameter: the entities that have lost the tracked component `T`, by `remove`, `despawn`
-/// or `convert`.
-pub struct Removed<'w, T> {
-    reader: MessageReader<'w, Entity>,
-    component: PhantomData<fn() -> T>,
-}
-
-impl<T> Removed<'_, T> {
-    /// The unread removals, oldest first. Those that the iterator does not yield stay unread.
-    #[inline]
-    pub fn read(&mut self) -> impl ExactSizeIterator<Item = Entity> {
-        self.reader.read().copied()
-    }
-
-    /// How many removals this reader has missed in all, as for [`MessageReader::lost`].
-    pub fn lost(&self) -> u64 {
-        self.reader.lost()
-    }
-}
-
-// SAFETY: it reads a log that is written only between steps.
-unsafe impl<T: Component + Tracked> SystemParam for Removed<'_, T> {
-    const ACCESS: Access = Access::Removed(T::__DESC);
-    type Demands = ();
-    type State = Arc<ReadPosition>;
-    type Item<'w> = Removed<'w, T>;
-
-    fn prepare(context: &mut PrepareContext<'_>) -> Arc<ReadPosition> {
-        context
-            .storage
-            .removals_mut(T::__DESC)
-            .subscribe(context.every_tick)
-    }
-
-    #[inline]
-    unsafe fn fetch<'w>(
-        position: &'w mut Arc<ReadPosition>,
-        context: &'w RunContext<'w>,
-    ) -> Self::Item<'w> {
-        let log = context.world.storage.removals::<T>();
-        Removed {
-            reader: MessageReader {
-                channel: log.expect("`prepare` started the log"),
-                position,
-            },
-            component: PhantomData,
-        }
-    }
-
-    #[inline(always)]
-    fn reborrow<'a>(item: &'a mut Self::Item<'_>) -> Self::Item<'a> {
-        Removed {
-            reader: MessageReader { ..item.reader },
-            component: PhantomData,
-        }
-    }
-}
-
 also_in_each!([T] MessageReader<'_, T>);
 also_in_each!([T] MessageWriter<'_, T>);
-also_in_each!([T] Removed<'_, T>);

@@ -36,7 +36,7 @@ pub struct RunContext<'w> {
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be a parameter of a system",
     label = "not a system parameter",
-    note = "a system takes `Query`, `Res`, `ResMut`, `Local`, `Shared`, `Commands`, `Spawner`, `Entities`, `MessageReader`, `MessageWriter` and `Removed`",
+    note = "a system takes `Query`, `Res`, `ResMut`, `Local`, `Shared`, `Commands`, `Spawner`, `Entities`, `Lookup`, `MessageReader`, `MessageWriter`, `Removed`, `Entered` and `Left`",
     note = "for a component, use a `Query`, or make the function an `#[each(..)]` system and take a reference"
 )]
 pub unsafe trait SystemParam {

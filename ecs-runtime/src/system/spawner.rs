@@ -49,10 +49,10 @@ impl<A: Archetype + ?Sized> Spawner<'_, A> {
     /// Spawns an entity from a component or nested tuples, in any order: every required component,
     /// and any optional ones, as `T` or `Option<T>`.
     #[inline]
-    pub fn spawn<B, EachComponentGivenOnlyOnce>(&mut self, components: B) -> Entity<A>
+    pub fn spawn<B, EachComponentOnceAndOneStatePerGroup>(&mut self, components: B) -> Entity<A>
     where
         B: Bundle + Fits<A>,
-        A: Complete<B, A, EachComponentGivenOnlyOnce>,
+        A: Complete<B, A, EachComponentOnceAndOneStatePerGroup>,
     {
         moving!(components);
         Entity::new(self.record_spawn(Proof::new(), components))
@@ -65,13 +65,13 @@ impl<A: Archetype + ?Sized> Spawner<'_, A> {
     }
 
     /// Spawns an entity for each item, whether or not the returned handles are used.
-    pub fn spawn_batch<B, EachComponentGivenOnlyOnce>(
+    pub fn spawn_batch<B, EachComponentOnceAndOneStatePerGroup>(
         &mut self,
         batch: impl IntoIterator<Item = B>,
     ) -> Spawned<'_, A>
     where
         B: Bundle + Fits<A>,
-        A: Complete<B, A, EachComponentGivenOnlyOnce>,
+        A: Complete<B, A, EachComponentOnceAndOneStatePerGroup>,
     {
         self.state.batch.clear();
         let (mut batch, place) = (batch.into_iter(), &mut MaybeUninit::uninit());

@@ -40,7 +40,7 @@ impl CheckedManifest {
             builder.manifest(manifest);
             builder
         };
-        let builder = build(Detail::Structure);
+        let mut builder = build(Detail::Structure);
         let analysis = analyse(builder.program());
         if !unwaived_mistakes(&analysis).is_empty() {
             // Only now is it worth copying names and places.

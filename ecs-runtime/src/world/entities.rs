@@ -1,5 +1,7 @@
 //! The host's access to one entity.
 
+use contracts_model::verify::verify_host_write;
+
 use super::World;
 use crate::declare::{
     Archetype, Component, Declares, Entity, EntityError, Manifest, Optional, evidence,
@@ -55,7 +57,8 @@ impl<M: Manifest> World<M> {
         self.core.storage.get(entity)
     }
 
-    /// As [`get`](Self::get), to change the component. A tracked one counts as changed.
+    /// As [`get`](Self::get), to change the component. A tracked one counts as changed. An indexed
+    /// one is refused when the program is built: [`insert`](Self::insert) its new value.
     ///
     /// ```
     #[doc = port!()]
@@ -69,6 +72,7 @@ impl<M: Manifest> World<M> {
         &mut self,
         entity: Entity<impl Archetype + Declares<T> + ?Sized>,
     ) -> Option<&mut T> {
+        const { verify_host_write(T::__DESC) };
         evidence::leave_inspected::<M, _, T>(entity);
         self.core.storage.get_mut(entity)
     }
@@ -86,7 +90,8 @@ impl<M: Manifest> World<M> {
     }
 
     /// Gives the entity a component that its archetype declares. Returns the value that this
-    /// replaces, if there was one.
+    /// replaces, if there was one. A state takes the place of the entity's other state of that
+    /// group, which is dropped.
     ///
     /// ```
     #[doc = port!()]
@@ -97,7 +102,8 @@ impl<M: Manifest> World<M> {
     ///
     /// # Errors
     ///
-    /// If the handle is stale, or is erased and the entity's archetype does not declare `T`.
+    /// If the handle is stale, or is erased and the entity's archetype does not declare `T`. Also
+    /// if `T` is a relation whose target is gone, or that would close a cycle.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn insert<T: Component>(
         &mut self,
@@ -135,7 +141,7 @@ impl<M: Manifest> World<M> {
     }
 
     /// Removes the entity, and drops its components. The last entity of its archetype takes its
-    /// place in the order of queries.
+    /// place in the order of queries. Relations that lead to it are removed, or end their entities.
     ///
     /// ```
     #[doc = port!()]

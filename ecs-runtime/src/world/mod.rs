@@ -137,9 +137,7 @@ impl Core {
             strict: self.strict,
         });
         self.ticks += u64::from(is_tick && result.is_ok());
-        self.storage
-            .removal_logs()
-            .for_each(|log| log.trim(is_tick));
+        self.storage.trim_logs(is_tick);
         self.messages.trim(is_tick);
         result
     }

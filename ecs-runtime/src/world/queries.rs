@@ -2,9 +2,11 @@
 
 #![allow(unsafe_code)]
 
+use contracts_model::verify::verify_host_query;
+
 use super::World;
-use crate::declare::{Archetype, Entity, Manifest, Met, evidence};
-use crate::query::{Query, QueryData, QueryFilter, QuerySource, ReadOnly, View};
+use crate::declare::{Archetype, Declares, Entity, Indexed, Manifest, Met, evidence};
+use crate::query::{Lookup, Query, QueryData, QueryFilter, QuerySource, ReadOnly, View};
 use crate::storage::ChangeWindow;
 use crate::verify::{borrowed_twice, may_borrow_twice};
 
@@ -32,6 +34,14 @@ impl<M: Manifest> World<M> {
         let (table, row) = self.core.storage.locate(entity)?;
         // SAFETY: the row is live, and writing needs the world exclusively.
         Some(unsafe { View::new(table, row) })
+    }
+
+    /// Finds the entities that are an `A` by the value of their indexed component `T`. [`Lookup`]
+    /// has examples.
+    #[inline]
+    pub fn lookup<A: Archetype + Declares<T> + ?Sized, T: Indexed>(&self) -> Lookup<'_, A, T> {
+        evidence::leave!(inspected::<M, A, T>);
+        Lookup::new(&self.core.storage)
     }
 
     /// A query that reads the [data](QueryData) `D` of each entity that is an `A`. Its items live
@@ -104,6 +114,7 @@ impl<M: Manifest> World<M> {
         F: QueryFilter<A, Demands: Met>,
     {
         evidence::leave!(inspected::<M, A, (D, F)>);
+        const { verify_host_query(&Query::<A, D, F>::DESC) };
         if const { may_borrow_twice(&Query::<A, D, F>::DESC) }
             && let Some(component) = borrowed_twice(const { &Query::<A, D, F>::DESC })
         {

@@ -40,10 +40,10 @@ impl<A: Archetype + ?Sized> WorldSpawner<'_, A> {
     /// assert!(world.has::<Docked>(docked));
     /// ```
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn spawn<B, EachComponentGivenOnlyOnce>(&mut self, components: B) -> Entity<A>
+    pub fn spawn<B, EachComponentOnceAndOneStatePerGroup>(&mut self, components: B) -> Entity<A>
     where
         B: Bundle + Fits<A>,
-        A: Complete<B, A, EachComponentGivenOnlyOnce>,
+        A: Complete<B, A, EachComponentOnceAndOneStatePerGroup>,
     {
         moving!(components);
         Entity::new(self.0.spawn(Proof::new(), components))
@@ -58,17 +58,15 @@ impl<A: Archetype + ?Sized> WorldSpawner<'_, A> {
     /// assert_eq!(world.get::<Hull>(fleet[2]), Some(&Hull(3)));
     /// ```
     #[inline]
-    pub fn spawn_batch<B, EachComponentGivenOnlyOnce>(
+    pub fn spawn_batch<B, EachComponentOnceAndOneStatePerGroup>(
         &mut self,
         batch: impl IntoIterator<Item = B>,
     ) -> Spawned<'_, A>
     where
         B: Bundle + Fits<A>,
-        A: Complete<B, A, EachComponentGivenOnlyOnce>,
+        A: Complete<B, A, EachComponentOnceAndOneStatePerGroup>,
     {
-        let first = self.0.entities().len();
-        self.0.spawn_batch(Proof::new(), batch.into_iter());
-        Spawned::new(&self.0.entities()[first..])
+        Spawned::new(self.0.spawn_batch(Proof::new(), batch.into_iter()))
     }
 
     /// Turns an entity into an `A`. It keeps its id and each component that `A` declares, and
@@ -85,7 +83,8 @@ impl<A: Archetype + ?Sized> WorldSpawner<'_, A> {
     ///
     /// # Errors
     ///
-    /// If the handle is stale, or is erased and a required component is missing.
+    /// If the handle is stale, or is erased and a required component or a state is missing, or a
+    /// given relation is refused.
     pub fn convert<From, B, EachComponentGivenOnlyOnce>(
         &mut self,
         entity: Entity<From>,

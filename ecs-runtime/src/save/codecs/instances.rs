@@ -1,15 +1,15 @@
 //! The instances of a manifest's systems, and the channels that they read. A system has an instance
 //! for each time that it is listed.
 
-use std::any::TypeId;
 use std::collections::HashMap;
 
 use super::codec::Codec;
 use super::declare::{Catalog, MessageData, MessageStorage};
-use super::names::Names;
-use crate::declare::{Access, ComponentDesc, EntryDesc, ManifestDesc, MessageDesc, SystemDesc};
-use crate::save::channels::{ChannelCodec, RemovalCodec};
+use super::names::{Names, Naming};
+use crate::declare::{Access, AnyArchetype, EntryDesc, ManifestDesc, MessageDesc, SystemDesc};
+use crate::save::channels::{ChannelCodec, LogCodec};
 use crate::save::error::{Error, ErrorKind, Result};
+use crate::storage::Topic;
 
 /// A channel that systems read.
 pub(crate) struct ReadChannel {
@@ -56,31 +56,27 @@ pub(super) fn channels(
     instances: &[(String, &SystemDesc)],
     catalog: &Catalog,
 ) -> Result<Vec<ReadChannel>> {
-    let mut channels: Vec<((bool, TypeId), Option<ReadChannel>)> = Vec::new();
+    // Each with the access of its first reader. It is `None` if it is not stored.
+    let mut channels: Vec<(&Access, Option<ReadChannel>)> = Vec::new();
     for (name, system) in instances {
-        for param in system.params() {
-            let key = match param.access {
-                Access::Message {
-                    message,
-                    writes: false,
-                } => (false, message.ty.id),
-                Access::Removed(component) => (true, component.ty.id),
-                _ => continue,
-            };
-            let known = channels.iter().position(|channel| channel.0 == key);
+        for access in system.params().map(|param| &param.access) {
+            let known = channels
+                .iter()
+                .position(|(first, _)| read_one_channel(first, access));
             if known.is_none() {
-                let codec = match param.access {
-                    Access::Message { message, .. } => messages(message)?,
-                    Access::Removed(component) => removals(component, catalog),
-                    _ => None,
+                let codec = match (access, Topic::of(access)) {
+                    (
+                        Access::Message {
+                            message,
+                            writes: false,
+                        },
+                        _,
+                    ) => messages(message)?,
+                    (_, Some(topic)) => log(topic, catalog),
+                    _ => continue,
                 };
-                channels.push((
-                    key,
-                    codec.map(|codec| ReadChannel {
-                        codec,
-                        readers: Vec::new(),
-                    }),
-                ));
+                let readers = Vec::new();
+                channels.push((access, codec.map(|codec| ReadChannel { codec, readers })));
             }
             let at = known.unwrap_or(channels.len() - 1);
             if let Some(channel) = &mut channels[at].1 {
@@ -96,7 +92,7 @@ pub(super) fn channels(
     Names::check_distinct(
         "message",
         codecs
-            .filter(|codec| !codec.is_removals())
+            .filter(|codec| codec.topic().is_none())
             .map(|codec| codec.names()),
     )?;
     Ok(channels)
@@ -123,9 +119,29 @@ fn messages(message: &MessageDesc) -> Result<Option<Box<dyn ChannelCodec>>> {
     }
 }
 
-/// `None` if no archetype has the component, so that nothing can lose it.
-fn removals(component: &'static ComponentDesc, catalog: &Catalog) -> Option<Box<dyn ChannelCodec>> {
+/// `None` if the manifest has no such component or archetype, so that the log stays empty.
+fn log(topic: Topic, catalog: &Catalog) -> Option<Box<dyn ChannelCodec>> {
     let mut codec = Codec::plain();
-    codec.names = catalog.components.get(&component.ty.id)?.names().clone();
-    Some(Box::new(RemovalCodec { component, codec }))
+    codec.names = match topic {
+        Topic::Removed(component) => catalog.components.get(&component.ty.id)?.names().clone(),
+        Topic::Entered(Some(archetype)) | Topic::Left(Some(archetype)) => {
+            catalog.archetypes.get(&archetype.ty.id)?.clone()
+        }
+        Topic::Entered(None) | Topic::Left(None) => Names::of::<AnyArchetype>(Naming::PLAIN),
+    };
+    Some(Box::new(LogCodec { topic, codec }))
+}
+
+fn read_one_channel(first: &Access, second: &Access) -> bool {
+    let message = |access: &Access| match access {
+        Access::Message {
+            message,
+            writes: false,
+        } => Some(message.ty.id),
+        _ => None,
+    };
+    match Topic::of(first).zip(Topic::of(second)) {
+        Some((first, second)) => first.is(second),
+        None => message(first).is_some() && message(first) == message(second),
+    }
 }

@@ -9,7 +9,7 @@ use super::codec::{Codec, ComponentCodec, ResourceCodec, Source};
 use super::declare::{Catalog, Saving, StoredManifest};
 use super::instances::{self, ReadChannel};
 use super::names::Names;
-use crate::declare::{ArchetypeDesc, Component, Manifest, ManifestDesc};
+use crate::declare::{ArchetypeDesc, Component, ComponentDesc, Manifest, ManifestDesc};
 use crate::save::error::{Error, Result};
 use crate::save::frame::{ColumnLayout, Rows, TableLayout};
 
@@ -70,6 +70,11 @@ impl WorldCodecs {
     pub fn codec<T: Component>(&self) -> Option<&Codec<T>> {
         let codec: &dyn Any = &**self.components.get(&TypeId::of::<T>())?;
         codec.downcast_ref()
+    }
+
+    /// Some table must have the component.
+    pub fn names_of(&self, component: &ComponentDesc) -> &Names {
+        self.components[&component.ty.id].names()
     }
 
     /// The stored names of all that the archetype declares.

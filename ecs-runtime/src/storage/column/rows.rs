@@ -3,24 +3,13 @@
 use std::ptr;
 
 use super::Column;
-use crate::base::HeldPanic;
+use crate::base::{HeldPanic, RawEntity};
 use crate::storage::access::byte_of;
 use crate::storage::buffer::copy_value;
 use crate::storage::change::PendingDrop;
+use crate::storage::logs::Logs;
 
 impl Column {
-    /// The row must have a value.
-    #[inline]
-    unsafe fn value(&self, row: usize) -> *mut u8 {
-        if self.sparse {
-            // SAFETY: a row with a value has a place.
-            self.values
-                .at(unsafe { *self.place_of_row.start::<u32>().add(row) } as usize)
-        } else {
-            self.values.at(row)
-        }
-    }
-
     #[inline]
     unsafe fn set_bit(&self, row: usize, present: bool) {
         // SAFETY: an optional column has a bit for each row within capacity.
@@ -87,6 +76,35 @@ impl Column {
                 self.link(*self.row_of_place.start::<u32>().add(last) as usize, place);
             }
             self.values.at(last)
+        }
+    }
+
+    /// Gives a row that has no value the one at `value`, which the caller must not drop.
+    pub(in crate::storage) unsafe fn put(&self, row: usize, value: *const u8, now: u64) {
+        // SAFETY: the shared contract; the column is optional, and the value is of its type.
+        unsafe {
+            self.occupy(row, self.sparse);
+            ptr::copy_nonoverlapping(value, self.value(row), self.values.element_size());
+            if self.tracked {
+                self.set_stamps(row, now, now);
+            }
+        }
+    }
+
+    /// Takes the value out of the entity's row, in an optional column, and drops it.
+    pub(in crate::storage) unsafe fn discard(
+        &self,
+        row: usize,
+        entity: RawEntity,
+        logs: &mut Logs,
+        panic: &mut HeldPanic,
+    ) {
+        // SAFETY: the shared contract, and the row has a value.
+        let value = unsafe { self.vacate(row, self.sparse) };
+        logs.removed(self.component_index, entity);
+        if let Some(drop) = self.drop {
+            // SAFETY: no row owns the value any more.
+            panic.run(|| unsafe { drop(value) });
         }
     }
 

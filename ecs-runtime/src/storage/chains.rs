@@ -1,0 +1,149 @@
+//! The entities under each key of an index, as doubly linked lists of their slots.
+//!
+//! Slots never move, so nothing here changes when a row does. In a relation, the number of a chain
+//! is the slot of its target, which makes the chains a graph: each member is a child of that slot.
+
+use std::iter::successors;
+
+/// No slot has this index.
+const NONE: u32 = u32::MAX;
+
+pub(super) struct Chains {
+    /// By slot.
+    links: Vec<Link>,
+    /// By chain.
+    ends: Vec<Ends>,
+}
+
+#[derive(Clone, Copy)]
+struct Link {
+    chain: u32,
+    previous: u32,
+    next: u32,
+}
+
+#[derive(Clone, Copy)]
+struct Ends {
+    first: u32,
+    last: u32,
+}
+
+const UNLINKED: Link = Link {
+    chain: NONE,
+    previous: NONE,
+    next: NONE,
+};
+const NO_ENDS: Ends = Ends {
+    first: NONE,
+    last: NONE,
+};
+
+#[inline]
+fn some(index: u32) -> Option<u32> {
+    (index != NONE).then_some(index)
+}
+
+impl Chains {
+    pub const EMPTY: Self = Self {
+        links: Vec::new(),
+        ends: Vec::new(),
+    };
+
+    #[inline]
+    fn link(&self, slot: u32) -> Link {
+        self.links.get(slot as usize).copied().unwrap_or(UNLINKED)
+    }
+
+    #[inline]
+    pub fn chain_of(&self, slot: u32) -> Option<u32> {
+        some(self.link(slot).chain)
+    }
+
+    #[inline]
+    pub fn first(&self, chain: u32) -> Option<u32> {
+        some(self.ends.get(chain as usize)?.first)
+    }
+
+    /// `first`, and the slots after it in its chain.
+    #[inline]
+    pub fn from(&self, first: Option<u32>) -> impl Iterator<Item = u32> + Clone {
+        successors(first, |&slot| some(self.link(slot).next))
+    }
+
+    /// Every slot that is in a chain, chain by chain. The order of chains is that of their first
+    /// slots, so it does not depend on their numbers.
+    pub fn all(&self) -> impl Iterator<Item = u32> {
+        let links = (0..).zip(&self.links);
+        let firsts = links.filter(|(_, link)| link.chain != NONE && link.previous == NONE);
+        firsts.flat_map(|(first, _)| self.from(Some(first)))
+    }
+
+    /// Puts a slot that is in no chain at the end of one.
+    pub fn append(&mut self, slot: u32, chain: u32) {
+        self.links
+            .resize(self.links.len().max(slot as usize + 1), UNLINKED);
+        self.ends
+            .resize(self.ends.len().max(chain as usize + 1), NO_ENDS);
+        let ends = &mut self.ends[chain as usize];
+        let previous = std::mem::replace(&mut ends.last, slot);
+        match some(previous) {
+            Some(previous) => self.links[previous as usize].next = slot,
+            None => ends.first = slot,
+        }
+        self.links[slot as usize] = Link {
+            chain,
+            previous,
+            next: NONE,
+        };
+    }
+
+    /// Takes a slot out of its chain, if it is in one. Returns the chain if that is now empty.
+    pub fn remove(&mut self, slot: u32) -> Option<u32> {
+        let Link {
+            chain,
+            previous,
+            next,
+        } = self.link(slot);
+        let ends = &mut self.ends[some(chain)? as usize];
+        self.links[slot as usize] = UNLINKED;
+        match some(previous) {
+            Some(previous) => self.links[previous as usize].next = next,
+            None => ends.first = next,
+        }
+        match some(next) {
+            Some(next) => self.links[next as usize].previous = previous,
+            None => ends.last = previous,
+        }
+        (ends.first == NONE).then_some(chain)
+    }
+
+    /// In an acyclic relation: the slot's target, that one's target, and so on.
+    #[inline]
+    pub fn ancestors(&self, slot: Option<u32>) -> impl Iterator<Item = u32> + Clone {
+        successors(slot, |&slot| self.chain_of(slot)).skip(1)
+    }
+
+    /// In an acyclic relation: all that lead to `root`, depth first. It needs no stack, since each
+    /// slot knows its parent.
+    #[inline]
+    pub fn descendants(&self, root: Option<u32>) -> impl Iterator<Item = u32> + Clone {
+        let next = move |&slot: &u32| {
+            let below_root = successors(Some(slot), |&slot| self.chain_of(slot));
+            let mut below_root = below_root.take_while(|&slot| Some(slot) != root);
+            self.first(slot)
+                .or_else(|| below_root.find_map(|slot| some(self.link(slot).next)))
+        };
+        successors(root.and_then(|root| self.first(root)), next)
+    }
+
+    /// In an acyclic relation: whether `target` is `source` or one of its descendants.
+    ///
+    /// If it is, the way up from it is no longer than `source` has descendants. So a long chain costs
+    /// little to build from either end.
+    pub fn would_close_cycle(&self, source: u32, target: u32) -> bool {
+        let mut way_up = self
+            .ancestors(Some(target))
+            .zip(self.descendants(Some(source)));
+        source == target || way_up.any(|(ancestor, _)| ancestor == source)
+    }
+}

@@ -1,0 +1,118 @@
+//! What follows a change to a watched table: one that has an indexed component, can be the target
+//! of a relation, or is read by `Entered` or `Left`. Changes to other tables never come here.
+//!
+//! A relation can dangle while one of these functions runs. Each `Drop` that they call is kept from
+//! unwinding until none does, and cannot reach the world to see it.
+
+use super::change::Fate;
+use super::index::Orphan;
+use super::{Bundle, Storage};
+use crate::base::{HeldPanic, RawEntity};
+use crate::declare::{Entity, EntityError};
+
+impl Storage {
+    /// The first step of giving indexed components to a new entity, or to `holder`, which will be in
+    /// the table at that position. For a holder it fails if a relation is refused.
+    pub(super) fn prepare_keys(
+        &mut self,
+        bundle: &impl Bundle,
+        holder: Option<(RawEntity, usize)>,
+    ) -> Result<(), EntityError> {
+        let Self {
+            indexes,
+            tables,
+            slots,
+            ..
+        } = self;
+        let holder = holder.map(|(entity, position)| (entity, &tables[position]));
+        indexes.forget_prepared();
+        bundle.each_indexed(&mut |value| indexes.prepare(value, holder, (tables, slots)));
+        match holder.map(|_| indexes.check_prepared()) {
+            Some(Err(error)) => {
+                self.settle(HeldPanic::default());
+                Err(error)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Follows the spawn of an entity in the table at `position`.
+    pub(super) fn arrive(&mut self, entity: RawEntity, position: usize, has_prepared_keys: bool) {
+        self.logs
+            .moved(&[entity], None, Some(&self.tables[position]));
+        if has_prepared_keys {
+            self.indexes.link_prepared(entity);
+            self.settle(HeldPanic::default());
+        }
+    }
+
+    /// Removes the row of an entity that is despawned, or now has a row in the table `to`. Then
+    /// applies what that means for the relations that lead to it.
+    ///
+    /// # Safety
+    ///
+    /// The row must be the entity's. With `to`, `self.fates` must say which of its values have moved.
+    pub(super) unsafe fn depart(
+        &mut self,
+        entity: RawEntity,
+        from: (usize, usize),
+        to: Option<usize>,
+    ) {
+        let mut panic = HeldPanic::default();
+        // SAFETY: the caller's promise is the same.
+        unsafe { self.remove_watched_row(entity, from, to, &mut panic) };
+        self.settle(panic);
+    }
+
+    /// # Safety
+    ///
+    /// As for `depart`.
+    unsafe fn remove_watched_row(
+        &mut self,
+        entity: RawEntity,
+        (table, row): (usize, usize),
+        to: Option<usize>,
+        panic: &mut HeldPanic,
+    ) {
+        let (source, target) = (&self.tables[table], to.map(|to| &self.tables[to]));
+        let fate = |fates: &[Fate], column: usize| to.map_or(Fate::Lost, |_| fates[column]);
+        for (position, column) in source.columns().iter().enumerate() {
+            if column.is_indexed() && fate(&self.fates, position) == Fate::Lost {
+                self.indexes.unlink(column.component_index(), entity);
+            }
+        }
+        self.logs.moved(&[entity], Some(source), target);
+        self.indexes
+            .release_target(entity, source, target, &self.slots);
+        // SAFETY: the caller's promise is the same.
+        panic.run(|| unsafe { self.remove_row(entity, table, row, fate) });
+    }
+
+    /// Deals with each orphan in the order that they arose, drops unused keys, and then resumes the
+    /// first panic. An orphan that is despawned may make more, so a chain needs no recursion.
+    pub(super) fn settle(&mut self, mut panic: HeldPanic) {
+        while let Some(Orphan {
+            entity,
+            component_index,
+            cascade,
+        }) = self.indexes.next_orphan()
+        {
+            // Another of its relations may have ended it.
+            let Ok((table, row)) = self.position_of(<Entity>::new(entity)) else {
+                continue;
+            };
+            let column = self.tables[table].column_at(component_index);
+            // SAFETY: the storage is borrowed exclusively, and the entity is in that row.
+            unsafe {
+                if cascade || !column.is_removable() {
+                    self.slots.release(entity);
+                    self.remove_watched_row(entity, (table, row), None, &mut panic);
+                } else if column.presence().has(row) {
+                    column.discard(row, entity, &mut self.logs, &mut panic);
+                }
+            }
+        }
+        self.indexes.sweep(&mut panic);
+        panic.resume();
+    }
+}
