@@ -4,7 +4,7 @@
 
 use super::{Bundle, Moving, Storage, Table, stale};
 use crate::base::{HeldPanic, RawEntity};
-use crate::declare::{Archetype, Component, Entity, EntityError, evidence};
+use crate::declare::{Archetype, ArchetypeDesc, Component, Entity, EntityError, evidence};
 
 /// A value that no row owns any more.
 pub(super) struct PendingDrop {
@@ -62,29 +62,27 @@ impl Storage {
     ) -> Result<Option<Moving<'v, T>>, EntityError> {
         let (table, row) = self.locate(entity).ok_or_else(|| stale(entity.raw))?;
         let column = table.column::<T>();
-        // SAFETY: the storage is borrowed exclusively, the row is live, and the column is `T`'s
-        // wherever it is written: the absent one is not removable, and no row has it.
+        if !column.is_declared() {
+            return Err(undeclared::<T>(table));
+        }
+        // SAFETY: the storage is borrowed exclusively, the column is `T`'s and the row is live.
         unsafe {
-            let old = if column.is_removable() && !column.presence().has(row) {
-                column.occupy(row, T::__SPARSE);
-                value.move_to(column.values::<T>().at(row));
-                None
-            } else {
-                std::hint::cold_path();
-                if column.presence().has(row) {
-                    Some(value.replace(&mut *column.values::<T>().at(row)))
-                } else if column.is_declared() {
-                    self.change_state(entity.raw, T::__index().get(), value.release().cast());
-                    return Ok(None);
-                } else {
-                    return Err(undeclared::<T>(table));
-                }
-            };
+            if const { may_be_state::<A, T>() } && column.is_state() && !column.presence().has(row)
+            {
+                self.change_state(entity.raw, T::__index().get(), value.release().cast());
+                return Ok(None);
+            }
             if T::__TRACKED {
                 column.set_stamps(row, self.now, self.now);
             }
-            Ok(old)
+            if !column.is_optional() || column.presence().has(row) {
+                std::hint::cold_path();
+                return Ok(Some(value.replace(&mut *column.values::<T>().at(row))));
+            }
+            column.occupy(row, T::__SPARSE);
+            value.move_to(column.values::<T>().at(row));
         }
+        Ok(None)
     }
 
     /// Gives a live entity a state that it lacks, and drops the one of that group that it had.
@@ -117,7 +115,7 @@ impl Storage {
     ) -> Result<Option<Moving<'_, T>>, EntityError> {
         let (table, row) = self.locate(entity).ok_or_else(|| stale(entity.raw))?;
         let column = table.column::<T>();
-        if !column.is_removable() {
+        if !column.is_optional() || const { may_be_state::<A, T>() } && column.is_state() {
             return Err(not_removable::<T>(table));
         }
         // SAFETY: the storage is borrowed exclusively, the column is `T`'s and optional, and the
@@ -220,6 +218,18 @@ pub(super) enum Fate {
     Moved,
     Replaced,
     Lost,
+}
+
+/// False where `A` declares `T` in another way, which then holds in each table that extends `A`:
+/// `World::new` refuses any other. It keeps states out of the code for other components.
+const fn may_be_state<A: Archetype + ?Sized, T: Component>() -> bool {
+    match A::__DESC {
+        Some(ArchetypeDesc { flat, .. }) => {
+            let key = T::__TYPE.key;
+            !flat.declares(key) || flat.group_of(key).is_some()
+        }
+        None => true,
+    }
 }
 
 #[cold]

@@ -21,8 +21,6 @@ pub struct Column {
     declared: Coverage,
     /// Required, not sparse, untracked and without drop glue: removing a row is a copy.
     plain: bool,
-    /// Optional, and no state.
-    removable: bool,
     indexed: bool,
     tracked: bool,
     sparse: bool,
@@ -57,7 +55,6 @@ impl Column {
         column.tracked = tracked;
         column.sparse = sparse;
         column.component_index = data.assign_index();
-        column.removable = !required && member.one_of.is_empty();
         column.indexed = data.indexed.is_some();
         column.member = Some(member);
         column
@@ -68,7 +65,6 @@ impl Column {
             values: Buffer::new(value.layout),
             declared: Coverage::None,
             plain: false,
-            removable: false,
             indexed: false,
             tracked: false,
             sparse: false,
@@ -107,10 +103,14 @@ impl Column {
     }
 
     #[inline]
-    pub(super) fn is_removable(&self) -> bool {
-        // SAFETY: `new` sets the two so. It spares the caller's later tests.
-        unsafe { std::hint::assert_unchecked(!self.removable || self.declared == Coverage::Some) };
-        self.removable
+    pub(super) fn is_optional(&self) -> bool {
+        self.declared == Coverage::Some
+    }
+
+    /// A state is an optional too.
+    #[inline]
+    pub(super) fn is_state(&self) -> bool {
+        !self.next_state.get().is_null()
     }
 
     #[inline]
@@ -136,8 +136,7 @@ impl Column {
     /// True of one state in each group.
     #[inline]
     pub(super) fn closes_ring(&self) -> bool {
-        let next = self.next_state.get();
-        !next.is_null() && next <= self
+        self.is_state() && self.next_state.get() <= self
     }
 
     pub(super) fn is_plain(&self) -> bool {

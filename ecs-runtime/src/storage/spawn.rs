@@ -127,8 +127,8 @@ impl<A: Archetype + ?Sized> TableMut<'_, A> {
         // this table's row.
         unsafe {
             if const { Proof::<A, B>::IS_ALL } && row < table.open_rows() && B::is_simple(table) {
-                let entity = identify(slots, row);
-                bundle.into_row(B::simple_target(table), row, now);
+                let (target, entity) = (B::simple_target(table), identify(slots, row));
+                bundle.into_row(target, row, now);
                 table.push(row, entity);
                 entity
             } else if const { size_of::<B>() <= SMALL_BYTES } {

@@ -104,7 +104,7 @@ impl Storage {
             let column = self.tables[table].column_at(component_index);
             // SAFETY: the storage is borrowed exclusively, and the entity is in that row.
             unsafe {
-                if cascade || !column.is_removable() {
+                if cascade || column.is_required() || column.is_state() {
                     self.slots.release(entity);
                     self.remove_watched_row(entity, (table, row), None, &mut panic);
                 } else if column.presence().has(row) {
