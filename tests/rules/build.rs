@@ -77,11 +77,11 @@ fn module(seed: u64) -> String {
     let (steps, systems) = (steps.join(", "), systems.join(", "));
     let spawns = list(scenario.entities().into_iter().map(|(archetype, has)| {
         let whole = scenario.whole(archetype);
-        let required = list(elements(whole.required).map(|it| format!("C{it}::default()")));
+        let plain = list(elements(has & !whole.optional).map(|it| format!("C{it}::default()")));
         let optional = elements(whole.optional);
         let optional =
             list(optional.map(|it| format!("{}.then(C{it}::default)", has >> it & 1 == 1)));
-        format!("world.spawner::<dyn A{archetype}>().spawn(({required}{optional})).id()")
+        format!("world.spawner::<dyn A{archetype}>().spawn(({plain}{optional})).id()")
     }));
     source
         + &format!(
@@ -179,11 +179,12 @@ fn archetypes(scenario: &Scenario) -> String {
             .map(|it| format!("A{it} + "))
             .collect();
         source += &format!("#[archetype({kind})] trait A{index}: {parents} {{\n");
-        for component in elements(archetype.required) {
-            source += &format!("fn c{component}(&self) -> &C{component};\n");
-        }
-        for component in elements(archetype.optional) {
-            source += &format!("fn c{component}(&self) -> Option<&C{component}>;\n");
+        for (component, group) in archetype.members() {
+            source.extend(group.map(|group| format!("#[one_of({group})] ")));
+            source += &match archetype.required >> component & 1 == 1 {
+                true => format!("fn c{component}(&self) -> &C{component};\n"),
+                false => format!("fn c{component}(&self) -> Option<&C{component}>;\n"),
+            };
         }
         source += "}\n";
     }
@@ -216,5 +217,6 @@ fn arguments(query: &Query) -> String {
         .map_or("AnyArchetype".into(), |it| format!("dyn A{it}"));
     let view = if query.view { "View" } else { "" };
     let exact = if query.exact { "Exact," } else { "" };
-    format!("{binding}, (Entity, {data}{view}), ({filter}{ors}{exact})")
+    let except = list(elements(query.except).map(|it| format!("Except<dyn A{it}>")));
+    format!("{binding}, (Entity, {data}{view}), ({filter}{ors}{except}{exact})")
 }

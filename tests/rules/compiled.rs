@@ -7,8 +7,8 @@
 use std::marker::PhantomData;
 
 use ecs_runtime::__private::{AsStep, EntryDesc, ManifestDesc, StepDesc};
-use ecs_runtime::Manifest;
 use ecs_runtime::prelude::*;
+use ecs_runtime::{Except, Manifest};
 
 use crate::descriptors::{closed_world, verify};
 use crate::oracle::{CONFLICT, Lints, MISSING};
@@ -100,6 +100,19 @@ fn expected_visits(scenario: &Scenario, query: usize, ids: &[u64]) -> Ids {
     let matching =
         entities.filter(|&(entity, _)| scenario.matches(&scenario.queries[query], entity));
     matching.map(|(_, &id)| id).collect()
+}
+
+#[test]
+fn the_scenarios_have_inherited_groups_several_groups_and_except() {
+    let (mut inherited, mut several, mut except) = (false, false, false);
+    for (scenario, _) in scenarios() {
+        for &archetype in &scenario.registered {
+            inherited |= scenario.archetypes[archetype].first_group > 0;
+            several |= scenario.groups(archetype).len() > 1;
+        }
+        except |= scenario.queries.iter().any(|query| query.except != 0);
+    }
+    assert_eq!([inherited, several, except], [true; 3]);
 }
 
 #[test]

@@ -160,7 +160,8 @@ fn archetype(
     earlier: &[&'static ArchetypeDesc],
 ) -> &'static ArchetypeDesc {
     let model = declared(<dyn ui_tests::Ship>::__DESC);
-    let members = elements(own.required | own.optional).map(|component| MemberDesc {
+    let members = own.members().map(|(component, group)| MemberDesc {
+        one_of: group.unwrap_or_default().leak(),
         component: DESCRIPTORS[component],
         required: own.required >> component & 1 == 1,
         ..model.members[0]
@@ -193,10 +194,12 @@ fn query(query: &scenario::Query, archetypes: &[&'static ArchetypeDesc]) -> Quer
         .ors
         .iter()
         .map(|or| Terms::Or(leak(or.iter().map(one))));
+    let except = elements(query.except).map(|it| Terms::Except(archetypes[it]));
+    let filter = ors.chain(except).chain(query.exact.then_some(Terms::Exact));
     QueryDesc {
         binding: query.binding.map(|binding| archetypes[binding]),
         data: Terms::All(leak(data.chain(query.view.then_some(Terms::View)))),
-        filter: Terms::All(leak(ors.chain(query.exact.then_some(Terms::Exact)))),
+        filter: Terms::All(leak(filter)),
         role: Default::default(),
     }
 }

@@ -129,10 +129,10 @@ impl Model {
 }
 
 fn archetype(own: &scenario::Archetype) -> Archetype {
-    let member = |component| Member {
+    let member = |(component, one_of)| Member {
         component,
         required: own.required >> component & 1 == 1,
-        one_of: None,
+        one_of,
         accessor: String::new(),
         span: Span::default(),
         waivers: Vec::new(),
@@ -141,7 +141,7 @@ fn archetype(own: &scenario::Archetype) -> Archetype {
         item: Item::default(),
         is_abstract: own.is_abstract,
         parents: elements(own.parents).collect(),
-        members: elements(own.required | own.optional).map(member).collect(),
+        members: own.members().map(member).collect(),
         waivers: Vec::new(),
     }
 }
@@ -160,6 +160,7 @@ fn query(query: &scenario::Query) -> Query {
         exact: query.exact,
         view: query.view,
         terms: terms.collect(),
-        ..Query::default()
+        except: elements(query.except).collect(),
+        role: Role::Rows,
     }
 }

@@ -18,12 +18,18 @@ pub type Lints = BTreeSet<&'static str>;
 pub type Entity = (usize, Set);
 
 impl Scenario {
-    /// Each registered archetype with every combination of its optionals.
+    /// Each registered archetype with every combination of its optionals, and one state of each group.
     pub fn entities(&self) -> Vec<Entity> {
         let mut entities = Vec::new();
         for &archetype in &self.registered {
             let whole = self.whole(archetype);
-            let subsets = (0..=whole.optional).filter(|set| set & !whole.optional == 0);
+            let (groups, free) = (
+                self.groups(archetype),
+                whole.optional | self.states(archetype),
+            );
+            let subsets = (0..=free)
+                .filter(|set| set & !free == 0)
+                .filter(|set| groups.iter().all(|group| (set & group).count_ones() == 1));
             entities.extend(subsets.map(|set| (archetype, whole.required | set)));
         }
         entities
@@ -36,6 +42,7 @@ impl Scenario {
         };
         self.is_under(archetype, query.binding)
             && (!query.exact || query.binding == Some(archetype))
+            && self.whole(archetype).parents & query.except == 0
             && query.terms.iter().all(passes)
             && query.ors.iter().all(|or| or.iter().any(passes))
     }

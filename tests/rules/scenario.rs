@@ -6,7 +6,7 @@ use crate::step::{Field, Step, VALUES, random_steps};
 
 pub const COMPONENTS: usize = 5;
 /// The seeds of the scenarios that are also compiled.
-pub const COMPILED: std::ops::Range<u64> = 0..5;
+pub const COMPILED: std::ops::Range<u64> = 0..6;
 
 /// A set of components or of archetypes, a bit each.
 pub type Set = u32;
@@ -44,6 +44,22 @@ pub struct Archetype {
     pub parents: Set,
     pub required: Set,
     pub optional: Set,
+    /// The states of each group. An empty one is no group.
+    pub groups: [Set; 2],
+    /// The number in the name of its first group. Two parents may use the same name.
+    pub first_group: usize,
+}
+
+impl Archetype {
+    /// Each component that it declares, with the name of its group if it is a state.
+    pub fn members(self) -> impl Iterator<Item = (usize, Option<String>)> {
+        let all = self.required | self.optional | self.groups[0] | self.groups[1];
+        elements(all).map(move |component| {
+            let group = self.groups.iter().position(|it| it >> component & 1 == 1);
+            let name = group.map(|group| format!("g{}", self.first_group + group));
+            (component, name)
+        })
+    }
 }
 
 #[derive(Debug)]
@@ -51,6 +67,7 @@ pub struct Query {
     pub binding: Option<usize>,
     pub exact: bool,
     pub view: bool,
+    pub except: Set,
     pub terms: Vec<Term>,
     pub ors: Vec<Vec<Term>>,
 }
@@ -63,6 +80,8 @@ impl Query {
 
 #[derive(Debug)]
 pub struct Scenario {
+    /// Half of all scenarios have states and `Except`, and more `Or`s.
+    has_states: bool,
     /// Parents come before their heirs.
     pub archetypes: Vec<Archetype>,
     /// In the manifest's order.
@@ -78,6 +97,7 @@ impl Scenario {
     pub fn new(seed: u64) -> Self {
         let rng = &mut Rng::with_seed(seed);
         let mut scenario = Self {
+            has_states: seed % 2 == 1,
             archetypes: Vec::new(),
             registered: Vec::new(),
             queries: Vec::new(),
@@ -97,7 +117,8 @@ impl Scenario {
         scenario
     }
 
-    /// The archetype with what it inherits. `parents` has all its ancestors, and itself.
+    /// The archetype with what it inherits. `parents` has all its ancestors, and itself. For
+    /// its groups, see [`Self::groups`].
     pub fn whole(&self, index: usize) -> Archetype {
         let mut whole = self.archetypes[index];
         for parent in elements(whole.parents).map(|parent| self.whole(parent)) {
@@ -111,7 +132,18 @@ impl Scenario {
 
     pub fn declared(&self, archetype: usize) -> Set {
         let whole = self.whole(archetype);
-        whole.required | whole.optional
+        whole.required | whole.optional | self.states(archetype)
+    }
+
+    /// The archetype's groups, inherited ones too.
+    pub fn groups(&self, archetype: usize) -> Vec<Set> {
+        let lineage = elements(self.whole(archetype).parents);
+        let groups = lineage.flat_map(|each| self.archetypes[each].groups);
+        groups.filter(|&group| group != 0).collect()
+    }
+
+    pub fn states(&self, archetype: usize) -> Set {
+        self.groups(archetype).iter().fold(0, |all, it| all | it)
     }
 
     /// Each query with the next.
@@ -128,9 +160,16 @@ impl Scenario {
                 required: some(COMPONENTS),
                 optional: some(COMPONENTS) | some(COMPONENTS),
                 is_abstract: rng.u8(..4) == 0,
+                groups: [0; 2],
+                first_group: 0,
             });
+            if self.has_states {
+                self.add_groups(rng, index);
+            }
             let whole = self.whole(index);
-            if whole.required & whole.optional == 0 {
+            let ways = [vec![whole.required, whole.optional], self.groups(index)].concat();
+            let declarations: u32 = ways.iter().map(|set| set.count_ones()).sum();
+            if declarations == self.declared(index).count_ones() {
                 if !whole.is_abstract && rng.u8(..8) != 0 {
                     self.registered.push(index);
                 }
@@ -138,6 +177,27 @@ impl Scenario {
             }
             self.archetypes.pop();
         }
+    }
+
+    /// Makes up to two groups of components that the archetype does not inherit.
+    fn add_groups(&mut self, rng: &mut Rng, index: usize) {
+        let parents = elements(self.archetypes[index].parents);
+        let inherited = parents.fold(0, |all, parent| all | self.declared(parent));
+        let mut free: Vec<_> = (0..COMPONENTS)
+            .filter(|it| inherited >> it & 1 == 0)
+            .collect();
+        rng.shuffle(&mut free);
+        self.archetypes[index].first_group = self.groups(index).len();
+        for group in &mut self.archetypes[index].groups {
+            let size = rng.usize(2..=3);
+            if size > free.len() || rng.u8(..4) == 0 {
+                break;
+            }
+            *group = free.drain(..size).map(|it| 1 << it).sum();
+        }
+        let states = self.states(index);
+        self.archetypes[index].required &= !states;
+        self.archetypes[index].optional &= !states;
     }
 
     fn query(&self, rng: &mut Rng) -> Query {
@@ -159,14 +219,22 @@ impl Scenario {
                 .map(|_| term(rng, &[With, Added, Changed]))
                 .collect()
         };
-        Query {
+        let mut query = Query {
             binding,
+            except: 0,
             exact: binding.is_some() && rng.u8(..8) == 0,
             view: rng.u8(..8) == 0,
             terms: (0..rng.usize(..=4)).map(|_| term(rng, &kinds)).collect(),
             ors: (0..rng.usize(..7).saturating_sub(4))
                 .map(|_| or(rng))
                 .collect(),
+        };
+        if self.has_states {
+            query.ors.extend((0..rng.usize(..3)).map(|_| or(rng)));
+            for _ in 0..rng.usize(..8).saturating_sub(5) {
+                query.except |= 1 << rng.usize(..self.archetypes.len());
+            }
         }
+        query
     }
 }
