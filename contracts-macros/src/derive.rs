@@ -50,7 +50,12 @@ impl Options {
                     (Kind::Component, Some("tracked")) => options.tracked = true,
                     (Kind::Component, Some("sparse")) => options.sparse = true,
                     (Kind::Component, Some("indexed" | "relation")) => {
-                        options.indexed = Some(Indexed::parse(&option, options.indexed.as_ref())?);
+                        Indexed::parse(&option, &mut options.indexed)?;
+                    }
+                    (Kind::Component, Some(flag @ ("cascade" | "acyclic"))) => {
+                        return Err(option.error(format!(
+                            "`{flag}` is an option of a relation: write `relation({flag})`"
+                        )));
                     }
                     (_, Some("crate")) => options.runtime = Some(option.value()?.parse()?),
                     _ => {

@@ -22,34 +22,38 @@ struct Relation {
 }
 
 impl Indexed {
-    /// `earlier` is what another option of the same component has given.
-    pub fn parse(option: &ParseNestedMeta<'_>, earlier: Option<&Self>) -> syn::Result<Self> {
-        if earlier.is_some() {
+    /// Reads the option into `indexed`, which may hold an earlier one. After an error it holds what
+    /// was most likely meant, so that no second error follows.
+    pub fn parse(option: &ParseNestedMeta<'_>, indexed: &mut Option<Self>) -> syn::Result<()> {
+        let is_repeated = indexed.is_some();
+        let Self { relation, .. } = indexed.get_or_insert_with(|| Self {
+            option: option.path.clone(),
+            relation: None,
+        });
+        if option.path.is_ident("relation") {
+            relation.get_or_insert_default();
+        }
+        if is_repeated {
             return Err(option.error(
                 "give one of `indexed` and `relation`, once: a relation is indexed by its handle",
             ));
         }
-        let mut relation = option.path.is_ident("relation").then(Relation::default);
-        if let Some(relation) = &mut relation
-            && option.input.peek(syn::token::Paren)
-        {
-            option.parse_nested_meta(|inner| {
-                let flag = match inner.path.get_ident().map(ToString::to_string).as_deref() {
-                    Some("cascade") => &mut relation.cascade,
-                    Some("acyclic") => &mut relation.acyclic,
-                    _ => {
-                        return Err(inner.error(
-                            "unknown option of a relation: expected `cascade` or `acyclic`",
-                        ));
-                    }
-                };
-                *flag = true;
-                Ok(())
-            })?;
+        if option.input.is_empty() || option.input.peek(syn::Token![,]) {
+            return Ok(());
         }
-        Ok(Self {
-            option: option.path.clone(),
-            relation,
+        let Some(relation) = relation else {
+            return Err(option.error("`indexed` takes no options: write `#[component(indexed)]`"));
+        };
+        option.parse_nested_meta(|inner| {
+            match inner.path.get_ident().map(ToString::to_string).as_deref() {
+                Some("cascade") => relation.cascade = true,
+                Some("acyclic") => relation.acyclic = true,
+                _ => {
+                    return Err(inner
+                        .error("unknown option of a relation: expected `cascade` or `acyclic`"));
+                }
+            }
+            Ok(())
         })
     }
 

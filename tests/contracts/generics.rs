@@ -24,7 +24,7 @@ trait Mage {
 }
 
 #[track_caller]
-fn assert_refused(manifest: impl Manifest, words: &[&str]) {
+pub fn assert_refused(manifest: impl Manifest, words: &[&str]) {
     let error = World::try_new(manifest).unwrap_err().to_string();
     assert!(words.iter().all(|words| error.contains(words)), "{error}");
 }

@@ -2,9 +2,12 @@
 
 mod conditions;
 mod fragments;
+mod generic_keys;
+mod generic_states;
 mod generics;
 mod identity;
 mod inheritance;
 mod members;
 mod spelling;
+mod states;
 mod waivers;

@@ -114,3 +114,42 @@ fn on_a_member_and_a_message() {
         ("unread_message", "so it does this")
     );
 }
+
+#[test]
+fn of_a_relations_target_on_the_member_the_archetype_or_the_manifest() {
+    #[derive(Component)]
+    #[component(relation)]
+    struct Tows(Entity<dyn Wreck>);
+
+    #[archetype]
+    trait Tug {
+        #[contract(allow(unregistered_archetype, reason = "not yet"))]
+        fn tows(&self) -> Option<&Tows>;
+    }
+
+    /// The first declaration's waiver holds for an heir that repeats the member.
+    #[archetype]
+    trait OceanTug: Tug {
+        fn hauls(&self) -> Option<&Tows>;
+    }
+
+    #[archetype]
+    #[contract(allow(unregistered_archetype, reason = "not yet"))]
+    trait Barge {
+        fn tows(&self) -> Option<&Tows>;
+    }
+
+    #[archetype]
+    trait Ferry {
+        fn tows(&self) -> Option<&Tows>;
+    }
+
+    #[manifest(archetypes(Ship, Tug, OceanTug, Barge))]
+    struct Harbour;
+
+    #[manifest(archetypes(Ship, Ferry))]
+    #[contract(allow(unregistered_archetype, reason = "not yet"))]
+    struct Strait;
+
+    assert_eq!((tick!(Harbour), tick!(Strait)), (0, 0));
+}

@@ -80,7 +80,8 @@ pub(super) fn archetype(
         );
         return None;
     }
-    states::check(&mut members, errors);
+    states::refuse_on_trait(&mut item.attrs, errors);
+    states::check(&mut members, !item.supertraits.is_empty(), errors);
     Some(Archetype {
         is_abstract,
         waivers: Waivers::take(&mut item.attrs, false, errors),

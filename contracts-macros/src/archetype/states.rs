@@ -10,12 +10,12 @@ use crate::errors::Errors;
 /// Takes the attribute off a method, and returns the group's name.
 pub(super) fn take_group(attributes: &mut Vec<Attribute>, errors: &mut Errors) -> Option<Ident> {
     let mut group = None;
-    for attribute in attributes.extract_if(.., |attribute| attribute.path().is_ident("one_of")) {
+    for attribute in attributes.extract_if(.., is_one_of) {
         match attribute.parse_args_with(Ident::parse_any) {
             Ok(_) if group.is_some() => {
                 errors.at(attribute, "a state belongs to one group: remove this")
             }
-            Ok(name) => group = Some(name),
+            Ok(name) => group = Some(name.unraw()),
             Err(_) => errors.at(
                 attribute,
                 "expected `#[one_of(name)]`, with one name for all the states of a group",
@@ -25,10 +25,22 @@ pub(super) fn take_group(attributes: &mut Vec<Attribute>, errors: &mut Errors) -
     group
 }
 
+/// Takes the attribute off the trait itself, where it means nothing.
+pub(super) fn refuse_on_trait(attributes: &mut Vec<Attribute>, errors: &mut Errors) {
+    for attribute in attributes.extract_if(.., is_one_of) {
+        errors.at(
+            attribute,
+            "`#[one_of(name)]` goes on each member that is a state, with one name for the group",
+        );
+    }
+}
+
+fn is_one_of(attribute: &mut Attribute) -> bool {
+    attribute.path().is_ident("one_of")
+}
+
 /// Reports the members that cannot be states, and makes plain members of them.
-pub(super) fn check(members: &mut [Member], errors: &mut Errors) {
-    // After an error, a group may only seem to be too small.
-    let had_errors = !errors.is_empty();
+pub(super) fn check(members: &mut [Member], has_parents: bool, errors: &mut Errors) {
     for group in groups(members) {
         let is_alone = group.len() == 1;
         for position in group {
@@ -43,8 +55,13 @@ pub(super) fn check(members: &mut [Member], errors: &mut Errors) {
             };
             if *required {
                 errors.at(&name, format!("the state `{accessor}` must return an `Option`: an entity has only one state of `{name}` at a time"));
-            } else if !had_errors {
-                errors.at(&name, format!("`{accessor}` is the only state of `{name}`: give another member of this trait `#[one_of({name})]`, or make this one required"));
+            } else if errors.is_empty() {
+                // After an error a group may only seem too small, as when its name is misspelt.
+                let fix = match has_parents {
+                    true => "an heir cannot add to an inherited group, so declare all its states in one trait".to_owned(),
+                    false => format!("give another member `#[one_of({name})]`, or remove the attribute"),
+                };
+                errors.at(&name, format!("`{accessor}` is the only state of `{name}` in this trait, and a group needs two: {fix}"));
             }
         }
     }

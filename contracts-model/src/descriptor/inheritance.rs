@@ -51,6 +51,13 @@ impl<'a> Inheritance<'a> {
             whole.has_states |= parent.flat.has_states;
             whole.has_relations |= parent.flat.has_relations;
         });
+        // This comes first and alone: a group that is repeated also has each of its states twice.
+        each!(member in own => if !member.one_of.is_empty()
+            && let Some(ancestor) = declarer_of_group(parents, member.one_of)
+        {
+            words::group_extended(text.begin(), ty.name, ancestor, member.one_of);
+            text.fail_unless_empty();
+        });
         each!(member, later in own => {
             let (component, kind) = (member.component.ty.key, member.kind(ty.key));
             whole.has_relations |= matches!(member.component.indexing, Indexing::Relation(_));
@@ -141,17 +148,10 @@ impl<'a> Inheritance<'a> {
         if matches!(state.component.indexing, Indexing::Relation(relation) if !relation.cascade) {
             words::relation_as_state(text.begin(), ty.name, group);
         }
-        let mut is_last = true;
-        each!(other in later => if same(other.one_of, group) {
-            is_last = false;
-            if other.component.ty.is_surely(ty) {
-                let way = state.way(self.ty.name);
-                words::declared_two_ways(text.begin(), self.ty.name, ty.name, [way; 2]);
-            }
+        each!(other in later => if same(other.one_of, group) && other.component.ty.is_surely(ty) {
+            let way = state.way(self.ty.name);
+            words::declared_two_ways(text.begin(), self.ty.name, ty.name, [way; 2]);
         });
-        if is_last && let Some(ancestor) = declarer_of_group(self.parents, group) {
-            words::group_extended(text.begin(), self.ty.name, ancestor, group);
-        }
     }
 }
 
@@ -218,13 +218,14 @@ impl<'a> ArchetypeDesc<'a> {
         self.declarer().find(member.component, member.kind)
     }
 
-    /// A member of its own, or else of an ancestor, that declares the component.
+    /// The first member that declares the component. Ancestors come first, as in
+    /// [`Program::members`](crate::program::Program::members), so both go by the same waivers.
     pub(crate) const fn member(&self, component: Key) -> Option<&'a MemberDesc<'a>> {
-        each!(member in self.members => if member.component.ty.key == component {
-            return Some(member);
-        });
         each!(parent in self.parents => if parent.flat.declares(component) {
             return parent.member(component);
+        });
+        each!(member in self.members => if member.component.ty.key == component {
+            return Some(member);
         });
         None
     }

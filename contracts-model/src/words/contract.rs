@@ -22,7 +22,7 @@ pub(crate) const fn declared_two_ways(
 ) {
     say!(text, "`{}` has `{}` ", archetype, component);
     // The state, or else the required one, is named first.
-    let is_in_order = second.one_of.is_empty() && (!first.one_of.is_empty() || first.required);
+    let is_in_order = !first.one_of.is_empty() || (second.one_of.is_empty() && first.required);
     let [first, second] = if is_in_order {
         [first, second]
     } else {
@@ -68,7 +68,7 @@ pub(crate) const fn declared_two_ways(
     }
     say!(
         text,
-        " (in `{}`){}declare it once: a group is inherited whole",
+        " (in `{}`){}remove one of the two: a state is declared once, and heirs inherit it",
         second.owner,
         HELP
     );
@@ -77,14 +77,14 @@ pub(crate) const fn declared_two_ways(
 pub(crate) const fn group_extended(text: &mut Text, archetype: &str, ancestor: &str, group: &str) {
     say!(
         text,
-        "`{}` inherits the group `{}` from `{}`, and cannot add to it",
+        "`{}` inherits the group `{}` from `{}`, and cannot declare it again",
         archetype,
         group,
         ancestor
     );
     say!(
         text,
-        "{}move these states to `{}`, or give their group another name",
+        "{}declare all its states in `{}` only, or give this group another name",
         HELP,
         ancestor
     );
@@ -161,7 +161,10 @@ pub(crate) const fn no_state_given<'a>(
         say!(text, "{}`{}`", joint, declared.component.ty.name);
         joint = " or ";
     });
-    say!(text, " to the components given to `convert`");
+    say!(
+        text,
+        " to the components given to `convert`, as a plain value"
+    );
 }
 
 pub(crate) const fn host_writes_indexed(text: &mut Text, component: &str) {

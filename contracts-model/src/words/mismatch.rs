@@ -119,7 +119,7 @@ pub(super) const fn remedy(
         Some((_, Mismatch::Excepted { n })) => {
             say!(
                 text,
-                "remove `Except<dyn {}>`, or list an archetype that it leaves in",
+                "remove `Except<dyn {}>`, or bind the query to an archetype that it leaves in",
                 excepted(query, n)
             );
         }
@@ -143,7 +143,13 @@ pub(super) const fn remedy(
                 name(query, term)
             );
         }
-        Some((_, Mismatch::NoAlternative { .. } | Mismatch::NoStateForOr { .. })) => {
+        Some((_, Mismatch::NoStateForOr { .. })) => {
+            say!(
+                text,
+                "an entity has one state of a group at a time: remove the `Or`, or move the other states into it"
+            );
+        }
+        Some((_, Mismatch::NoAlternative { .. })) => {
             say!(
                 text,
                 "give the `Or` a member that the query does not exclude"

@@ -66,17 +66,30 @@ pub unsafe trait ProvidesState<States, List, A: ?Sized, Index> {}
 
 #[diagnostic::do_not_recommend]
 // SAFETY: the path leads through the list, and then through tuples, to a plain state.
-unsafe impl<B: HoldsExactlyOneOf<List, I>, States, List, A: ?Sized, I: Sure>
-    ProvidesState<States, List, A, I> for B
+unsafe impl<
+    B: HoldsExactlyOneOf<List, GiveOnlyOneStateOfTheGroup>,
+    States,
+    List,
+    A: ?Sized,
+    GiveOnlyOneStateOfTheGroup: Sure,
+> ProvidesState<States, List, A, GiveOnlyOneStateOfTheGroup> for B
 {
 }
 
-/// The bundle holds one of a list of components. With two, rustc cannot infer the path.
+/// The bundle holds one of a list of components. With two, rustc cannot infer the path, and its
+/// error shows the name of that parameter.
 pub trait HoldsExactlyOneOf<List, Index> {}
 
-impl<B: HoldsOne<First, I>, First, Rest, I> HoldsExactlyOneOf<(First, Rest), At<0, I>> for B {}
-impl<B: HoldsExactlyOneOf<Rest, I>, First, Rest, I> HoldsExactlyOneOf<(First, Rest), At<1, I>>
-    for B
+impl<B: HoldsOne<First, GiveOnlyOneStateOfTheGroup>, First, Rest, GiveOnlyOneStateOfTheGroup>
+    HoldsExactlyOneOf<(First, Rest), At<0, GiveOnlyOneStateOfTheGroup>> for B
+{
+}
+impl<
+    B: HoldsExactlyOneOf<Rest, GiveOnlyOneStateOfTheGroup>,
+    First,
+    Rest,
+    GiveOnlyOneStateOfTheGroup,
+> HoldsExactlyOneOf<(First, Rest), At<1, GiveOnlyOneStateOfTheGroup>> for B
 {
 }
 

@@ -117,8 +117,8 @@ impl<T: Clone + Eq + Hash + Send + Sync + 'static> KeyValue for T {
 
 /// The type of a relation's field.
 #[diagnostic::on_unimplemented(
-    message = "the field of a relation must be a handle, and `{Self}` is none",
-    label = "not an `Entity`",
+    message = "the field of a relation must be a handle, and not `{Self}`",
+    label = "not the `Entity` of an archetype",
     note = "write `Entity<dyn Archetype>`, or `Entity` for any; for a relation that may be absent, make the member of the archetype an `Option`"
 )]
 pub trait RelationField: 'static {

@@ -4,8 +4,11 @@ use std::fs;
 
 use crate::package;
 
-/// The folder of the mistakes that only `cargo build` catches.
-pub const BUILD_ONLY: &str = "build_only";
+/// The folders of the mistakes that only `cargo build` catches.
+pub const BUILD_ONLY: [&str; 2] = ["build_only", "variants_build_only"];
+
+/// The folders that the manual leaves out, since their errors are much like ones that it shows.
+const VARIANTS: [&str; 2] = ["variants", BUILD_ONLY[1]];
 
 /// Each folder of mistakes with its heading in the manual.
 pub const GROUPS: &[(&str, &str)] = &[
@@ -18,11 +21,13 @@ pub const GROUPS: &[(&str, &str)] = &[
     ("handles", "Handles"),
     ("archetypes", "Archetypes"),
     ("components", "Components and resources"),
+    ("states", "States"),
+    ("lookups", "Lookups and relations"),
     ("systems", "Systems"),
     ("partitioned", "Partitioned systems"),
     ("manifests", "Manifests and schedules"),
     ("waivers", "Waivers"),
-    (BUILD_ONLY, "Caught only by `cargo build`"),
+    (BUILD_ONLY[0], "Caught only by `cargo build`"),
 ];
 
 pub struct Case {
@@ -70,38 +75,41 @@ pub fn in_group(group: &str) -> Vec<Case> {
         .collect()
 }
 
+fn folders() -> impl Iterator<Item = &'static str> {
+    GROUPS.iter().map(|(folder, _)| *folder).chain(VARIANTS)
+}
+
 fn headlines() -> impl Iterator<Item = (String, Vec<String>)> {
-    GROUPS
-        .iter()
-        .flat_map(|(group, _)| in_group(group))
-        .map(|case| {
-            let lines = case.output.lines();
-            let headlines =
-                lines.filter(|line| line.starts_with("error") || line.starts_with("warning"));
-            (case.path, headlines.map(String::from).collect())
-        })
+    folders().flat_map(in_group).map(|case| {
+        let lines = case.output.lines();
+        let headlines =
+            lines.filter(|line| line.starts_with("error") || line.starts_with("warning"));
+        (case.path, headlines.map(String::from).collect())
+    })
 }
 
 #[test]
 fn output_is_exact() {
     // With no case that passes, trybuild runs `cargo check`, and else `cargo build`.
     let check = trybuild::TestCases::new();
-    for (group, _) in GROUPS.iter().filter(|(group, _)| *group != BUILD_ONLY) {
+    for group in folders().filter(|folder| !BUILD_ONLY.contains(folder)) {
         check.compile_fail(format!("cases/{group}/*.rs"));
     }
     drop(check);
 
     let build = trybuild::TestCases::new();
-    build.compile_fail(format!("cases/{BUILD_ONLY}/*.rs"));
+    for group in BUILD_ONLY {
+        build.compile_fail(format!("cases/{group}/*.rs"));
+    }
     build.pass("cases/silent/*.rs");
 }
 
 #[test]
 fn every_folder_is_run() {
     for name in names_in("cases") {
-        let is_group = GROUPS.iter().any(|(group, _)| *group == name);
+        let is_group = folders().any(|folder| folder == name);
         assert!(
-            is_group || name == "silent" || name == "space.rs",
+            is_group || ["silent", "siege.rs", "space.rs"].contains(&name.as_str()),
             "add `{name}` to `GROUPS`"
         );
     }
@@ -117,6 +125,8 @@ fn a_mistake_gives_one_error() {
             // rustc reports each missing supertrait.
             "cases/archetypes/implemented_by_hand.rs" => 3,
             "cases/components/not_send.rs" | "cases/components/resource_not_send.rs" => 2,
+            // It is neither of the two things that `Except` asks for.
+            "cases/variants/except_component.rs" => 2,
             // rustc goes on with the module, where the system's type is needed.
             "cases/systems/named_as_module.rs" => 3,
             _ => 1,

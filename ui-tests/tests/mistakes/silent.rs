@@ -58,7 +58,9 @@ fn generated_code_passes_strict_lints_however_the_runtime_is_named() {
 
 fn scratch_of_groups(name: &str, groups: &[&str]) -> Scratch {
     let scratch = Scratch::of_programs(name, []);
-    scratch.write("src/space.rs", &read("cases/space.rs"));
+    for game in ["siege.rs", "space.rs"] {
+        scratch.write(&format!("src/{game}"), &read(&format!("cases/{game}")));
+    }
     for case in groups.iter().flat_map(|group| in_group(group)) {
         let source = read(&case.path);
         if !source.contains("ui_tests") {
@@ -75,7 +77,7 @@ fn scratch_of_groups(name: &str, groups: &[&str]) -> Scratch {
 /// Else the manual should stop saying that it does.
 #[test]
 fn cargo_check_misses_what_only_the_build_catches() {
-    scratch_of_groups("build-only", &[BUILD_ONLY]).assert_silent("check", &[]);
+    scratch_of_groups("build-only", &BUILD_ONLY).assert_silent("check", &[]);
 }
 
 #[test]

@@ -1,0 +1,9 @@
+//! A batch gives its state as an `Option`
+
+include!("../siege.rs");
+
+fn play(world: &mut World<Siege>) {
+    world.spawner::<dyn Turret>().spawn_batch([(Heat(0), Some(Idle))]);
+}
+
+fn main() {}
