@@ -30,14 +30,14 @@ const MISTAKES: [Mistake; 5] = [
         file: "src/lib.rs",
         patch: ("Road,\n        Citizen\n", "Road\n"),
         status: 1,
-        mentions: &["unregistered_archetype", "Citizen", "homelessness"],
+        mentions: &["unregistered_archetype", "Citizen", "employment"],
     },
     Mistake {
         title: "A query bound to Residential asks for Employer",
         file: "src/systems/citizens.rs",
         patch: (
-            "    residence: &mut Residence,\n",
-            "    residence: &mut Residence,\n    _employer: &Employer,\n",
+            "    mut dice: ResMut<Dice>,\n",
+            "    mut dice: ResMut<Dice>,\n    _employer: &Employer,\n",
         ),
         status: 1,
         mentions: &["undeclared_component", "Employer", "Workplace"],

@@ -1,5 +1,6 @@
 //! `cargo xtask duckdb`: runs the manual's SQL on the city's history, and checks the answer against
-//! the live world and against the manual.
+//! the live world and against the manual. It also joins on a relation, and checks that the columns
+//! are still those of the city's first release.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -12,6 +13,24 @@ use crate::shell::{self, cargo, root};
 const DUCKDB: &str = "duckdb==2.0.1";
 const PRINT_ROWS: &str = "import sys, duckdb
 for row in duckdb.sql(sys.argv[1]).fetchall(): print(*row, sep=',')";
+
+/// The manual's count, of those citizens whose home is in the table. A relation never dangles, so
+/// the join must lose nobody.
+const JOIN: &str = "SELECT citizenstatus__value AS status, count(*)
+FROM 'run/citizen/*.parquet' AS citizen
+JOIN 'run/residential/*.parquet' AS home
+  ON citizen.residency__value = home.entity_id AND citizen.tick = home.tick
+WHERE citizen.tick = 60 AND citizen.is_active AND home.is_active
+GROUP BY status
+ORDER BY status";
+
+/// Each table's columns, with their types.
+const COLUMNS: &str = "SELECT DISTINCT parse_path(file_name)[-2], name, type, converted_type
+FROM parquet_schema('run/*/*.parquet')
+ORDER BY ALL";
+
+/// Holds a `run` that the first release recorded.
+const RELEASED: &str = "examples/city/tests/city/version-1";
 
 pub fn run() -> Result<()> {
     let target =
@@ -37,12 +56,11 @@ pub fn run() -> Result<()> {
     let live = census(&city("35")?).context("the city printed no census")?;
 
     let manual = fs::read_to_string(root().join("docs/history.md"))?.replace('\r', "");
-    let mut query = Command::new(python);
-    let answer = output(
-        query
-            .args(["-c", PRINT_ROWS, block(&manual, "sql")?])
-            .current_dir(&scratch),
-    )?;
+    let query = |sql: &str, folder: &Path| {
+        let mut python = Command::new(&python);
+        output(python.args(["-c", PRINT_ROWS, sql]).current_dir(folder))
+    };
+    let answer = query(block(&manual, "sql")?, &scratch)?;
     ensure!(
         answer == live,
         "DuckDB counts\n{answer}but the live world has\n{live}"
@@ -50,6 +68,17 @@ pub fn run() -> Result<()> {
     ensure!(
         answer == block(&manual, "csv")?,
         "docs/history.md should show\n{answer}"
+    );
+    let joined = query(JOIN, &scratch)?;
+    ensure!(
+        joined == live,
+        "joined to their homes, DuckDB counts\n{joined}but the live world has\n{live}"
+    );
+    let columns = query(COLUMNS, &scratch)?;
+    let released = query(COLUMNS, &root().join(RELEASED))?;
+    ensure!(
+        columns == released,
+        "the city records the columns\n{columns}but its users' SQL expects\n{released}"
     );
     println!("DuckDB agrees with the live world:\n{answer}");
     Ok(())

@@ -66,6 +66,7 @@ pub trait Road: GridOccupant {
 pub trait Citizen {
     fn info(&self) -> &CitizenInfo;
     fn status(&self) -> &CitizenStatus;
+    /// Everyone has one. As an optional, it has the recorded column `residency__present`.
     fn residency(&self) -> Option<&Residency>;
     fn job(&self) -> Option<&Job>;
 }

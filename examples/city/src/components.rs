@@ -7,7 +7,9 @@ use crate::archetypes::{Residential, Workplace};
 
 // What stands on the grid.
 
-#[derive(Component, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+/// Indexed, so that a `Lookup` finds what stands on a tile.
+#[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[component(indexed)]
 pub struct GridPosition {
     pub x: i32,
     pub y: i32,
@@ -128,10 +130,12 @@ pub enum CitizenStatus {
     Retired,
 }
 
-/// Where a citizen lives. The handle's type says that it can only be a home.
+/// Where a citizen lives. It can only be a home, and the citizen goes when the home does.
 #[derive(Component, Debug, Serialize, Deserialize)]
+#[component(relation(cascade))]
 pub struct Residency(pub Entity<dyn Residential>);
 
-/// Where a citizen works: a shop or a factory.
+/// Where a citizen works: a shop or a factory. The job goes when the workplace does.
 #[derive(Component, Debug, Serialize, Deserialize)]
+#[component(relation)]
 pub struct Job(pub Entity<dyn Workplace>);

@@ -50,12 +50,11 @@ use systems::{buildings, citizens, utilities};
         utilities::power,
         utilities::road_access,
         buildings::development,
-        citizens::jobs,
         citizens::residents,
+        citizens::jobs,
         buildings::commerce,
         citizens::vacancy,
         buildings::building_state,
-        citizens::homelessness,
         citizens::employment,
     )
 )]

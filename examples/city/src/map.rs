@@ -18,7 +18,8 @@ pub struct Map<'w>(pub &'w World<City>);
 impl Map<'_> {
     fn tile(&self, position: GridPosition) -> Option<[char; 2]> {
         let world = self.0;
-        let occupant = world.resources().grid.at(position)?;
+        let tiles = world.lookup::<dyn GridOccupant, GridPosition>();
+        let occupant = tiles.of(&position).next()?;
         if let Some(home) = world.downcast::<dyn Residential>(occupant) {
             Some(['R', condition(&world.view(home)?)])
         } else if let Some(shop) = world.downcast::<dyn Commercial>(occupant) {
@@ -50,7 +51,7 @@ fn condition(building: &impl Building) -> char {
 
 impl fmt::Display for Map<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let size = self.0.resources().grid.size();
+        let size = self.0.resources().grid.size.into();
         for y in 0..size {
             let tiles = (0..size).map(|x| self.tile(GridPosition { x, y }));
             let row: String = tiles.flat_map(|tile| tile.unwrap_or([' '; 2])).collect();

@@ -26,7 +26,7 @@ pub enum Plot {
 /// There are slightly too few plants, so some lots stay dark.
 pub fn found(size: u16, seed: u64) -> World<City> {
     let mut world = World::new(City {
-        grid: Grid::new(size),
+        grid: Grid { size },
         dice: Dice(seed),
     });
     for y in 0..size.into() {
@@ -52,13 +52,11 @@ pub fn build(
     position: GridPosition,
     plot: Plot,
 ) -> Option<Entity<dyn GridOccupant>> {
-    let occupant = *world.resources_mut().grid.tile_mut(position)?;
-    if occupant.is_some_and(|occupant| world.contains(occupant)) {
-        return None;
-    }
-    let built = spawn(world, position, plot);
-    *world.resources_mut().grid.tile_mut(position)? = Some(built);
-    Some(built)
+    let side = 0..world.resources().grid.size.into();
+    let tiles = world.lookup::<dyn GridOccupant, GridPosition>();
+    let is_free = tiles.of(&position).next().is_none();
+    (is_free && side.contains(&position.x) && side.contains(&position.y))
+        .then(|| spawn(world, position, plot))
 }
 
 /// Tuples nest, so each layer of the contracts is written once. The compiler checks every spawn.

@@ -1,63 +1,51 @@
 //! How people arrive, work and leave.
 
-use ecs_runtime::prelude::*;
+use ecs_runtime::{Lookup, prelude::*};
 
+use crate::Dice;
 use crate::archetypes::{Citizen, Residential, Workplace};
 use crate::components::*;
-use crate::{Dice, Grid};
+use crate::grid::around;
 
 /// In percent, for each vacancy and tick.
 const MOVE_IN_CHANCE: u8 = 50;
 const LONGEST_COMMUTE: i32 = 4;
 
-/// Counts posts and staff, and lays off whoever's post is gone.
-#[system]
-pub fn jobs(
-    mut workplaces: Query<dyn Workplace, (&mut Employer, &Development)>,
-    mut workers: Query<dyn Citizen, (Entity, &Job, &mut CitizenStatus)>,
+/// Counts room and residents, and marks the homes with some to spare. If there is too little, the
+/// last to have come leave the city.
+#[each(dyn Residential)]
+pub fn residents(
+    home: Entity<dyn Residential>,
+    lot: &Development,
+    residence: &mut Residence,
+    advertised: Option<&Vacancies>,
+    tenants: Lookup<dyn Citizen, Residency>,
     mut commands: Commands,
 ) {
-    for (employer, lot) in &mut workplaces {
-        employer.posts = lot.places();
-        employer.staff = 0;
-    }
-    for (worker, job, status) in &mut workers {
-        match workplaces.get_mut(job.0) {
-            Some((employer, _)) if employer.staff < employer.posts => employer.staff += 1,
-            _ => {
-                commands.remove::<Job>(worker);
-                *status = CitizenStatus::Unemployed;
-            }
-        }
+    let mut tenants = tenants.of(&home);
+    residence.room = lot.places();
+    residence.residents = tenants.by_ref().take(residence.room as usize).count() as u32;
+    tenants.for_each(|evicted| commands.despawn(evicted));
+    match (residence.residents < residence.room, advertised) {
+        (true, None) => commands.insert(home, Vacancies),
+        (false, Some(_)) => commands.remove::<Vacancies>(home),
+        _ => {}
     }
 }
 
-/// Counts room and residents, evicts whoever's room is gone, and marks the homes with some to spare.
-#[system]
-pub fn residents(
-    mut homes: Query<dyn Residential, (Entity, &mut Residence, &Development)>,
-    advertised: Query<dyn Residential, (), With<Vacancies>>,
-    tenants: Query<dyn Citizen, (Entity, &Residency)>,
+/// Counts posts and staff. If there are too few posts, the last to have been hired are laid off.
+#[each(dyn Workplace)]
+pub fn jobs(
+    workplace: Entity<dyn Workplace>,
+    lot: &Development,
+    employer: &mut Employer,
+    workers: Lookup<dyn Citizen, Job>,
     mut commands: Commands,
 ) {
-    for (_, residence, lot) in &mut homes {
-        residence.room = lot.places();
-        residence.residents = 0;
-    }
-    for (tenant, residency) in &tenants {
-        match homes.get_mut(residency.0) {
-            Some((_, home, _)) if home.residents < home.room => home.residents += 1,
-            _ => commands.remove::<Residency>(tenant),
-        }
-    }
-    for (home, residence, _) in &homes {
-        let has_room = residence.residents < residence.room;
-        match (has_room, advertised.contains(home)) {
-            (true, false) => commands.insert(home, Vacancies),
-            (false, true) => commands.remove::<Vacancies>(home),
-            _ => {}
-        }
-    }
+    let mut workers = workers.of(&workplace);
+    employer.posts = lot.places();
+    employer.staff = workers.by_ref().take(employer.posts as usize).count() as u32;
+    workers.for_each(|laid_off| commands.remove::<Job>(laid_off));
 }
 
 /// Newcomers move into spare rooms.
@@ -82,36 +70,25 @@ pub fn vacancy(
     }
 }
 
-/// Whoever has no home gives up any job, and leaves the city.
-#[each(dyn Citizen, filter = Without<Residency>)]
-pub fn homelessness(
-    citizen: Entity<dyn Citizen>,
-    job: Option<&Job>,
-    mut employers: Query<dyn Workplace, &mut Employer>,
-    mut commands: Commands,
-) {
-    if let Some(employer) = job.and_then(|job| employers.get_mut(job.0)) {
-        employer.staff -= 1;
-    }
-    commands.despawn(citizen);
-}
-
-/// The unemployed take the free post that is nearest to home.
+/// Whoever has lost a job is unemployed, and the unemployed take the free post nearest to home.
 #[each(dyn Citizen, filter = Without<Job>)]
 pub fn employment(
     citizen: Entity<dyn Citizen>,
     status: &mut CitizenStatus,
     residency: &Residency,
-    grid: Res<Grid>,
+    workplaces: Lookup<dyn Workplace, GridPosition>,
     homes: Query<dyn Residential, &GridPosition>,
-    mut employers: Query<dyn Workplace, (Entity, &mut Employer)>,
+    mut employers: Query<dyn Workplace, &mut Employer>,
     mut commands: Commands,
 ) {
+    if *status == CitizenStatus::Employed {
+        *status = CitizenStatus::Unemployed;
+    }
     if *status == CitizenStatus::Unemployed
         && let Some(&home) = homes.get(residency.0)
     {
-        for occupant in grid.around(home, LONGEST_COMMUTE) {
-            if let Some((workplace, employer)) = employers.get_mut(occupant)
+        for workplace in around(workplaces, home, LONGEST_COMMUTE) {
+            if let Some(employer) = employers.get_mut(workplace)
                 && employer.staff < employer.posts
             {
                 employer.staff += 1;

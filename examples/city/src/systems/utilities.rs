@@ -2,21 +2,22 @@
 
 use std::mem;
 
-use ecs_runtime::prelude::*;
+use ecs_runtime::{Lookup, prelude::*};
 
-use crate::Grid;
 use crate::archetypes::{Building, GridOccupant, PowerPlant, Road, RoadServed};
 use crate::components::*;
+use crate::grid::around;
 
 const ROAD_REACH: i32 = 3;
 
+type Tiles<'w> = Lookup<'w, dyn GridOccupant, GridPosition>;
 type Conductors<'w, 'a> = Query<'w, dyn GridOccupant, (&'a GridPosition, &'a mut PowerConductor)>;
 
 /// Spreads power breadth-first from the plants, so the nearest buildings are served first.
 /// Connected plants pool their output, which lets one walk serve a whole network.
 #[system]
 pub fn power(
-    grid: Res<Grid>,
+    tiles: Tiles,
     plants: Query<dyn PowerPlant, (Entity, &Generator)>,
     mut conductors: Conductors,
     mut consumers: Query<dyn Building, &mut PowerConsumer>,
@@ -29,7 +30,7 @@ pub fn power(
         // Find this plant's network, unless an earlier plant's walk has been here.
         network.clear();
         network.push(plant.upcast());
-        energise(&mut network, &grid, &mut conductors);
+        energise(&mut network, tiles, &mut conductors);
 
         // Walk it again from all of its plants at once, which orders it by distance from them.
         for &occupant in network.iter() {
@@ -38,7 +39,7 @@ pub fn power(
         network.retain(|&occupant| plants.contains(occupant));
         let generators = network.iter().filter_map(|&plant| plants.get(plant));
         let mut supply: u32 = generators.map(|(_, generator)| generator.output).sum();
-        energise(&mut network, &grid, &mut conductors);
+        energise(&mut network, tiles, &mut conductors);
 
         for &occupant in network.iter() {
             if let Some(consumer) = consumers.get_mut(occupant) {
@@ -50,11 +51,15 @@ pub fn power(
 }
 
 /// Switches on all that is off and connected to `reached`, and leaves it there, nearest first.
-fn energise(reached: &mut Vec<Entity<dyn GridOccupant>>, grid: &Grid, conductors: &mut Conductors) {
+fn energise(
+    reached: &mut Vec<Entity<dyn GridOccupant>>,
+    tiles: Tiles,
+    conductors: &mut Conductors,
+) {
     reached.retain(|&source| switch(source, true, conductors));
     let mut next = 0;
     while let Some((&position, _)) = reached.get(next).and_then(|&from| conductors.get(from)) {
-        let neighbours = grid.around(position, 1);
+        let neighbours = around(tiles, position, 1);
         reached.extend(neighbours.filter(|&neighbour| switch(neighbour, true, conductors)));
         next += 1;
     }
@@ -71,9 +76,7 @@ fn switch(occupant: Entity<dyn GridOccupant>, live: bool, conductors: &mut Condu
 pub fn road_access(
     position: &GridPosition,
     access: &mut RoadAccessUser,
-    grid: Res<Grid>,
-    roads: Query<dyn Road, ()>,
+    roads: Lookup<dyn Road, GridPosition>,
 ) {
-    let mut nearby = grid.around(*position, ROAD_REACH);
-    access.has_road = nearby.any(|occupant| roads.contains(occupant));
+    access.has_road = around(roads, *position, ROAD_REACH).next().is_some();
 }

@@ -109,3 +109,13 @@ fn the_evicted_give_up_their_jobs_and_leave() {
         assert!(town.world.query::<AnyArchetype, &Vacancies>().is_empty());
     }
 }
+
+#[test]
+fn a_demolition_takes_jobs_and_residents_with_it_at_once() {
+    let mut town = company_town();
+    town.bulldoze(1, 0);
+    assert!(town.world.query::<dyn Citizen, &Job>().is_empty());
+    assert_eq!(town.census().population, 8);
+    town.bulldoze(0, 0);
+    assert_eq!(town.census().population, 0);
+}

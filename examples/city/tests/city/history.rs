@@ -68,3 +68,37 @@ fn a_history_resumes_and_forks() {
     let error = city(&folder, "--history run --fork-at 21").unwrap_err();
     assert!(error.contains("from tick 0 to tick 20"), "{error}");
 }
+
+/// Written in format version 1 by `--size 8 --ticks 12 --save city.save --history run`, when
+/// positions had no index and homes and jobs were plain handles. Never regenerate these files.
+fn version_1() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/city/version-1")
+}
+
+#[test]
+fn a_save_and_a_history_of_version_1_go_on_as_they_did() {
+    let expected = fs::read_to_string(version_1().join("tick-52.txt")).unwrap();
+    let expected = expected.replace('\r', "");
+    let folder = scratch("old city");
+    copy_folder(&version_1(), &folder);
+    for arguments in [
+        "--load city.save --ticks 40",
+        "--history run --fork-at 10 --ticks 42",
+        "--history run --ticks 40",
+    ] {
+        assert_eq!(city(&folder, arguments).unwrap(), expected, "{arguments}");
+    }
+}
+
+fn copy_folder(from: &Path, to: &Path) {
+    fs::create_dir_all(to).unwrap();
+    for entry in fs::read_dir(from).unwrap() {
+        let entry = entry.unwrap();
+        let to = to.join(entry.file_name());
+        if entry.path().is_dir() {
+            copy_folder(&entry.path(), &to);
+        } else {
+            fs::copy(entry.path(), to).unwrap();
+        }
+    }
+}

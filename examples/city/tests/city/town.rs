@@ -13,7 +13,8 @@ impl Town {
     /// One character a tile: `R`, `C`, `I`, `P` for a plant, `-` for a line and `#` for a road.
     pub fn new(rows: &[&str]) -> Self {
         let widest = rows.iter().map(|row| row.len()).max().unwrap();
-        let grid = Grid::new(widest.max(rows.len()) as u16);
+        let size = widest.max(rows.len()) as u16;
+        let grid = Grid { size };
         let dice = Dice(1);
         let world = World::new(City { grid, dice });
         let mut town = Self { world };
@@ -58,8 +59,8 @@ impl Town {
     }
 
     pub fn at(&self, x: i32, y: i32) -> Entity {
-        let grid = &self.world.resources().grid;
-        grid.at(GridPosition { x, y }).unwrap().erase()
+        let tiles = self.world.lookup::<dyn GridOccupant, GridPosition>();
+        tiles.of(&GridPosition { x, y }).next().unwrap().erase()
     }
 
     pub fn get<T: Component>(&self, x: i32, y: i32) -> &T {
