@@ -7,4 +7,6 @@ pub mod engine;
 mod manual {
     #[doc = include_str!("../../docs/history.md")]
     mod history {}
+    #[doc = include_str!("../../docs/states.md")]
+    mod states {}
 }
