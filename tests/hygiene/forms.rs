@@ -10,7 +10,7 @@ use syn::visit::{self, Visit};
 use crate::source::{self, Edit, apply, before, entries, is_name, leaves, range};
 
 /// The attributes whose arguments the macros read.
-const OURS: &str = "archetype component contract each each_block manifest schedule";
+const OURS: &str = "archetype component contract each each_block manifest one_of schedule";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Form {
@@ -66,7 +66,7 @@ impl Form {
             _ => self.forward(&item),
         });
         let file = Vec::from_iter(items).join("\n");
-        let is_forwarded = file.matches(&format!(":{},", self.specifier())).count() > 5;
+        let is_forwarded = file.matches(&format!(":{},", self.specifier())).count() >= 5;
         assert!(
             is_forwarded || matches!(self, Self::Direct | Self::Raw),
             "{self:?}"

@@ -48,7 +48,7 @@ fn plain(program: &Value, value: &Value, key: &str, outer: &str) -> Value {
         Value::Number(index) if key != "group" => {
             let list = match key {
                 "index" => outer.to_owned(),
-                "binding" | "parents" => "archetypes".to_owned(),
+                "binding" | "except" | "parents" | "target" => "archetypes".to_owned(),
                 "parallel" => "systems".to_owned(),
                 _ => format!("{key}s"),
             };

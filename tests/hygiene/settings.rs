@@ -1,5 +1,6 @@
 //! What a crate or a module may have around its items.
 
+use crate::examples::Example;
 use crate::source;
 
 /// The root of a library without `std`.
@@ -12,13 +13,6 @@ const FORBID: &str = "#![forbid(
     clippy::needless_pass_by_value, clippy::too_many_arguments, clippy::trivially_copy_pass_by_ref,
     clippy::type_complexity, clippy::unused_self,
 )]\n";
-
-/// What the example itself takes from the prelude of `core`.
-const FROM_CORE: &str = "use ::core::prelude::v1::{
-    Clone, Copy, Debug, Default, Into as _, Iterator as _, None, Ok, Option, PartialEq, Some,
-};
-use ::core::{assert, assert_eq};
-use ::ecs_runtime;\n";
 
 #[derive(Clone, Copy)]
 pub struct Setting {
@@ -85,13 +79,22 @@ impl Setting {
     }
 
     /// Makes a module of the items, whose `run` is the example's `main`.
-    pub fn surround(self, items: &str) -> String {
+    pub fn surround(self, example: &Example, items: &str) -> String {
         let library = if self.no_std { "alloc" } else { "std" };
-        let from_library = format!("use ::{library}::{{format, string::String, vec::Vec}};\n");
+        let from_library = String::from_iter(
+            example
+                .from_alloc
+                .iter()
+                .map(|path| format!("use ::{library}::{path};\n")),
+        );
+        let from_core = format!(
+            "use ::core::{{assert, assert_eq, prelude::v1::{{{}}}}};\nuse ::ecs_runtime;\n",
+            example.from_core
+        );
         let parts = [
             (self.forbids, FORBID),
             (self.no_prelude, "#![no_implicit_prelude]\n"),
-            (self.no_prelude, FROM_CORE),
+            (self.no_prelude, &from_core),
             (self.no_prelude || self.no_std, &from_library),
             (true, items),
             (true, "\npub fn run() -> SystemResult { main() }\n"),
