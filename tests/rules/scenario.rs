@@ -109,6 +109,11 @@ impl Scenario {
         }
         rng.shuffle(&mut scenario.registered);
         scenario.queries = (0..12).map(|_| scenario.query(rng)).collect();
+        if let Some(&archetype) = (scenario.registered.iter()).find(|&&it| scenario.states(it) != 0)
+        {
+            let rivals = [(); 4].map(|()| scenario.query_on_states(rng, archetype));
+            scenario.queries.splice(8.., rivals);
+        }
         let fields = [Field::Missing, Field::Plain, Field::Plain, Field::Optional];
         scenario.fields.fill_with(|| rng.choice(fields).unwrap());
         let compiles = |&index: &usize| !scenario.demands_undeclared(&scenario.queries[index]);
@@ -198,6 +203,29 @@ impl Scenario {
         let states = self.states(index);
         self.archetypes[index].required &= !states;
         self.archetypes[index].optional &= !states;
+    }
+
+    /// Such queries all write one component, so that only their states can keep two apart.
+    fn query_on_states(&self, rng: &mut Rng, archetype: usize) -> Query {
+        let states: Vec<_> = elements(self.states(archetype)).collect();
+        let mut terms = vec![(Kind::OptionalWrite, states[0])];
+        let mut ors = Vec::new();
+        for _ in 0..rng.usize(1..=2) {
+            let [first, second] = [(); 2].map(|()| *rng.choice(&states).unwrap());
+            match rng.u8(..4) {
+                0 => terms.push((Kind::With, first)),
+                1 => ors.push(vec![(Kind::With, first), (Kind::With, second)]),
+                _ => terms.push((Kind::Without, first)),
+            }
+        }
+        Query {
+            binding: Some(archetype),
+            exact: false,
+            view: false,
+            except: 0,
+            terms,
+            ors,
+        }
     }
 
     fn query(&self, rng: &mut Rng) -> Query {
