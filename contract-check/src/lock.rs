@@ -1,4 +1,5 @@
-//! `contracts.lock`: the archetypes that each query matches, as TOML that reviews well.
+//! `contracts.lock`: the archetypes that each query matches, and the states and relations of each
+//! archetype, as TOML that reviews well.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::{self, Write};
@@ -21,7 +22,7 @@ const HEADER: &str = "\
 
 /// For each query's name, the archetypes that it matches.
 pub type Queries = BTreeMap<String, BTreeSet<String>>;
-/// By the system's name.
+/// By the system's name, or by the [`Contract::key`] of an archetype.
 pub type Systems = BTreeMap<String, Queries>;
 
 #[derive(Debug, PartialEq, Deserialize)]
@@ -40,6 +41,19 @@ pub struct Line<'a> {
     pub query: String,
     pub archetypes: BTreeSet<String>,
 }
+
+/// The states and relations of one archetype, in the words of the file. Its table has the form of a
+/// system's, so the format is the same with or without it.
+pub struct Contract {
+    pub archetype: usize,
+    /// Its name after [`CONTRACT_PREFIX`].
+    pub key: String,
+    /// For each group its states, and for each relation the archetypes that it can lead to.
+    pub entries: Queries,
+}
+
+/// No system's name starts with this.
+pub const CONTRACT_PREFIX: &str = "dyn ";
 
 /// A file that is sound, but not ours to read or replace.
 #[derive(Debug)]
@@ -63,6 +77,11 @@ impl Lock {
         let mut matches = BTreeMap::<_, Systems>::new();
         for world in &survey.worlds {
             let systems = matches.entry(manifest_key(survey, world)).or_default();
+            systems.extend(
+                contracts(survey, world)
+                    .into_iter()
+                    .map(|it| (it.key, it.entries)),
+            );
             for line in lines(survey, world) {
                 let queries = systems.entry(line.system.to_owned()).or_default();
                 queries.insert(line.query, line.archetypes);
@@ -225,6 +244,47 @@ pub fn lines<'a>(survey: &'a Survey<'a>, world: &'a World<'a>) -> Vec<Line<'a>> 
     world.queries.iter().map(line).collect()
 }
 
+/// What the file should say of each archetype of a world that has states or relations.
+pub fn contracts(survey: &Survey<'_>, world: &World<'_>) -> Vec<Contract> {
+    let program = survey.program;
+    let item = |archetype: usize| &program.archetypes[archetype].item;
+    let like_archetypes = namesakes(world.archetypes.iter().map(|&each| item(each)));
+    let name = |archetype| item(archetype).shown(&like_archetypes).to_owned();
+    let contract = |&archetype: &usize| {
+        let members = program.members(archetype);
+        let component = |index: usize| &program.components[index].item;
+        let like_components = namesakes(members.iter().map(|(_, it)| component(it.component)));
+        let mut entries = Queries::new();
+        for (_, member) in members {
+            if let Some(group) = &member.one_of {
+                let states = entries.entry(format!("one_of({group})")).or_default();
+                states.insert(
+                    component(member.component)
+                        .shown(&like_components)
+                        .to_owned(),
+                );
+            }
+        }
+        for link in survey.links(archetype) {
+            let policy = if link.despawns {
+                "goes_with"
+            } else {
+                "refers_to"
+            };
+            let relation = component(link.relation).shown(&like_components);
+            let targets = survey.registered_under(world, link.target).into_iter();
+            entries.insert(format!("{policy}({relation})"), targets.map(name).collect());
+        }
+        let key = format!("{CONTRACT_PREFIX}{}", name(archetype));
+        (!entries.is_empty()).then_some(Contract {
+            archetype,
+            key,
+            entries,
+        })
+    };
+    world.archetypes.iter().filter_map(contract).collect()
+}
+
 /// A TOML key, in quotes only if it needs them.
 fn key(name: &str) -> String {
     let is_bare = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'_';
@@ -244,7 +304,7 @@ fn quoted(text: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::testing::{SPACE, read};
+    use crate::testing::{SIEGE, SPACE, read};
 
     fn lock(program: &str) -> Lock {
         Lock::of(&Survey::new(&read(program)))
@@ -298,5 +358,24 @@ mod tests {
                 .salvage(&damaged, &coverage)
                 .is_err()
         );
+    }
+
+    #[test]
+    fn states_and_relations_are_locked_in_the_same_format() {
+        let expected = r#"
+[matches."game::Siege"."dyn Turret"]
+"goes_with(MountedOn)" = ["Base"]
+"one_of(mode)" = [
+    "Aiming",
+    "Idle",
+]
+"refers_to(Target)" = [
+    "Base",
+    "Crew",
+]
+"#;
+        let text = lock(SIEGE).to_text();
+        assert!(text.contains(expected), "{text}");
+        assert_eq!(Lock::parse(&text).unwrap(), lock(SIEGE));
     }
 }

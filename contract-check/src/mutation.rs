@@ -87,13 +87,28 @@ fn damage_value(value: &mut Value, rng: &mut Rng) {
         Value::Bool(flag) => *flag ^= true,
         Value::String(text) => {
             *text = rng
-                .choice(["", "é\n", "without", "write", "dead_optional"])
+                .choice([
+                    "",
+                    "é\n",
+                    "without",
+                    "write",
+                    "dead_optional",
+                    "lookup",
+                    "mode",
+                ])
                 .unwrap()
                 .into()
         }
         _ => {
             *value = rng
-                .choice([json!(0), json!(1), json!(2), json!(u32::MAX), json!(null)])
+                .choice([
+                    json!(0),
+                    json!(1),
+                    json!(2),
+                    json!(u32::MAX),
+                    json!(null),
+                    json!("mode"),
+                ])
                 .unwrap()
         }
     }
@@ -131,6 +146,20 @@ fn the_sample_of_version_2_opens_and_its_host_counts() {
     assert_eq!(
         lints,
         ["dead_optional", "unread_message", "unsent_message"].into()
+    );
+}
+
+#[test]
+fn the_sample_of_version_2_has_states_relations_and_every_role() {
+    let program = sample_of_version_2().program;
+    let mut relations = program.components.iter().filter_map(|each| each.relation);
+    assert!(relations.any(|each| each.target.is_some() && each.cascade && each.acyclic));
+    assert!((0..program.archetypes.len()).any(|each| !program.groups(each).is_empty()));
+    let queries = || (0..program.systems.len()).flat_map(|each| program.queries(each));
+    assert!(queries().any(|(_, query)| !query.except.is_empty()));
+    assert_eq!(
+        BTreeSet::from_iter(queries().map(|(_, query)| query.role)).len(),
+        4
     );
 }
 

@@ -69,7 +69,7 @@ lints! {
     UNDECLARED_COMPONENT "undeclared_component" Deny true OnSystem,
         "A query names a component that its archetype does not declare.";
     UNREGISTERED_ARCHETYPE "unregistered_archetype" Deny true Anywhere,
-        "A system needs a concrete archetype that the manifest lacks.";
+        "A system or a relation needs an archetype that the manifest lacks.";
     CONFLICTING_ACCESS "conflicting_access" Deny true Never("the system would alias a mutable reference"),
         "Something is written while it is also read or written.";
     MISSING_RESOURCE "missing_resource" Deny true Never("take `Option<Res<T>>` for a resource that may be absent"),
@@ -79,9 +79,9 @@ lints! {
     CONTRACT_DRIFT "contract_drift" Deny false Anywhere,
         "contracts.lock no longer says which archetypes each query matches.";
     DEAD_OPTIONAL "dead_optional" Warn false Anywhere,
-        "Neither a system nor the host looks at an optional component.";
+        "Neither a system nor the host looks at an optional component or a state.";
     NEVER_ATTACHED "never_attached" Warn false Anywhere,
-        "A query demands an optional that no reachable code attaches.";
+        "No reachable code enters a state, or attaches an optional that a query demands.";
     NEVER_SPAWNED "never_spawned" Warn false Anywhere,
         "No reachable code makes an entity that a query could match.";
     NEVER_RUN "never_run" Warn false Anywhere,

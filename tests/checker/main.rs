@@ -11,4 +11,5 @@ mod levels;
 mod linking;
 mod lints;
 mod manual;
+mod states;
 mod workspaces;

@@ -4,6 +4,7 @@ use std::fmt::Write;
 
 use crate::fixture::{Fixture, repository};
 use crate::lints::OUTCOME;
+use crate::states::STATES;
 
 pub fn read(page: &str) -> String {
     std::fs::read_to_string(repository().join(page))
@@ -62,6 +63,7 @@ fn the_lint_reference_is_current() {
 }
 
 /// Each `console` block of these pages is one command, run on the `space` fixture, and its output.
+/// A command with `-p states` is run on that example instead.
 #[test]
 fn the_commands_in_the_manual_print_what_it_shows() {
     let fixture = Fixture::new("space", "manual");
@@ -73,6 +75,11 @@ fn the_commands_in_the_manual_print_what_it_shows() {
         assert!(current.len() < text.len(), "{page} shows no command");
         for part in parts {
             let (command, rest) = part.split_once('\n').unwrap();
+            let fixture = if command.contains("-p states") {
+                &*STATES
+            } else {
+                &fixture
+            };
             let output = match command.strip_prefix("cat ") {
                 Some(file) => fixture.read(file),
                 None => {

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use contracts_model::program::{Access, TermKind};
+use contracts_model::program::{Access, Role, TermKind};
 
 use super::joined;
 use crate::survey::{Survey, SurveyedQuery, World};
@@ -40,6 +40,10 @@ pub struct Effect {
     /// Whether one of its queries matches the archetype.
     pub visits: bool,
     pub spawns: bool,
+    /// The components by which it looks the archetype up.
+    pub keys: BTreeSet<usize>,
+    pub sees_enter: bool,
+    pub sees_leave: bool,
 }
 
 /// By system, then archetype.
@@ -67,16 +71,25 @@ impl Effect {
         let named = survey.named_components(surveyed).into_iter();
         let is_declared = |component| archetypes.iter().any(|&it| survey.declares(it, component));
         let named = named.filter(|&(component, _)| is_declared(component));
-        Self {
-            components: named.map(|(it, kind)| (it, Verb::of(kind))).collect(),
-            visits: true,
-            spawns: false,
+        let mut effect = Self::default();
+        match surveyed.query.role {
+            Role::Rows => {
+                effect.components = named.map(|(it, kind)| (it, Verb::of(kind))).collect();
+                effect.visits = true;
+            }
+            Role::Lookup => effect.keys = named.map(|(key, _)| key).collect(),
+            Role::Entered => effect.sees_enter = true,
+            Role::Left => effect.sees_leave = true,
         }
+        effect
     }
 
     pub fn add(&mut self, other: &Self) {
         self.visits |= other.visits;
         self.spawns |= other.spawns;
+        self.keys.extend(&other.keys);
+        self.sees_enter |= other.sees_enter;
+        self.sees_leave |= other.sees_leave;
         for (&component, &verb) in &other.components {
             let known = self.components.entry(component).or_insert(verb);
             *known = verb.min(*known);
@@ -99,6 +112,13 @@ impl Effect {
         let uses = names
             .into_iter()
             .map(|(verb, names)| format!("{} {}", verb.word(), joined(names)));
-        Vec::from_iter(spawns.into_iter().chain(visits).chain(uses)).join("; ")
+        let mut parts = Vec::from_iter(spawns.into_iter().chain(visits).chain(uses));
+        if !self.keys.is_empty() {
+            let keys = joined(self.keys.iter().map(|&key| survey.component(key)));
+            parts.push(format!("looks it up by {keys}"));
+        }
+        parts.extend(self.sees_enter.then(|| "sees it enter".to_owned()));
+        parts.extend(self.sees_leave.then(|| "sees it leave".to_owned()));
+        parts.join("; ")
     }
 }

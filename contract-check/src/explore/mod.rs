@@ -12,6 +12,7 @@ pub use graph::graph;
 pub use show::show;
 pub use why::why;
 
+use crate::survey::Survey;
 use crate::wording::{did_you_mean, list, printable};
 
 /// `Cooldown<Fire>` is `Cooldown` and `<Fire>`. A path that starts with a bracket stays whole.
@@ -104,6 +105,11 @@ impl Page {
 
 fn joined<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
     names.into_iter().collect::<Vec<_>>().join(", ")
+}
+
+/// What a relation leads to. `None` is an erased handle.
+fn target_name<'a>(survey: &Survey<'a>, target: Option<usize>) -> &'a str {
+    target.map_or("any entity", |target| survey.archetype(target))
 }
 
 /// A parameter's type on one line.

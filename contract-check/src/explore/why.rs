@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use anyhow::Result;
-use contracts_model::program::{Query, TermKind};
+use contracts_model::program::{Query, Role, TermKind};
 
 use super::{Page, find, one_line};
 use crate::survey::Survey;
@@ -81,6 +81,9 @@ fn reason(survey: &Survey<'_>, query: &Query, archetype: usize) -> String {
         Some(binding) if binding == archetype => format!("`{name}` is the binding"),
         Some(binding) => format!("`{name}` extends `{}`", survey.archetype(binding)),
     };
+    if !query.except.is_empty() {
+        text += &format!(", and is no {}", survey.archetypes(&query.except, "or"));
+    }
     let (mut required, mut conditions) = (BTreeSet::new(), Vec::new());
     let terms = &query.terms;
     // Each run is the terms of one `Or`, or one term that is in none.
@@ -93,13 +96,20 @@ fn reason(survey: &Survey<'_>, query: &Query, archetype: usize) -> String {
         for term in declared {
             let component = survey.component(term.component);
             let always = survey.requires(archetype, term.component);
+            let is_state = survey.is_state(archetype, term.component);
             match term.kind {
+                TermKind::Without if is_state => {
+                    options.push(format!("is not in the state `{component}`"))
+                }
                 TermKind::Without => options.push(format!("lacks `{component}`")),
                 TermKind::Added => options.push(format!("has a new `{component}`")),
                 TermKind::Changed => options.push(format!("has a changed `{component}`")),
                 kind if kind.demands() && always => {
                     required.insert(component);
                     is_met = true;
+                }
+                kind if kind.demands() && is_state => {
+                    options.push(format!("is in the state `{component}`"))
                 }
                 kind if kind.demands() => options.push(format!("has `{component}`")),
                 _ => {}
@@ -113,17 +123,29 @@ fn reason(survey: &Survey<'_>, query: &Query, archetype: usize) -> String {
     if !required.is_empty() {
         text += &format!(", and requires {}", list(required, "and"));
     }
+    let kind = query
+        .binding
+        .map_or("AnyArchetype", |it| survey.archetype(it));
+    let outcome = match query.role {
+        Role::Rows => "is visited".to_owned(),
+        Role::Lookup => "can be looked up".to_owned(),
+        Role::Entered => format!("is reported when it enters `{kind}`"),
+        Role::Left => format!("is reported when it leaves `{kind}`"),
+    };
     if conditions.is_empty() {
-        text + "; every entity is visited"
+        format!("{text}; every entity {outcome}")
     } else {
-        text + "; an entity is visited if it " + &conditions.join(", and ")
+        format!(
+            "{text}; an entity {outcome} if it {}",
+            conditions.join(", and ")
+        )
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::testing::read;
+    use crate::testing::{SIEGE, read};
 
     #[test]
     fn an_abstract_archetype_is_answered_by_its_heirs() {
@@ -148,5 +170,25 @@ mod tests {
             text.contains("does not match: `Wreck` does not extend `Ship`"),
             "{text}"
         );
+    }
+
+    #[test]
+    fn states_lookups_and_changes_of_kind_have_their_own_words() {
+        let subject = read(SIEGE);
+        for (system, archetype, expected) in [
+            ("aim", "Turret", "is visited if it is in the state `Idle`"),
+            (
+                "aim",
+                "Base",
+                "requires `Cell`; every entity can be looked up",
+            ),
+            ("flee", "Crew", "`Crew` extends `Placed`, and is no `Base`;"),
+            ("flee", "Base", "`Base` is left out by `Except<dyn Base>`"),
+            ("count", "Crew", "is reported when it enters `Crew`"),
+            ("count", "Crew", "is reported when it leaves `Crew`"),
+        ] {
+            let text = why(&Survey::new(&subject), system, archetype).unwrap();
+            assert!(text.contains(expected), "{text}");
+        }
     }
 }

@@ -89,7 +89,7 @@ impl Evidence {
                 }
             }
             ("inspected", [manifest, archetype, terms]) => {
-                // The archetypes among the terms are those of handles and views.
+                // The archetypes among the terms are those of handles, views and `Except`.
                 let named = user_types(terms).into_iter();
                 let named = named.filter(|ty| !ty.starts_with("dyn "));
                 let named: Vec<_> = named.flat_map(components).collect();
@@ -248,6 +248,10 @@ mod tests {
         assert_eq!(
             inspected("(@View<dyn game::Hull>, (@Exact, @Or<(@With<game::Target>,)>))"),
             [1]
+        );
+        assert_eq!(
+            inspected("(&game::Cargo, (@Except<dyn game::Hull>, @With<game::Target>))"),
+            [1, 2]
         );
         assert_eq!(inspected("(&game::Wrapper<game::Target>, ())"), [0; 0]);
     }

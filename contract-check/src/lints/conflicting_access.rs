@@ -3,9 +3,8 @@
 use contracts_model::lints::CONFLICTING_ACCESS as LINT;
 use contracts_model::program::{Mistake, ParamRef, Step};
 use contracts_model::rules::{Contested, ValueKind};
-use contracts_model::verify::Violation;
 
-use super::{Cause, Check, Finding, LintInput, Place};
+use super::{Cause, Check, Finding, Place, mistakes};
 use crate::survey::{Survey, World};
 
 pub const CHECK: Check = Check {
@@ -15,26 +14,45 @@ Two accesses conflict when one writes a component, resource or message that the 
 writes. That is refused within one query, between two parameters of a system, and between the
 members of `parallel(..)`. Two queries conflict only if some entity could match both.
 
-Merge the two queries, bind them to archetypes that share no entity, or split them with `With` and
-`Without` of one component. Systems that conflict must run one after the other.",
-    find,
+Merge the two queries, bind them to archetypes that share no entity, or split them: by two states of
+one group, by `Except`, or by `With` and `Without` of one component. Systems that conflict must run
+one after the other.
+
+Writing an indexed component or a relation in place would leave its lookups stale, so that is refused
+too. Read it, and `insert` its new value.",
+    find: mistakes::nothing_more,
 };
 
-fn find(&LintInput { survey, .. }: &LintInput<'_>) -> Vec<Finding> {
-    let described = |(world, mistake)| describe(survey, world, mistake);
-    survey.mistakes().filter_map(described).collect()
+/// A query writes an indexed component in place.
+pub(super) fn with_index(
+    survey: &Survey<'_>,
+    mistake: &Mistake<'_>,
+    at: ParamRef,
+    component: usize,
+) -> Finding {
+    let (program, name) = (survey.program, survey.component(component));
+    let definition = Place::of(&program.components[component].item);
+    let headline = format!("the indexed component `{name}` is written in place by");
+    let cause = Cause::new(LINT, headline, definition.clone(), "indexed")
+        .used_by(survey.phase(at), "written here");
+    Finding::of_mistake(
+        mistake,
+        Place::of_term(program, at, component),
+        "written here",
+    )
+    .label(definition, "indexed")
+    .caused_by(cause)
 }
 
-fn describe(survey: &Survey<'_>, world: &World<'_>, mistake: &Mistake<'_>) -> Option<Finding> {
-    let Violation::Conflict {
-        writer,
-        other,
-        over,
-        parallel,
-    } = mistake.violation
-    else {
-        return None;
-    };
+/// Two parameters conflict, or one does with itself.
+pub(super) fn between(
+    survey: &Survey<'_>,
+    world: &World<'_>,
+    mistake: &Mistake<'_>,
+    [writer, other]: [ParamRef; 2],
+    over: Contested,
+    parallel: bool,
+) -> Finding {
     let program = survey.program;
     let place = |at| match over {
         Contested::Component { component, .. } => Place::of_term(program, at, component as usize),
@@ -42,14 +60,14 @@ fn describe(survey: &Survey<'_>, world: &World<'_>, mistake: &Mistake<'_>) -> Op
     };
     if writer == other && !parallel {
         let label = "writes it, and names it again";
-        return Some(Finding::of_mistake(mistake, place(writer), label));
+        return Finding::of_mistake(mistake, place(writer), label);
     }
     let params = [writer.min(other), writer.max(other)];
     let group = parallel.then(|| group(survey, world, params)).flatten();
     let finding = Finding::of_mistake(mistake, place(other), "used here")
         .label(place(writer), "written here")
         .label(group.clone(), "they run at the same time");
-    Some(finding.caused_by(cause(survey, params, over, group)))
+    finding.caused_by(cause(survey, params, over, group))
 }
 
 fn name(survey: &Survey<'_>, over: Contested) -> String {
@@ -102,7 +120,7 @@ fn group(survey: &Survey<'_>, world: &World<'_>, params: [ParamRef; 2]) -> Optio
 
 #[cfg(test)]
 mod tests {
-    use crate::testing::{check, check_silent};
+    use crate::testing::{check, check_silent, messages, read};
 
     #[test]
     fn a_query_can_conflict_with_itself() {
@@ -194,6 +212,61 @@ mod tests {
             //                 ^^^^^^^^^^^^^^^^^^^^^^^^^^^ conflicting_access:
             // | systems that run in parallel conflict over the resource `Time`: `drift`, `wind` and
             // | `show`
+            ",
+        );
+    }
+
+    #[test]
+    fn states_and_except_keep_queries_apart_and_a_lookup_conflicts_with_nothing() {
+        let program = "
+            #[component(indexed)] struct Cell;
+            #[archetype(abstract)] trait Placed {
+                fn cell(&self) -> &Cell;
+                fn heat(&self) -> &Heat;
+            }
+            #[archetype] trait Wreck: Placed {}
+            #[archetype] trait Ship: Placed {
+                #[one_of(mode)] fn idle(&self) -> Option<&Idle>;
+                #[one_of(mode)] fn busy(&self) -> Option<&Busy>;
+            }
+            #[system] fn cool(
+                idle: Query<dyn Ship, &mut Heat, With<Idle>>,
+                busy: Query<dyn Ship, &mut Heat, With<Busy>>,
+                rest: Query<dyn Placed, &mut Heat, Except<dyn Ship>>,
+                near: Lookup<dyn Placed, Cell>,
+                new: Entered<dyn Ship>,
+            ) {}
+            #[manifest(archetypes(Ship, Wreck), systems(cool))] struct Space;
+            ";
+        check(program);
+        let overlapping = messages(&read(
+            &program.replace("Except<dyn Ship>", "Except<dyn Wreck>"),
+        ));
+        assert!(matches!(&overlapping[..], [one] if one.contains("writes `Heat` of `Ship`")));
+    }
+
+    #[test]
+    fn an_indexed_component_is_not_written_in_place() {
+        check(
+            "
+            #[component(indexed)] struct Cell;
+            #[archetype] trait Ship { fn cell(&self) -> &Cell; }
+            #[system] fn drift(ships: Query<dyn Ship, &mut Cell>) {}
+            //                        ^^^^^^^^^^^^^^^^^^^^^^^^^^ conflicting_access:
+            // | query `ships` of `drift` writes the indexed component `Cell` in place, which would
+            // | leave its lookups stale
+            #[manifest(archetypes(Ship), systems(drift))] struct Space;
+            ",
+        );
+        check(
+            "
+            #[component(indexed)] struct Cell;
+            //                           ^^^^ conflicting_access:
+            // | the indexed component `Cell` is written in place by `drift` and `jump`
+            #[archetype] trait Ship { fn cell(&self) -> &Cell; }
+            #[system] fn drift(ships: Query<dyn Ship, &mut Cell>) {}
+            #[system] fn jump(ships: Query<dyn Ship, Option<&mut Cell>>) {}
+            #[manifest(archetypes(Ship), systems(drift, jump))] struct Space;
             ",
         );
     }

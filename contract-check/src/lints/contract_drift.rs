@@ -1,13 +1,14 @@
 //! contracts.lock no longer says which archetypes each query matches.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use contracts_model::lints::CONTRACT_DRIFT as LINT;
 use contracts_model::program::{Mistake, Span};
 use contracts_model::rules::Verdict;
+use contracts_model::verify::Violation;
 
 use super::{Cause, Check, Finding, LintInput, Place};
-use crate::lock::{self, Line, Systems};
+use crate::lock::{self, CONTRACT_PREFIX, Contract, Line, Queries, Systems};
 use crate::subject::crate_of;
 use crate::survey::{Survey, World};
 use crate::wording::list;
@@ -17,10 +18,13 @@ pub const CHECK: Check = Check {
     explanation: "\
 Taking a component or a parent from an archetype can quietly take it out of a system, while the
 query still matches something else and so stays valid. `cargo contract-check lock` records what
-each query matches in `contracts.lock`. Once that file exists, any difference is a finding.
+each query matches in `contracts.lock`. It also records each archetype's states, what its relations
+can lead to, and whether it is despawned with their targets. Once that file exists, any difference
+is a finding.
 
 If the change is meant, run `cargo contract-check lock` and commit the file, so that the change
-shows in review. It can be waived on the system or the manifest.",
+shows in review. It can be waived on the system, the archetype whose states or relations changed,
+or the manifest.",
     find,
 };
 
@@ -33,10 +37,14 @@ fn find(&LintInput { survey, lock, .. }: &LintInput<'_>) -> Vec<Finding> {
     for world in &survey.worlds {
         let key = lock::manifest_key(survey, world);
         vanished.remove(&key);
-        let lines = lock::lines(survey, world);
+        let (lines, contracts) = (lock::lines(survey, world), lock::contracts(survey, world));
         let found = match lock.matches.get(&key) {
-            Some(locked) => compare(survey, world, &lines, locked),
-            None if lines.is_empty() => continue,
+            Some(locked) => {
+                let mut found = compare(survey, world, &lines, locked);
+                found.extend(compare_contracts(survey, world, &contracts, locked));
+                found
+            }
+            None if lines.is_empty() && contracts.is_empty() => continue,
             None => {
                 let message = format!("contracts.lock does not have the manifest `{key}`");
                 let place = Place::of(&world.manifest.item);
@@ -62,7 +70,10 @@ fn compare(
     locked: &Systems,
 ) -> Vec<Finding> {
     let mut gone = BTreeSet::new();
-    for (system, queries) in locked {
+    for (system, queries) in locked
+        .iter()
+        .filter(|(key, _)| !key.starts_with(CONTRACT_PREFIX))
+    {
         gone.extend(queries.keys().map(|it| (system.as_str(), it.as_str())));
     }
     let mut findings = Vec::new();
@@ -85,9 +96,61 @@ fn compare(
     findings
 }
 
+/// A finding for each archetype whose states or relations are not as in the lock.
+fn compare_contracts(
+    survey: &Survey<'_>,
+    world: &World<'_>,
+    contracts: &[Contract],
+    locked: &Systems,
+) -> Vec<Finding> {
+    let (program, none) = (survey.program, Queries::new());
+    let current = BTreeMap::from_iter(contracts.iter().map(|each| (&each.key, each)));
+    let keys = BTreeSet::from_iter(locked.keys().chain(current.keys().copied()));
+    let differing = keys.into_iter().filter_map(|key| {
+        let name = key.strip_prefix(CONTRACT_PREFIX)?;
+        let contract = current.get(key);
+        let before = locked.get(key).unwrap_or(&none);
+        let now = contract.map_or(&none, |contract| &contract.entries);
+        // A target that the manifest lacks has an error of its own.
+        if before == now || now.values().any(BTreeSet::is_empty) && lacks_a_target(world) {
+            return None;
+        }
+        let (manifest, label) = (
+            Place::of(&world.manifest.item),
+            "differs from contracts.lock",
+        );
+        let place = contract.map_or(manifest.clone(), |it| {
+            Place::of_archetype(program, it.archetype)
+        });
+        let message = format!("the states or relations of `{name}` are not as in contracts.lock");
+        let headline = "contracts.lock has other states or relations for".to_owned();
+        let cause = Cause::new(LINT, headline, manifest, label)
+            .used_by(name, format!("`{name}` has changed"));
+        let mut finding = Finding::new(LINT, message, place, label).caused_by(cause);
+        for (when, these, others) in [("had", before, now), ("now has", now, before)] {
+            for (entry, names) in these
+                .iter()
+                .filter(|&(entry, it)| others.get(entry) != Some(it))
+            {
+                finding = finding.note(format!("`{name}` {when} `{entry}`: {}", list(names, "or")));
+            }
+        }
+        Some(match contract {
+            Some(contract) => finding.waivable_on_archetype(program, contract.archetype),
+            None => finding,
+        })
+    });
+    differing.collect()
+}
+
+fn lacks_a_target(world: &World<'_>) -> bool {
+    let mut mistakes = world.mistakes.iter().filter(|each| each.waivers.is_empty());
+    mistakes.any(|each| matches!(each.violation, Violation::UnregisteredTarget { .. }))
+}
+
 /// Whether the query already has an error of its own.
 fn is_refused(world: &World<'_>, line: &Line<'_>) -> bool {
-    use contracts_model::verify::Violation::{Undeclared, Unregistered, Unsatisfiable};
+    use Violation::{Undeclared, Unregistered, Unsatisfiable};
     let is_its_error = |mistake: &Mistake<'_>| match mistake.violation {
         Undeclared { at, .. } | Unregistered { at, .. } | Unsatisfiable { at } => {
             at == line.surveyed.at && mistake.waivers.is_empty()
@@ -145,7 +208,7 @@ mod tests {
     use super::*;
     use crate::lock::Lock;
     use crate::subject::Subject;
-    use crate::testing::{SILENT, assert_marked, read};
+    use crate::testing::{SIEGE, SILENT, assert_marked, read};
 
     fn drift(locked: &str, now: &Subject) -> Vec<Finding> {
         let lock = Lock::of(&Survey::new(&read(locked)));
@@ -312,5 +375,31 @@ mod tests {
             // | contracts.lock lacks queries of `fire`
             ",
         );
+    }
+
+    #[test]
+    fn a_changed_state_or_relation_is_named() {
+        let since = |old, new| drift(SIEGE, &read(&SIEGE.replace(old, new)));
+        assert!(since("", "").is_empty());
+        let [finding] = &since("Option<&Target>;", "&Target;")[..] else {
+            panic!("not one finding")
+        };
+        assert_eq!(
+            finding.notes,
+            [
+                "`Turret` had `refers_to(Target)`: `Base` or `Crew`",
+                "`Turret` now has `goes_with(Target)`: `Base` or `Crew`"
+            ]
+        );
+        for (old, new) in [
+            ("#[one_of(mode)]", ""),
+            ("Entity<dyn Base>", "Entity<dyn Placed>"),
+        ] {
+            let messages = Vec::from_iter(since(old, new).into_iter().map(|it| it.message));
+            assert_eq!(
+                messages,
+                ["the states or relations of `Turret` are not as in contracts.lock"]
+            );
+        }
     }
 }

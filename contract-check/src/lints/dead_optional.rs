@@ -14,6 +14,9 @@ term, `Has` and `Without` included. It is also alive if reachable code calls its
 or if the host names it in a query, `get`, `get_mut`, `has`, `remove` or a history's `life`.
 Attaching or saving it does not count: nothing would act on it.
 
+A state is judged like any other optional, and entering it does not count. A `Lookup`, in a system
+or on the host, names its key. A `relation(cascade)` acts by itself, and is always alive.
+
 The host and helper functions are seen in a debug build of a binary. Without one, an accessor counts
 only in a system's own body or in a provided method that it calls, and the finding says so.
 
@@ -25,7 +28,12 @@ or the manifest.",
 
 fn find(&LintInput { survey, .. }: &LintInput<'_>) -> Vec<Finding> {
     let describe = |dead: Unnamed<'_>| {
-        let message = format!("no system uses the optional {}", dead.name(survey));
+        let kind = if dead.member.one_of.is_some() {
+            "state"
+        } else {
+            "optional"
+        };
+        let message = format!("no system uses the {kind} {}", dead.name(survey));
         let worlds = list(dead.worlds.iter().map(|world| world.name), "or");
         let label = format!("no query of {worlds} names it");
         dead.finding(survey, LINT, message, &label)
@@ -167,5 +175,44 @@ mod tests {
             // A run that cannot see this function needs the waiver, so it is not stale.
             check_silent(&waived(&mended, "dead_optional", "fn target"));
         }
+    }
+
+    #[test]
+    fn a_state_must_be_named_though_it_is_entered() {
+        check(
+            "
+            #[archetype] trait Ship {
+                #[one_of(mode)] fn idle(&self) -> Option<&Idle>;
+                #[one_of(mode)] fn busy(&self) -> Option<&Busy>;
+                //                 ^^^^ dead_optional: no system uses the state `Busy` of `Ship`
+            }
+            #[system] fn wake(ships: Query<dyn Ship, &Idle>, new: Entered<dyn Ship>) {}
+            #[manifest(archetypes(Ship), systems(wake))] struct Space;
+            fn main() {
+                let ship = World::new(Space).spawner::<dyn Ship>().spawn(Idle);
+                world.insert(ship, Busy);
+            }
+            ",
+        );
+    }
+
+    #[test]
+    fn a_lookup_or_a_cascade_keeps_a_relation_alive() {
+        let program = "
+            #[component(relation)] struct Leader(Entity<dyn Ship>);
+            #[archetype] trait Ship { fn leader(&self) -> Option<&Leader>; }
+            //                           ^^^^^^ dead_optional:
+            // | no system uses the optional `Leader` of `Ship`
+            #[system] fn count(ships: Left<dyn Ship>) {}
+            #[manifest(archetypes(Ship), systems(count))] struct Space;
+            fn main() { World::new(Space).spawner::<dyn Ship>().spawn(Leader); }
+            ";
+        check(program);
+        check(&program.replace("(relation)", "(relation(acyclic))"));
+        check_silent(&program.replace("(relation)", "(relation(cascade))"));
+        check_silent(&program.replace("Left<dyn Ship>", "Lookup<dyn Ship, Leader>"));
+        check_silent(&format!(
+            "{program} fn look() {{ world.lookup::<dyn Ship, Leader>(); }}"
+        ));
     }
 }

@@ -12,13 +12,14 @@ use crate::survey::{Survey, World};
 pub struct Unnamed<'a> {
     /// The archetype that declares it.
     owner: usize,
-    member: &'a Member,
+    pub member: &'a Member,
     pub worlds: Vec<&'a World<'a>>,
     /// Whether the host looks at it, or some code calls its accessor.
     is_used_elsewhere: bool,
 }
 
-/// Those among the required members, or among the optional ones.
+/// Those among the required members, or among the optional ones. A relation that despawns its
+/// entity acts by itself, and needs no query.
 pub fn unnamed<'a>(survey: &'a Survey<'a>, required: bool) -> Vec<Unnamed<'a>> {
     let program = survey.program;
     // By place, since a module that two targets share is compiled to two sets of types.
@@ -38,7 +39,10 @@ pub fn unnamed<'a>(survey: &'a Survey<'a>, required: bool) -> Vec<Unnamed<'a>> {
                     let mut users = uses.get(&member.component).into_iter().flatten();
                     users.any(|&user| survey.is_under(user, Some(owner)))
                 };
-                if is_among(&named) || !survey.coverage.knows_users_of(&archetype.item) {
+                if is_among(&named)
+                    || program.goes_with_target(member)
+                    || !survey.coverage.knows_users_of(&archetype.item)
+                {
                     alive.insert(key.clone());
                 }
                 let entry = declarations.entry(key).or_insert(Unnamed {
@@ -90,6 +94,17 @@ fn named_in(survey: &Survey<'_>, world: &World<'_>) -> Uses {
     named
 }
 
+/// How to do without a member of `owner`. A group needs two states.
+pub fn how_to_remove(survey: &Survey<'_>, owner: usize, member: &Member) -> String {
+    match member.one_of.as_deref() {
+        None => "remove it".to_owned(),
+        Some(group) if survey.program.groups(owner)[group].len() > 2 => {
+            format!("take it out of the group `{group}`")
+        }
+        Some(group) => format!("remove it, and take `#[one_of({group})]` off the other state"),
+    }
+}
+
 impl Unnamed<'_> {
     /// "`Target` of `Ship`".
     pub fn name(&self, survey: &Survey<'_>) -> String {
@@ -108,8 +123,9 @@ impl Unnamed<'_> {
     ) -> Finding {
         let program = survey.program;
         let place = Place::within(&program.archetypes[self.owner].item, self.member.span);
+        let otherwise = how_to_remove(survey, self.owner, self.member);
         let finding = Finding::new(lint, message, place, label)
-            .help("query it in a system, or remove it")
+            .help(format!("query it in a system, or {otherwise}"))
             .refuted_if(self.is_used_elsewhere)
             .unless_the_host("reads it", survey, &self.worlds)
             .waivable_on(&program.archetypes[self.owner].item, &self.member.waivers)

@@ -1,8 +1,7 @@
 //! A contract, manifest or waiver contradicts itself.
 
 use contracts_model::lints::INVALID_CONTRACT as LINT;
-use contracts_model::program::Mistake;
-use contracts_model::verify::Violation;
+use contracts_model::program::{Mistake, ParamRef, Span};
 
 use super::waivers::waivers_of;
 use super::{Check, Finding, LintInput, Place};
@@ -14,7 +13,7 @@ pub const CHECK: Check = Check {
 The compiler refuses these mistakes wherever it can see them. They reach the checker only through
 instantiations of a generic type, or in a file given to `--from`:
 
-- a component is both required and optional in one hierarchy;
+- a component is both required and optional in one hierarchy, or is a state and is declared again;
 - a manifest lists an archetype or a resource twice, or lists an abstract archetype;
 - a waiver names an unknown lint, or one that cannot be waived.",
     find,
@@ -22,8 +21,7 @@ instantiations of a generic type, or in a file given to `--from`:
 
 fn find(&LintInput { survey, .. }: &LintInput<'_>) -> Vec<Finding> {
     let program = survey.program;
-    let described = |(world, mistake)| describe(survey, world, mistake);
-    let mut findings = Vec::from_iter(survey.mistakes().filter_map(described));
+    let mut findings = Vec::new();
     for manifest in &program.manifests {
         for listed in &manifest.archetypes {
             if program.archetypes[listed.index].is_abstract {
@@ -54,45 +52,42 @@ fn find(&LintInput { survey, .. }: &LintInput<'_>) -> Vec<Finding> {
     findings
 }
 
-fn describe(survey: &Survey<'_>, world: &World<'_>, mistake: &Mistake<'_>) -> Option<Finding> {
-    let (program, manifest) = (survey.program, world.manifest);
-    let again = |span| {
-        let place = Place::within(&manifest.item, span);
-        Finding::of_mistake(mistake, place, "listed again here")
-    };
-    Some(match mistake.violation {
-        Violation::DeclaredTwoWays {
-            archetype,
-            component,
-        } => {
-            let members = program.contradiction(archetype as usize, component as usize)?;
-            let [(first, first_label), (second, label)] = members.map(|(owner, member)| {
-                let label = match &member.one_of {
-                    Some(group) => format!("a state of `{group}` here"),
-                    None if member.required => "required here".to_owned(),
-                    None => "optional here".to_owned(),
-                };
-                (
-                    Place::within(&program.archetypes[owner].item, member.span),
-                    label,
-                )
-            });
-            Finding::of_mistake(mistake, second, label).label(first, first_label)
-        }
-        Violation::ArchetypeListedTwice { position } => again(manifest.archetypes[position].span),
-        Violation::ResourceListedTwice { fields } => again(manifest.fields[fields[1]].span),
-        Violation::TooManyTerms { at } => {
-            Finding::of_mistake(mistake, Place::of_param(program, at), "too many terms")
-        }
-        // These have lints of their own.
-        Violation::Unregistered { .. }
-        | Violation::UnregisteredTarget { .. }
-        | Violation::WritesIndexed { .. }
-        | Violation::Undeclared { .. }
-        | Violation::Unsatisfiable { .. }
-        | Violation::MissingResource { .. }
-        | Violation::Conflict { .. } => return None,
-    })
+/// The archetype declares the component in two ways that cannot both hold.
+pub(super) fn two_ways(
+    survey: &Survey<'_>,
+    mistake: &Mistake<'_>,
+    archetype: usize,
+    component: usize,
+) -> Finding {
+    let program = survey.program;
+    let members = program
+        .contradiction(archetype, component)
+        .expect("the rules found it");
+    let [(first, first_label), (second, label)] = members.map(|(owner, member)| {
+        let label = match &member.one_of {
+            Some(group) => format!("a state of `{group}` here"),
+            None if member.required => "required here".to_owned(),
+            None => "optional here".to_owned(),
+        };
+        (
+            Place::within(&program.archetypes[owner].item, member.span),
+            label,
+        )
+    });
+    Finding::of_mistake(mistake, second, label).label(first, first_label)
+}
+
+pub(super) fn listed_again(world: &World<'_>, mistake: &Mistake<'_>, span: Span) -> Finding {
+    let place = Place::within(&world.manifest.item, span);
+    Finding::of_mistake(mistake, place, "listed again here")
+}
+
+pub(super) fn too_many_terms(survey: &Survey<'_>, mistake: &Mistake<'_>, at: ParamRef) -> Finding {
+    Finding::of_mistake(
+        mistake,
+        Place::of_param(survey.program, at),
+        "too many terms",
+    )
 }
 
 #[cfg(test)]
@@ -155,6 +150,23 @@ mod tests {
             // | be absent
             #[system] fn fire(ships: Query<dyn Ship, &Target>) {}
             #[manifest(archetypes(Ship), systems(fire))] struct Space;
+            ",
+        );
+    }
+
+    #[test]
+    fn a_state_is_declared_once() {
+        check(
+            "
+            #[archetype(abstract)] trait Crewed {
+                #[one_of(mode)] fn idle(&self) -> Option<&Idle>;
+                #[one_of(mode)] fn busy(&self) -> Option<&Busy>;
+            }
+            #[archetype] trait Ship: Crewed { fn rests(&self) -> &Idle; }
+            //                                   ^^^^^ invalid_contract:
+            // | `Ship` has `Idle` both as a state of `mode` (in `Crewed`) and as required (in `Ship`)
+            #[system] fn work(all: Query<dyn Ship, (Option<&Idle>, Option<&Busy>)>) {}
+            #[manifest(archetypes(Ship), systems(work))] struct Space;
             ",
         );
     }

@@ -1,9 +1,10 @@
 //! A system needs a resource that the manifest does not guarantee.
 
 use contracts_model::lints::MISSING_RESOURCE as LINT;
-use contracts_model::verify::Violation;
+use contracts_model::program::{Mistake, ParamRef};
 
-use super::{Cause, Check, Finding, LintInput, Place};
+use super::{Cause, Check, Finding, Place, mistakes};
+use crate::survey::{Survey, World};
 
 pub const CHECK: Check = Check {
     lint: LINT,
@@ -12,31 +13,29 @@ pub const CHECK: Check = Check {
 enough, since the system could not run while it is `None`.
 
 Add the field, or take `Option<Res<T>>` in the system.",
-    find,
+    find: mistakes::nothing_more,
 };
 
-fn find(&LintInput { survey, .. }: &LintInput<'_>) -> Vec<Finding> {
-    let program = survey.program;
-    let mut findings = Vec::new();
-    for (world, mistake) in survey.mistakes() {
-        let Violation::MissingResource { at, resource } = mistake.violation else {
-            continue;
-        };
-        let (manifest, resource) = (world.manifest, resource as usize);
-        let (name, user) = (&program.resources[resource].name, survey.phase(at));
-        let (span, label) = match manifest.fields.iter().find(|it| it.resource == resource) {
-            Some(field) => (field.span, format!("optional in `{}`", world.name)),
-            None => (manifest.item.span, format!("has no field of type `{name}`")),
-        };
-        let place = Place::within(&manifest.item, span);
-        let headline =
-            format!("the manifest does not guarantee the resource `{name}`, which is needed by");
-        let cause = Cause::new(LINT, headline, place.clone(), &label)
-            .used_by(&user, format!("needed by `{user}`"));
-        let finding = Finding::of_mistake(mistake, Place::of_param(program, at), "needed here");
-        findings.push(finding.label(place, label).caused_by(cause));
-    }
-    findings
+pub(super) fn describe(
+    survey: &Survey<'_>,
+    world: &World<'_>,
+    mistake: &Mistake<'_>,
+    at: ParamRef,
+    resource: usize,
+) -> Finding {
+    let (program, manifest) = (survey.program, world.manifest);
+    let (name, user) = (&program.resources[resource].name, survey.phase(at));
+    let (span, label) = match manifest.fields.iter().find(|it| it.resource == resource) {
+        Some(field) => (field.span, format!("optional in `{}`", world.name)),
+        None => (manifest.item.span, format!("has no field of type `{name}`")),
+    };
+    let place = Place::within(&manifest.item, span);
+    let headline =
+        format!("the manifest does not guarantee the resource `{name}`, which is needed by");
+    let cause = Cause::new(LINT, headline, place.clone(), &label)
+        .used_by(&user, format!("needed by `{user}`"));
+    let finding = Finding::of_mistake(mistake, Place::of_param(program, at), "needed here");
+    finding.label(place, label).caused_by(cause)
 }
 
 #[cfg(test)]

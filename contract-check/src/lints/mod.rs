@@ -5,8 +5,10 @@ mod causes;
 mod declarations;
 mod finding;
 mod messages;
+mod mistakes;
 mod population;
 mod skipped;
+mod unentered;
 mod waivers;
 
 // The lints.
@@ -67,7 +69,7 @@ pub struct Check {
     pub lint: &'static Lint,
     /// Markdown, without a heading.
     pub explanation: &'static str,
-    /// Gives every finding, waived or not.
+    /// Gives every finding, waived or not, beyond those of [`mistakes`].
     find: fn(&LintInput<'_>) -> Vec<Finding>,
 }
 
@@ -81,7 +83,7 @@ struct LintInput<'a> {
 
 /// The findings that stand, with one for each use of a mistake: [`join`] makes one of them all.
 pub fn run(survey: &Survey<'_>, lock: Option<&Lock>) -> Vec<Finding> {
-    let mut findings = Vec::new();
+    let mut findings = mistakes::findings(survey);
     for check in CHECKS {
         let earlier = &findings;
         findings.extend((check.find)(&LintInput {

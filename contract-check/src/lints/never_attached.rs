@@ -1,11 +1,13 @@
-//! A query demands an optional that no reachable code attaches.
+//! No reachable code enters a state, or attaches an optional that a query demands.
 
 use std::collections::BTreeSet;
 
 use contracts_model::lints::NEVER_ATTACHED as LINT;
+use contracts_model::program::{Query, TermKind};
 use contracts_model::rules::{self, FlatQuery};
 
 use super::population::{Population, judge_queries};
+use super::unentered::{self, UNENTERED};
 use super::{Cause, Check, Finding, LintInput, Place};
 use crate::survey::{Survey, SurveyedQuery};
 use crate::wording::list;
@@ -15,17 +17,53 @@ pub const CHECK: Check = Check {
     explanation: "\
 The query is valid, and still matches nothing: no code that `main` can reach spawns its archetypes
 with that optional, inserts it, or converts an entity that has it. Inserts through a handle to an
-ancestor or an erased handle count, and so do chains of conversions.
+ancestor or an erased handle count, and so do chains of conversions. A `Lookup` demands its key.
+
+A state that no such code enters is reported even if no query demands it. A query also matches
+nothing if it excludes every state that is entered.
 
 It is judged only where the whole program is known: in a debug build of the binaries that make the
 world. A save that they load is taken to hold only what they can make. Attach the component
 somewhere, or remove the system. It can be waived on the member, an archetype that the query matches,
-the system or the manifest.",
+the system or the manifest. For a state that no query demands, waive it on the member, the archetype
+that declares it, or the manifest.",
     find,
 };
 
+const UNATTACHED: &str = "optional, and never attached";
+
 fn find(&LintInput { survey, .. }: &LintInput<'_>) -> Vec<Finding> {
-    judge_queries(survey, judge)
+    let mut findings = judge_queries(survey, judge);
+    let labels = findings.iter().flat_map(|finding| &finding.labels);
+    let shown = BTreeSet::from_iter(labels.map(|label| label.place.clone()));
+    findings.extend(unentered::findings(survey, &shown));
+    findings
+}
+
+/// The components that would help an entity of the archetype to match: those that the query
+/// demands, and the rest of a group if it excludes all the states that are `possible`.
+fn wanted(
+    survey: &Survey<'_>,
+    query: &Query,
+    archetype: usize,
+    possible: &BTreeSet<usize>,
+) -> Vec<usize> {
+    let demands = query.terms.iter().filter(|term| term.kind.demands());
+    let mut wanted = Vec::from_iter(demands.map(|term| term.component));
+    let is_excluded = |component| {
+        let mut terms = query.terms.iter();
+        terms.any(|term| term.kind == TermKind::Without && term.component == component)
+    };
+    for owner in survey.program.lineage(archetype) {
+        for group in survey.program.groups(owner).into_values() {
+            let states = group.iter().map(|state| state.component);
+            let (excluded, left): (Vec<_>, Vec<_>) = states.partition(|&it| is_excluded(it));
+            if !excluded.is_empty() && !left.iter().any(|state| possible.contains(state)) {
+                wanted.extend(left);
+            }
+        }
+    }
+    wanted
 }
 
 fn judge(
@@ -33,7 +71,6 @@ fn judge(
     surveyed: &SurveyedQuery<'_>,
     population: &Population,
 ) -> Option<Finding> {
-    const UNATTACHED: &str = "optional, and never attached";
     let (program, query, at) = (survey.program, surveyed.query, surveyed.at);
     let mut missing = BTreeSet::new();
     for &archetype in &surveyed.matches {
@@ -48,9 +85,9 @@ fn judge(
         // If the query matches even so, there is nothing to report.
         let mismatch = |query: &FlatQuery<'_>| rules::mismatch(query, &actual);
         survey.analysis.with_flat(query, mismatch)?;
-        for term in query.terms.iter().filter(|term| term.kind.demands()) {
-            if survey.declares(archetype, term.component) && !possible.contains(&term.component) {
-                missing.insert((archetype, term.component));
+        for component in wanted(survey, query, archetype, possible) {
+            if survey.declares(archetype, component) && !possible.contains(&component) {
+                missing.insert((archetype, component));
             }
         }
     }
@@ -58,17 +95,31 @@ fn judge(
     let &(holder, first) = missing.first()?;
     let names = BTreeSet::from_iter(missing.iter().map(|pair| survey.component(pair.1)));
     let (names, query) = (list(names, "or"), survey.query(at));
-    let headline = format!("no code attaches {names}, so nothing matches in");
+    let label = |archetype, component| match survey.is_state(archetype, component) {
+        true => UNENTERED,
+        false => UNATTACHED,
+    };
+    let lack = match missing
+        .iter()
+        .all(|&(archetype, it)| survey.is_state(archetype, it))
+    {
+        true => format!("no code enters the state {names}"),
+        false => format!("no code attaches {names}"),
+    };
+    let headline = format!("{lack}, so nothing matches in");
     let member = Place::of_member(program, holder, first)?;
-    let cause = Cause::new(LINT, headline, member, UNATTACHED)
+    let cause = Cause::new(LINT, headline, member, label(holder, first))
         .used_by(survey.phase(at), format!("{query} demands it"));
-    let message = format!("{query} matches nothing: no code attaches {names}");
+    let message = format!("{query} matches nothing: {lack}");
     let help =
         format!("give an entity {names} in a `spawn`, `insert` or `convert`, or remove the query");
     let place = Place::of_term(program, at, first);
     let mut finding = Finding::new(LINT, message, place, "demanded here").help(help);
     for (archetype, component) in missing {
-        finding = finding.label(Place::of_member(program, archetype, component), UNATTACHED);
+        finding = finding.label(
+            Place::of_member(program, archetype, component),
+            label(archetype, component),
+        );
         for (owner, member) in program.members(archetype) {
             if member.component == component {
                 finding = finding.waivable_on(&program.archetypes[owner].item, &member.waivers);
@@ -173,6 +224,89 @@ mod tests {
             #[contract(allow(never_attached))]
             #[system] fn hit(ships: Query<dyn Ship, (), With<Target>>) {}
             #[manifest(archetypes(Ship), systems(fire, hit))] struct Space;
+            fn main() { World::new(Space).spawner::<dyn Ship>().spawn(()); }
+            ",
+        );
+    }
+
+    #[test]
+    fn a_state_must_be_entered() {
+        let program = "
+            #[archetype] trait Ship {
+                #[one_of(mode)] fn idle(&self) -> Option<&Idle>;
+                #[one_of(mode)] fn busy(&self) -> Option<&Busy>;
+                //                 ^^^^ never_attached: no code enters the state `Busy` of `Ship`
+            }
+            #[system] fn scan(ships: Query<dyn Ship, (&Idle, Option<&Busy>)>) {}
+            #[manifest(archetypes(Ship), systems(scan))] struct Space;
+            fn main() { let ship = World::new(Space).spawner::<dyn Ship>().spawn(Idle); }
+            ";
+        check_waivable(
+            program,
+            "never_attached",
+            &["fn busy", "trait Ship", "struct Space"],
+        );
+        check_silent(&format!(
+            "{program} fn work() {{ world.insert(ship, Busy); }}"
+        ));
+        // A world that is not wholly known may enter it.
+        check_silent(&format!(
+            "{program} #[manifest(archetypes(Ship))] struct Unseen;"
+        ));
+    }
+
+    #[test]
+    fn a_query_that_needs_such_a_state_has_the_only_finding() {
+        let program = "
+            #[archetype] trait Ship {
+                #[one_of(mode)] fn idle(&self) -> Option<&Idle>;
+                #[one_of(mode)] fn busy(&self) -> Option<&Busy>;
+            }
+            #[system] fn scan(ships: Query<dyn Ship, (Option<&Idle>, Option<&Busy>), FILTER>) {}
+            //                       ^ never_attached:
+            // | query `ships` of `scan` matches nothing: no code enters the state `Busy`
+            #[manifest(archetypes(Ship), systems(scan))] struct Space;
+            fn main() { World::new(Space).spawner::<dyn Ship>().spawn(Idle); }
+            ";
+        for filter in ["With<Busy>", "Without<Idle>"] {
+            check(&program.replace("FILTER", filter));
+        }
+    }
+
+    #[test]
+    fn a_conversion_carries_a_state_only_within_its_group() {
+        let program = "
+            #[archetype(abstract)] trait Crewed {
+                #[one_of(mode)] fn idle(&self) -> Option<&Idle>;
+                #[one_of(mode)] fn busy(&self) -> Option<&Busy>;
+            }
+            #[archetype] trait Hulk { fn busy(&self) -> &Busy; }
+            #[archetype] trait Ship: Crewed {}
+            #[system] fn work(ships: Query<dyn Ship, (&Busy, Option<&Idle>)>) {}
+            //                       ^ never_attached:
+            // | query `ships` of `work` matches nothing: no code enters the state `Busy`
+            #[manifest(archetypes(Hulk, Ship), systems(work))] struct Space;
+            fn main() {
+                let hulk = World::new(Space).spawner::<dyn Hulk>().spawn(Busy);
+                world.spawner::<dyn Ship>().convert(hulk, Idle);
+                world.spawner::<dyn Ship>().spawn(Idle);
+            }
+            ";
+        check(program);
+        let crewed = program.replace("Hulk { fn busy(&self) -> &Busy; }", "Hulk: Crewed {}");
+        check_silent(&crewed.replace("hulk, Idle", "hulk, ()"));
+    }
+
+    #[test]
+    fn a_lookup_demands_its_key() {
+        check(
+            "
+            #[component(indexed)] struct Cell;
+            #[archetype] trait Ship { fn cell(&self) -> Option<&Cell>; }
+            #[system] fn scan(ships: Lookup<dyn Ship, Cell>) {}
+            //                       ^^^^^^^^^^^^^^^^^^^^^^ never_attached:
+            // | query `ships` of `scan` matches nothing: no code attaches `Cell`
+            #[manifest(archetypes(Ship), systems(scan))] struct Space;
             fn main() { World::new(Space).spawner::<dyn Ship>().spawn(()); }
             ",
         );

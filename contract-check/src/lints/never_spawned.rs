@@ -10,7 +10,8 @@ pub const CHECK: Check = Check {
     lint: LINT,
     explanation: "\
 The query is valid, and still matches nothing: no code that `main` can reach spawns, or converts to,
-any archetype that it matches. Holding a `Spawner` is not enough.
+any archetype that it matches. Holding a `Spawner` is not enough. A `Lookup`, an `Entered` and a
+`Left` are judged like queries.
 
 It is judged only where the whole program is known: in a debug build of the binaries that make the
 world. A save that they load is taken to hold only what they can make. Spawn one of the archetypes,
@@ -83,5 +84,22 @@ mod tests {
             fn main() { World::new(Space); }
             ",
         );
+    }
+
+    #[test]
+    fn watching_for_an_archetype_does_not_spawn_it() {
+        let program = "
+            #[archetype] trait Ship {}
+            #[archetype] trait Wreck {}
+            //                 ^^^^^ never_spawned:
+            // | no code spawns `Wreck`, so nothing matches in `count`
+            #[system] fn count(new: Entered<dyn Wreck>, old: Left<dyn Wreck>) {}
+            #[manifest(archetypes(Ship, Wreck), systems(count))] struct Space;
+            fn main() { let ship = World::new(Space).spawner::<dyn Ship>().spawn(()); }
+            ";
+        check(program);
+        check_silent(&format!(
+            "{program} fn sink() {{ world.spawner::<dyn Wreck>().convert(ship, ()); }}"
+        ));
     }
 }

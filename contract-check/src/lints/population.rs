@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use contracts_model::rules::Verdict;
+use contracts_model::rules::{MemberKind, Verdict};
 
 use super::Finding;
 use crate::subject::Reach;
@@ -31,28 +31,32 @@ pub fn judge_queries(
             for &archetype in surveyed.matches.iter().chain(&surveyed.query.binding) {
                 finding = finding.waivable_on_archetype(survey.program, archetype);
             }
-            finding = finding
-                .waivable_on_system(survey.program, surveyed.at.system)
-                .waivable_on_manifest(world)
-                .judged_on_binaries_of(world);
-            if world.host.is_some_and(|host| host.loads) {
-                finding = finding.note(LOADS);
-            }
-            findings.push(finding);
+            finding = finding.waivable_on_system(survey.program, surveyed.at.system);
+            findings.push(judged_in(finding, world));
         }
     }
     findings
 }
 
-fn population(survey: &Survey<'_>, world: &World<'_>, reach: &Reach) -> Population {
+/// Says what a finding about this world's entities rests on, and lets its manifest waive it.
+pub fn judged_in(finding: Finding, world: &World<'_>) -> Finding {
+    let finding = finding
+        .waivable_on_manifest(world)
+        .judged_on_binaries_of(world);
+    match world.host {
+        Some(host) if host.loads => finding.note(LOADS),
+        _ => finding,
+    }
+}
+
+pub fn population(survey: &Survey<'_>, world: &World<'_>, reach: &Reach) -> Population {
     let mut made = reach.spawned.clone();
     made.extend(reach.converted.iter().map(|&(_, to)| to));
     let mut population = Population::new();
     for &archetype in &world.archetypes {
         if made.contains(&Some(archetype)) || made.contains(&None) {
             let members = survey.analysis.flat(archetype).members.iter();
-            let required = members
-                .filter(|member| member.kind == contracts_model::rules::MemberKind::Required);
+            let required = members.filter(|member| member.kind == MemberKind::Required);
             let components = population.entry(archetype).or_default();
             components.extend(required.map(|member| member.component as usize));
             // A handle to an ancestor, or an erased one, may be this archetype's.
@@ -71,7 +75,11 @@ fn population(survey: &Survey<'_>, world: &World<'_>, reach: &Reach) -> Populati
             let carried = BTreeSet::from_iter(sources.flat_map(|(_, has)| has).copied());
             for (&target, components) in &mut population {
                 if to.is_none_or(|to| to == target) {
-                    components.extend(carried.iter().filter(|&&it| survey.declares(target, it)));
+                    components.extend(
+                        carried
+                            .iter()
+                            .filter(|&&it| keeps(survey, from, target, it)),
+                    );
                 }
             }
         }
@@ -79,4 +87,14 @@ fn population(survey: &Survey<'_>, world: &World<'_>, reach: &Reach) -> Populati
             return population;
         }
     }
+}
+
+/// Whether a component can outlast a conversion through a handle of `from`. A state cannot if the
+/// handle's contract lacks its group: the conversion is then given one, which takes its place.
+fn keeps(survey: &Survey<'_>, from: Option<usize>, to: usize, component: usize) -> bool {
+    let Some(from) = from.filter(|_| survey.is_state(to, component)) else {
+        return survey.declares(to, component);
+    };
+    let mut members = survey.program.members(to).into_iter();
+    members.any(|(owner, it)| it.component == component && survey.is_under(from, Some(owner)))
 }

@@ -189,6 +189,10 @@ fn in_world<'a>(survey: &Survey<'a>, world: &World<'a>) -> Vec<Skip<'a>> {
     let manifest = &world.manifest.item;
     let mut judged = Vec::new();
     if world.reach.is_none() {
+        let archetypes = world.archetypes.iter().copied();
+        let with_states = archetypes.filter(|&each| survey.analysis.flat(each).has_states);
+        let files = with_states.map(|each| &survey.program.archetypes[each].item.file);
+        judged.extend(files.map(|file| (lints::NEVER_ATTACHED, file)));
         let systems = world.queries.iter().map(|query| query.at.system);
         for file in BTreeSet::from_iter(systems.map(|it| &survey.program.systems[it].item.file)) {
             judged.extend([(lints::NEVER_ATTACHED, file), (lints::NEVER_SPAWNED, file)]);

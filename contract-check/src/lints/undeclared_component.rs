@@ -10,9 +10,9 @@ use crate::survey::{Survey, World};
 pub const CHECK: Check = Check {
     lint: LINT,
     explanation: "\
-A term that demands a component (`&T`, `&mut T`, `Mut`, `With`, `Added`, `Changed`, `Or`) needs the
-binding or one of its ancestors to declare it. For a lenient term (`Option`, `Has`, `Without`) it is
-enough that some registered archetype under the binding does.
+A term that demands a component (`&T`, `&mut T`, `Mut`, `With`, `Added`, `Changed`, `Or`, or the
+key of a `Lookup`) needs the binding or one of its ancestors to declare it. For a lenient term
+(`Option`, `Has`, `Without`) it is enough that some registered archetype under the binding does.
 
 The finding says which archetypes do declare the component. Bind the query to one of them, or add
 the component to the contract. It can be waived on the system only.",
@@ -20,18 +20,18 @@ the component to the contract. It can be waived on the system only.",
 };
 
 fn find(&LintInput { survey, .. }: &LintInput<'_>) -> Vec<Finding> {
-    let in_worlds = survey.mistakes().map(|(world, each)| (Some(world), each));
-    let unscheduled = survey.unscheduled_mistakes.iter().map(|each| (None, each));
-    let described = |(world, mistake)| describe(survey, world, mistake);
-    in_worlds.chain(unscheduled).filter_map(described).collect()
+    let unscheduled = survey.unscheduled_mistakes.iter();
+    unscheduled
+        .map(|each| describe(survey, None, each))
+        .collect()
 }
 
-/// `world` is `None` for a system that no manifest lists.
-fn describe(
+/// The mistake is an `Undeclared`. `world` is `None` for a system that no manifest lists.
+pub(super) fn describe(
     survey: &Survey<'_>,
     world: Option<&World<'_>>,
     mistake: &Mistake<'_>,
-) -> Option<Finding> {
+) -> Finding {
     let program = survey.program;
     let Violation::Undeclared {
         at,
@@ -39,9 +39,9 @@ fn describe(
         is_demand,
     } = mistake.violation
     else {
-        return None;
+        unreachable!("no other mistake is given to this lint");
     };
-    let (query, component) = (program.param(at).query()?, component as usize);
+    let (query, component) = (survey.query_at(at), component as usize);
     let name = survey.component(component);
     let binding = query.binding.map(|binding| survey.archetype(binding));
     let lack = match binding {
@@ -83,7 +83,7 @@ fn describe(
         let holders = survey.archetypes(&holders, "and");
         finding = finding.note(format!("of the registered archetypes, it is in {holders}"));
     }
-    Some(finding)
+    finding
 }
 
 /// The archetypes whose own member it is: among the holders' ancestors, or failing that anywhere.

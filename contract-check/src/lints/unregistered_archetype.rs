@@ -1,10 +1,9 @@
-//! A system needs a concrete archetype that the manifest lacks.
+//! A system or a relation needs an archetype that the manifest lacks.
 
 use contracts_model::lints::UNREGISTERED_ARCHETYPE as LINT;
 use contracts_model::program::{Access, Mistake, ParamRef};
-use contracts_model::verify::Violation;
 
-use super::{Cause, Check, Finding, LintInput, Place};
+use super::{Cause, Check, Finding, Place, mistakes};
 use crate::survey::{Survey, World};
 
 pub const CHECK: Check = Check {
@@ -12,22 +11,23 @@ pub const CHECK: Check = Check {
     explanation: "\
 A world has a table only for the archetypes in its manifest's `archetypes(..)`. A query bound to
 another would match nothing, and a `Spawner` for another would have nowhere to put its entities.
+A relation needs some registered archetype that is, or extends, its target.
 
-Add the archetype to the manifest, or take the system out of it. It can be waived on the system,
-the archetype or the manifest.",
-    find,
+Add the archetype to the manifest, or take the system out of it. It can be waived on the system, the
+archetype or the manifest. For a relation, waive it on the member, the archetype that has the
+relation, or the manifest.",
+    find: mistakes::nothing_more,
 };
 
-fn find(&LintInput { survey, .. }: &LintInput<'_>) -> Vec<Finding> {
-    let described = |(world, mistake)| describe(survey, world, mistake);
-    survey.mistakes().filter_map(described).collect()
-}
-
-fn describe(survey: &Survey<'_>, world: &World<'_>, mistake: &Mistake<'_>) -> Option<Finding> {
-    let Violation::Unregistered { at, archetype } = mistake.violation else {
-        return None;
-    };
-    let (name, user) = (survey.archetype(archetype as usize), survey.phase(at));
+/// A system's parameter needs the archetype.
+pub(super) fn of_param(
+    survey: &Survey<'_>,
+    world: &World<'_>,
+    mistake: &Mistake<'_>,
+    at: ParamRef,
+    archetype: usize,
+) -> Finding {
+    let (name, user) = (survey.archetype(archetype), survey.phase(at));
     let usage = match survey.program.param(at).access {
         Access::Spawner { .. } => format!("`{user}` spawns it"),
         _ => format!("{} is bound to it", survey.query(at)),
@@ -36,7 +36,30 @@ fn describe(survey: &Survey<'_>, world: &World<'_>, mistake: &Mistake<'_>) -> Op
     let place = Place::of_param(survey.program, at);
     let finding = Finding::of_mistake(mistake, place, format!("needs `{name}`"))
         .label(Place::of_registry(world), lack);
-    Some(finding.caused_by(cause(survey, world, archetype as usize).used_by(user, usage)))
+    finding.caused_by(cause(survey, world, archetype).used_by(user, usage))
+}
+
+/// A relation of `holder` has no registered archetype to lead to.
+pub(super) fn of_relation(
+    survey: &Survey<'_>,
+    world: &World<'_>,
+    mistake: &Mistake<'_>,
+    holder: usize,
+    relation: usize,
+) -> Finding {
+    let program = survey.program;
+    let target = program.target_of(relation).expect("the rules found it");
+    let place = Place::of_member(program, holder, relation).expect("it declares the relation");
+    let (name, user) = (survey.archetype(target), survey.component(relation));
+    let lack = format!("`{}` does not register `{name}`", world.name);
+    // An heir that a system needs would mend this too.
+    let mut missing = world.unregistered.iter().copied();
+    let needed = missing.find(|&each| survey.is_under(each, Some(target)));
+    let cause = cause(survey, world, needed.unwrap_or(target))
+        .used_by(user, format!("the relation `{user}` leads to it"));
+    Finding::of_mistake(mistake, place, format!("needs `{name}`"))
+        .label(Place::of_registry(world), lack)
+        .caused_by(cause)
 }
 
 fn cause(survey: &Survey<'_>, world: &World<'_>, archetype: usize) -> Cause {
@@ -144,5 +167,37 @@ mod tests {
             #[manifest(archetypes(), systems(hit))] struct Space;
             ";
         check_waivable(program, "unregistered_archetype", &["trait Wreck"]);
+    }
+
+    #[test]
+    fn a_relation_needs_its_target() {
+        let program = "
+            #[archetype] trait Base {}
+            #[component(relation)] struct Home(Entity<dyn Base>);
+            #[archetype] trait Ship { fn home(&self) -> &Home; }
+            //                           ^^^^ unregistered_archetype:
+            // | the relation `Home` of `Ship` needs `Base`, which the manifest does not list
+            #[manifest(archetypes(Ship))] struct Space;
+            ";
+        let items = ["fn home", "trait Ship", "struct Space"];
+        check_waivable(program, "unregistered_archetype", &items);
+    }
+
+    #[test]
+    fn a_missing_target_joins_the_other_uses_of_that_archetype() {
+        let program = "
+            #[archetype(abstract)] trait Placed {}
+            #[archetype] trait Base: Placed {}
+            #[component(relation)] struct Home(Entity<dyn TARGET>);
+            #[archetype] trait Ship { fn home(&self) -> &Home; }
+            #[system] fn scan(all: Query<dyn Placed, ()>) {}
+            #[system] fn mourn(lost: Left<dyn Base>) {}
+            #[manifest(archetypes(Ship), systems(scan, mourn))] struct Space;
+            //                    ^^^^ unregistered_archetype:
+            // | `Base` is not in the manifest, and is needed by `Home`, `mourn` and `scan`
+            ";
+        for target in ["Base", "Placed"] {
+            check(&program.replace("TARGET", target));
+        }
     }
 }

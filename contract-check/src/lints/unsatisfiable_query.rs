@@ -1,11 +1,10 @@
 //! No registered archetype can match a query.
 
 use contracts_model::lints::UNSATISFIABLE_QUERY as LINT;
-use contracts_model::program::Mistake;
+use contracts_model::program::{Mistake, ParamRef};
 use contracts_model::rules::Mismatch;
-use contracts_model::verify::Violation;
 
-use super::{Cause, Check, Finding, LintInput, Place, unregistered_archetype};
+use super::{Cause, Check, Finding, Place, mistakes, unregistered_archetype};
 use crate::survey::{Survey, World};
 
 pub const CHECK: Check = Check {
@@ -16,28 +15,27 @@ The system would run and see no entity. That happens when a query:
 - excludes a component that its archetypes require;
 - demands and excludes one component;
 - has an `Or` whose members are all excluded;
+- demands two states of one group, or excludes them all;
+- leaves out every archetype with `Except`;
 - demands components that no one archetype has together;
 - is bound to an abstract archetype with nothing registered under it.
 
 The finding shows the nearest archetypes and what each lacks. Change the query, or register an
 archetype that fits it. To write a system before its archetype, waive the lint on the system, the
 binding or the manifest.",
-    find,
+    find: mistakes::nothing_more,
 };
 
 /// How many archetypes a finding shows.
 const NEAREST: usize = 3;
 
-fn find(&LintInput { survey, .. }: &LintInput<'_>) -> Vec<Finding> {
-    let described = |(world, mistake)| describe(survey, world, mistake);
-    survey.mistakes().filter_map(described).collect()
-}
-
-fn describe(survey: &Survey<'_>, world: &World<'_>, mistake: &Mistake<'_>) -> Option<Finding> {
-    let Violation::Unsatisfiable { at } = mistake.violation else {
-        return None;
-    };
-    let (program, query) = (survey.program, survey.program.param(at).query()?);
+pub(super) fn describe(
+    survey: &Survey<'_>,
+    world: &World<'_>,
+    mistake: &Mistake<'_>,
+    at: ParamRef,
+) -> Finding {
+    let (program, query) = (survey.program, survey.query_at(at));
     let would_match = |each| survey.mismatch(query, each).is_none();
     let unregistered = unregistered_archetype::as_cause(survey, world, at, would_match);
     let place = Place::of_param(program, at);
@@ -54,17 +52,22 @@ fn describe(survey: &Survey<'_>, world: &World<'_>, mistake: &Mistake<'_>) -> Op
         .collect();
     nearest.sort_by_cached_key(|&(archetype, _)| survey.lacking(query, archetype).len());
     for &(archetype, mismatch) in nearest.iter().take(NEAREST) {
-        let place = match mismatch {
-            Mismatch::RequiresExcluded { term } => {
-                Place::of_member(program, archetype, query.terms[term].component)
+        let member =
+            |term: usize| Place::of_member(program, archetype, query.terms[term].component);
+        let (place, rival) = match mismatch {
+            Mismatch::RequiresExcluded { term } | Mismatch::NoState { term } => {
+                (member(term), None)
             }
-            _ => Some(Place::of_archetype(program, archetype)),
+            Mismatch::TwoStates { terms } => (member(terms[0]), member(terms[1])),
+            _ => (Some(Place::of_archetype(program, archetype)), None),
         };
         let reason = survey.explain(query, archetype, mismatch);
-        finding = finding.label(place, format!("`{}` {reason}", survey.archetype(archetype)));
+        finding = finding
+            .label(place, format!("`{}` {reason}", survey.archetype(archetype)))
+            .label(rival, "a state of the same group");
     }
 
-    Some(match nearest.first() {
+    match nearest.first() {
         None => {
             let binding = query.binding.map(|binding| survey.archetype(binding));
             let binding = binding.unwrap_or("AnyArchetype");
@@ -82,12 +85,12 @@ fn describe(survey: &Survey<'_>, world: &World<'_>, mistake: &Mistake<'_>) -> Op
         }
         // The other ways to match nothing are mistakes of one query alone.
         Some(_) => finding,
-    })
+    }
 }
 
 #[cfg(test)]
 mod tests {
-    use crate::testing::{check, check_silent, check_waivable};
+    use crate::testing::{check, check_silent, check_waivable, findings, read};
 
     #[test]
     fn each_way_to_match_nothing_is_found() {
@@ -176,5 +179,31 @@ mod tests {
             #[manifest(archetypes(Ship), systems(drift, fire))] struct Space;
             ",
         );
+    }
+
+    #[test]
+    fn an_entity_is_in_exactly_one_state() {
+        let program = "
+            #[contract(allow(dead_optional))]
+            #[archetype] trait Ship {
+                #[one_of(mode)] fn idle(&self) -> Option<&Idle>;
+                #[one_of(mode)] fn busy(&self) -> Option<&Busy>;
+            }
+            #[system] fn scan(found: Query<dyn Ship, (), FILTER>) {}
+            //                       ^ unsatisfiable_query: query `found` of `scan` can never match
+            #[manifest(archetypes(Ship), systems(scan))] struct Space;
+            ";
+        for (filter, labelled_lines) in [
+            ("(With<Idle>, With<Busy>)", &[4, 5][..]),
+            ("(Without<Idle>, Without<Busy>)", &[4]),
+            ("(With<Idle>, Or<(With<Busy>,)>)", &[3]),
+            ("Except<dyn Ship>", &[3]),
+        ] {
+            let program = program.replace("FILTER", filter);
+            check(&program);
+            let labels = findings(&read(&program)).remove(0).labels;
+            let lines = Vec::from_iter(labels.iter().map(|label| label.place.span.line));
+            assert_eq!(lines, labelled_lines, "{filter}");
+        }
     }
 }

@@ -10,6 +10,7 @@ pub const CHECK: Check = Check {
     explanation: "\
 This is `dead_optional` for required components, and the same uses count. It is off by default,
 because a tag may exist only to describe its archetype, and a value only to be recorded.
+A required relation is always in use, since it despawns its entity when its target goes.
 
 Turn it on with `-W unused_component` to look for data that nothing needs. It can be waived on the
 member, its archetype or the manifest.",
@@ -54,5 +55,18 @@ mod tests {
         ] {
             assert!(all_findings(&mended).is_empty(), "{mended}");
         }
+    }
+
+    #[test]
+    fn a_required_relation_acts_by_itself() {
+        let program = "
+            #[archetype] trait Base {}
+            #[component(relation)] struct Home(Entity<dyn Base>);
+            #[archetype] trait Ship { fn home(&self) -> &Home; }
+            #[manifest(archetypes(Base, Ship))] struct Space;
+            ";
+        let count = |program: &str| crate::lints::run(&Survey::new(&read(program)), None).len();
+        assert_eq!(count(program), 0);
+        assert_eq!(count(&program.replace("(relation)", "(indexed)")), 1);
     }
 }

@@ -5,7 +5,8 @@ use std::collections::BTreeSet;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use contracts_model::limits;
 use contracts_model::program::{
-    Access, Archetype, Entry, Manifest, Program, Step, System, schedules_among,
+    Access, Archetype, Component, Entry, Manifest, Program, Query, Role, Step, System, TermKind,
+    schedules_among,
 };
 use petgraph::algo::toposort;
 use petgraph::graph::{DiGraph, NodeIndex};
@@ -16,6 +17,8 @@ const MANIFESTS: usize = 1024;
 const ARCHETYPES: usize = 16_384;
 /// Of one system, over all its phases.
 const PARAMETERS: usize = 1024;
+/// In one query.
+const EXCEPTS: usize = 1024;
 const PARALLEL_SYSTEMS: usize = 1024;
 /// Bytes in a name, a path or a file name.
 const NAME: usize = 4096;
@@ -30,12 +33,12 @@ pub fn validate(subject: &Subject) -> Result<()> {
     }
     let within = |kind: &str, name: &str| format!("{kind} `{}` is faulty", name.escape_debug());
     for each in &program.components {
-        let target = each.relation.and_then(|relation| relation.target);
-        exist(target, &program.archetypes, "archetype")
-            .with_context(|| within("component", &each.item.name))?;
+        component(program, each).with_context(|| within("component", &each.item.name))?;
     }
-    for each in &program.archetypes {
-        archetype(program, each).with_context(|| within("archetype", &each.item.name))?;
+    for (index, each) in program.archetypes.iter().enumerate() {
+        archetype(program, each)
+            .and_then(|()| states(program, index))
+            .with_context(|| within("archetype", &each.item.name))?;
     }
     for each in &program.systems {
         system(program, each).with_context(|| within("system", &each.item.name))?;
@@ -76,6 +79,14 @@ fn exist<T>(indices: impl IntoIterator<Item = usize>, list: &[T], kind: &str) ->
     }
 }
 
+fn component(program: &Program, component: &Component) -> Result<()> {
+    let Some(relation) = component.relation else {
+        return Ok(());
+    };
+    ensure!(component.indexed, "it is a relation, and is not `indexed`");
+    exist(relation.target, &program.archetypes, "archetype")
+}
+
 fn archetype(program: &Program, archetype: &Archetype) -> Result<()> {
     at_most(archetype.parents.len(), limits::LINEAGE, "parents")?;
     at_most(archetype.members.len(), limits::MEMBERS, "components")?;
@@ -85,21 +96,60 @@ fn archetype(program: &Program, archetype: &Archetype) -> Result<()> {
     exist(components, &program.components, "component")
 }
 
+/// The rules rest on what the build demands of a group.
+fn states(program: &Program, archetype: usize) -> Result<()> {
+    for (group, states) in program.groups(archetype) {
+        at_most(group.len(), NAME, "bytes in one name")?;
+        ensure!(!group.is_empty(), "one of its groups has an empty name");
+        let group = group.escape_debug();
+        ensure!(states.len() > 1, "its group `{group}` has only one state");
+        for state in states {
+            let component = &program.components[state.component];
+            let name = component.item.name.escape_debug();
+            ensure!(
+                !state.required,
+                "`{name}` is a state of `{group}`, and is `required`"
+            );
+            ensure!(
+                component.relation.is_none_or(|relation| relation.cascade),
+                "`{name}` is a state of `{group}`, and is a relation without `cascade`"
+            );
+        }
+    }
+    Ok(())
+}
+
+fn query(program: &Program, query: &Query) -> Result<()> {
+    at_most(query.terms.len(), limits::TERMS, "terms in one query")?;
+    at_most(query.except.len(), EXCEPTS, "`Except`s in one query")?;
+    let archetypes = query.except.iter().copied().chain(query.binding);
+    exist(archetypes, &program.archetypes, "archetype")?;
+    let components = query.terms.iter().map(|term| term.component);
+    exist(components, &program.components, "component")?;
+    let is_plain = !query.exact && !query.view && query.except.is_empty();
+    let has_only_a_key = match &query.terms[..] {
+        [key] if key.kind == TermKind::With => program.components[key.component].indexed,
+        _ => false,
+    };
+    match query.role {
+        Role::Rows => {}
+        Role::Lookup => ensure!(
+            is_plain && has_only_a_key,
+            "a `lookup` must have only its key: one `with` term, of an indexed component"
+        ),
+        Role::Entered | Role::Left => ensure!(
+            is_plain && query.terms.is_empty(),
+            "an `entered` or a `left` must have only its binding"
+        ),
+    }
+    Ok(())
+}
+
 fn system(program: &Program, system: &System) -> Result<()> {
     let params = system.phases.iter().flat_map(|phase| &phase.params);
     at_most(params.clone().count(), PARAMETERS, "parameters")?;
     params.into_iter().try_for_each(|param| match param.access {
-        Access::Query(ref query) => {
-            at_most(query.terms.len(), limits::TERMS, "terms in one query")?;
-            at_most(query.except.len(), ARCHETYPES, "`Except`s in one query")?;
-            exist(
-                query.except.iter().copied().chain(query.binding),
-                &program.archetypes,
-                "archetype",
-            )?;
-            let components = query.terms.iter().map(|term| term.component);
-            exist(components, &program.components, "component")
-        }
+        Access::Query(ref each) => query(program, each),
         Access::Resource { resource, .. } => exist([resource], &program.resources, "resource"),
         Access::Message { message, .. } => exist([message], &program.messages, "message"),
         Access::Removed { component } | Access::Row { component } => {
@@ -193,7 +243,7 @@ fn nesting(program: &Program) -> Result<()> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::testing::{SPACE, read};
+    use crate::testing::{SIEGE, SPACE, read};
     use contracts_model::program::Schedule;
 
     fn refusal(edit: impl FnOnce(&mut Program)) -> String {
@@ -204,8 +254,9 @@ mod tests {
 
     #[test]
     fn a_sound_file_reads_back_the_same() {
-        let subject = read(SPACE);
-        assert_eq!(Subject::from_json(&subject.to_json()).unwrap(), subject);
+        for subject in [SPACE, SIEGE].map(read) {
+            assert_eq!(Subject::from_json(&subject.to_json()).unwrap(), subject);
+        }
     }
 
     #[test]
@@ -246,5 +297,45 @@ mod tests {
     fn another_version_says_what_to_do() {
         let error = Subject::from_json(r#"{ "version": 3 }"#).unwrap_err();
         assert!(error.to_string().contains("install"));
+    }
+
+    #[test]
+    fn what_the_build_refuses_of_states_and_lookups_is_named() {
+        let json = |old, new| read(&SIEGE.replace(old, new)).to_json();
+        let edited = |old, new| read(SIEGE).to_json().replace(old, new);
+        for (json, cause) in [
+            (
+                json("Option<&Idle>", "&Idle"),
+                "`Idle` is a state of `mode`, and is `required`",
+            ),
+            (
+                json("#[one_of(mode)] fn idle", "fn idle"),
+                "its group `mode` has only one state",
+            ),
+            (
+                json("fn target", "#[one_of(mode)] fn target"),
+                "is a relation without `cascade`",
+            ),
+            (
+                json("Placed, Cell>", "Turret, Idle>"),
+                "a `lookup` must have only its key",
+            ),
+            (edited("\"mode\"", "\"\""), "has an empty name"),
+            (
+                edited("\"indexed\": true", "\"indexed\": false"),
+                "is not `indexed`",
+            ),
+            (
+                edited("\"target\": 1", "\"target\": 99"),
+                "refers to archetype 99",
+            ),
+            (
+                edited("\"lookup\"", "\"left\""),
+                "must have only its binding",
+            ),
+        ] {
+            let error = format!("{:#}", Subject::from_json(&json).unwrap_err());
+            assert!(error.contains(cause), "{error}");
+        }
     }
 }

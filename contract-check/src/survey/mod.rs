@@ -1,6 +1,7 @@
 //! The facts that lints and descriptions share: for each manifest, what matches what.
 
 mod names;
+mod relations;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -13,6 +14,7 @@ use contracts_model::verify::Violation;
 use contracts_model::words::{self, Text};
 
 pub use self::names::namesakes;
+pub use self::relations::Link;
 use crate::subject::{Coverage, Host, Obstacle, Reach, Subject};
 use crate::wording::list;
 
@@ -38,7 +40,7 @@ pub struct World<'a> {
     pub queries: Vec<SurveyedQuery<'a>>,
     /// What the build refuses, or would without a waiver.
     pub mistakes: Vec<Mistake<'a>>,
-    /// The archetypes that a system needs, and the manifest lacks.
+    /// The archetypes that a system or a relation needs, and the manifest lacks.
     pub unregistered: BTreeSet<usize>,
     /// `None` where the program is not wholly known.
     pub reach: Option<&'a Reach>,
@@ -119,6 +121,11 @@ impl<'a> Survey<'a> {
         Text::string(|text| words::query(text, system, phase, &self.program.param(at).name))
     }
 
+    /// The query of a parameter that is known to be one.
+    pub fn query_at(&self, at: ParamRef) -> &'a Query {
+        self.program.param(at).query().expect("it is a query")
+    }
+
     /// Whether the archetype is, or extends, the other. Every archetype is under `None`.
     pub fn is_under(&self, archetype: usize, ancestor: Option<usize>) -> bool {
         ancestor.is_none_or(|ancestor| self.analysis.flat(archetype).is(ancestor as u64))
@@ -130,6 +137,13 @@ impl<'a> Survey<'a> {
 
     pub fn requires(&self, archetype: usize, component: usize) -> bool {
         self.analysis.flat(archetype).requires(component as u64)
+    }
+
+    pub fn is_state(&self, archetype: usize, component: usize) -> bool {
+        self.analysis
+            .flat(archetype)
+            .group_of(component as u64)
+            .is_some()
     }
 
     pub fn mismatch(&self, query: &Query, archetype: usize) -> Option<Mismatch> {
@@ -199,11 +213,7 @@ impl<'a> World<'a> {
             })
         });
         let queries = queries.collect();
-        let unregistered = mistakes.iter().filter_map(|each| match each.violation {
-            Violation::Unregistered { archetype, .. } => Some(archetype as usize),
-            _ => None,
-        });
-        let unregistered = unregistered.collect();
+        let unregistered = unregistered(analysis, &mistakes);
         let unknown = coverage.unknown.iter().find(|each| each.manifest == index);
         Self {
             manifest,
@@ -229,4 +239,20 @@ impl<'a> World<'a> {
     pub fn ticked_schedules(&self) -> impl Iterator<Item = usize> {
         schedules_among(&self.manifest.systems)
     }
+}
+
+/// A relation's target is left out if a system needs an heir of it, since that heir mends both.
+fn unregistered(analysis: &Analysis<'_>, mistakes: &[Mistake<'_>]) -> BTreeSet<usize> {
+    let (mut needed, mut targets) = (BTreeSet::new(), BTreeSet::new());
+    for mistake in mistakes {
+        match mistake.violation {
+            Violation::Unregistered { archetype, .. } => _ = needed.insert(archetype as usize),
+            Violation::UnregisteredTarget { relation, .. } => {
+                targets.extend(analysis.program.target_of(relation as usize));
+            }
+            _ => {}
+        }
+    }
+    targets.retain(|&target| !needed.iter().any(|&it| analysis.flat(it).is(target as u64)));
+    &needed | &targets
 }

@@ -17,8 +17,10 @@ fn ambiguous_in<'a>(program: &'a Program, manifest: &Manifest) -> BTreeSet<&'a s
     let queries = || systems.iter().flat_map(|&system| program.queries(system));
 
     let listed = manifest.archetypes.iter().map(|listed| listed.index);
-    let bindings = queries().filter_map(|(_, query)| query.binding);
-    let named: BTreeSet<_> = listed.chain(bindings).collect();
+    let queried = queries().flat_map(|(_, query)| query.binding.iter().chain(&query.except));
+    let members = listed.clone().flat_map(|each| program.members(each));
+    let targets = members.filter_map(|(_, member)| program.target_of(member.component));
+    let named: BTreeSet<_> = listed.chain(queried.copied()).chain(targets).collect();
     let ancestors = named.into_iter().flat_map(|each| program.lineage(each));
     let ancestors: BTreeSet<_> = ancestors.collect();
     let archetypes = ancestors.iter().map(|&index| &program.archetypes[index]);

@@ -138,6 +138,10 @@ impl Calls<'_> {
                 let pair = (self.handles[&entity.name], self.reader.component(component));
                 self.host().inspected.insert(pair);
             }
+            ("lookup", [_, archetype, key]) => {
+                let pair = (self.reader.archetype(archetype), self.reader.component(key));
+                self.host().inspected.insert(pair);
+            }
             ("read_messages", [_, message, ..]) => {
                 let message = self.reader.message(message);
                 self.host().received.insert(message);

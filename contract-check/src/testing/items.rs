@@ -20,6 +20,14 @@ pub fn read(program: &str) -> Subject {
             _ => unsupported(&item),
         }
     }
+    for (component, target) in std::mem::take(&mut reader.targets) {
+        let target = reader.archetype(&target);
+        reader.program.components[component]
+            .relation
+            .as_mut()
+            .unwrap()
+            .target = target;
+    }
     let coverage = functions::coverage(&mut reader, &plain_functions);
     Subject {
         program: reader.program,
@@ -30,6 +38,8 @@ pub fn read(program: &str) -> Subject {
 #[derive(Default)]
 pub struct Reader {
     pub program: Program,
+    /// Each relation with its target, which may be declared after it.
+    targets: Vec<(usize, Tree)>,
 }
 
 /// Adding the items.
@@ -61,7 +71,9 @@ impl Reader {
         Member {
             component: self.component(&reference.args[0]),
             required: !optional,
-            one_of: None,
+            one_of: arguments(&method.attrs, "one_of")
+                .pop()
+                .map(|group| group.name),
             accessor: method.sig.ident.to_string(),
             span: span_of(&method.sig.ident),
             waivers: waivers(&method.attrs),
@@ -92,6 +104,26 @@ impl Reader {
         let (inner, optional) = ty.without_option();
         let access = match inner.parts() {
             ("Query", [binding, terms @ ..]) => Access::Query(self.query(binding, terms)),
+            ("Lookup", [binding, key]) => {
+                let mut query = self.query(binding, &[]);
+                query.terms.push(Term {
+                    kind: TermKind::With,
+                    component: self.component(key),
+                    group: 0,
+                });
+                Access::Query(Query {
+                    role: Role::Lookup,
+                    ..query
+                })
+            }
+            (kind @ ("Entered" | "Left"), [binding]) => Access::Query(Query {
+                role: if kind == "Left" {
+                    Role::Left
+                } else {
+                    Role::Entered
+                },
+                ..self.query(binding, &[])
+            }),
             (kind @ ("Res" | "ResMut"), [resource]) => Access::Resource {
                 resource: self.resource(resource),
                 writes: kind == "ResMut",
@@ -144,6 +176,7 @@ impl Reader {
                 ("With", _) => add(TermKind::With),
                 ("Without", _) => add(TermKind::Without),
                 ("Exact", _) => query.exact = true,
+                ("Except", _) => query.except.extend(self.archetype(&inner.args[0])),
                 ("View", _) => query.view = true,
                 ("()", _) => self.add_terms(query, &inner.args, group),
                 ("Or", _) => self.add_terms(query, &inner.args, query.terms.len() as u32 + 1),
@@ -169,11 +202,39 @@ impl Reader {
         } else if has(&source.attrs, "schedule") {
             let entries = self.entries(&arguments(&source.attrs, "schedule"));
             self.program.schedules.push(Schedule { item, entries });
+        } else if has(&source.attrs, "component") {
+            self.add_indexed(source, item);
         } else if derives("Message") {
             self.program.messages.push(Message { item, waivers });
         } else {
             unsupported(source)
         }
+    }
+
+    /// A struct with `#[component(indexed)]` or `#[component(relation(..))]`.
+    fn add_indexed(&mut self, source: &ItemStruct, item: Item) {
+        let relation = match arguments(&source.attrs, "component")[0].parts() {
+            ("indexed", []) => None,
+            ("relation", options) => {
+                let mut handle = Tree::of_type(&source.fields.iter().next().unwrap().ty);
+                let component = self.program.components.len();
+                self.targets
+                    .extend(handle.args.pop().map(|target| (component, target)));
+                let has = |name| options.iter().any(|option| option.name == name);
+                Some(Relation {
+                    target: None,
+                    cascade: has("cascade"),
+                    acyclic: has("acyclic"),
+                })
+            }
+            _ => unsupported(source),
+        };
+        self.program.components.push(Component {
+            item,
+            indexed: true,
+            relation,
+            ..Component::default()
+        });
     }
 
     fn manifest(&mut self, source: &ItemStruct) -> Manifest {

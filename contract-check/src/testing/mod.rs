@@ -10,7 +10,8 @@
 //! starts, for a test that puts texts of several lengths there.
 //!
 //! The program is parsed and never compiled. It may leave out its imports, a waiver's reason, and
-//! the declarations of components, resources and messages. Other items must come before their uses.
+//! the declarations of plain components, resources and messages. Other items must come before their
+//! uses, but for the target of a relation.
 
 mod functions;
 mod items;
@@ -49,6 +50,35 @@ pub const SPACE: &str = "
         let ship = world.spawner::<dyn Ship>().spawn((Position, Hull, Target));
         world.spawner::<dyn Wreck>().convert(ship, Scrap);
     }";
+
+/// Like [`SPACE`], with states, lookups, relations and changes of kind.
+pub const SIEGE: &str = "
+    #[component(indexed)] struct Cell;
+    #[component(relation)] struct MountedOn(Entity<dyn Base>);
+    #[component(relation)] struct Target(Entity<dyn Placed>);
+    #[component(relation(cascade, acyclic))] struct Serves(Entity<dyn Turret>);
+    #[component(relation)] struct Fears(Entity);
+
+    #[archetype(abstract)] trait Placed { fn cell(&self) -> &Cell; }
+    #[archetype] trait Base: Placed {}
+    #[archetype] trait Crew: Placed {
+        fn serves(&self) -> Option<&Serves>;
+        fn fears(&self) -> Option<&Fears>;
+    }
+    #[archetype] trait Turret {
+        fn base(&self) -> &MountedOn;
+        fn target(&self) -> Option<&Target>;
+        #[one_of(mode)] fn idle(&self) -> Option<&Idle>;
+        #[one_of(mode)] fn aiming(&self) -> Option<&Aiming>;
+    }
+
+    #[system] fn aim(idle: Query<dyn Turret, (), With<Idle>>, near: Lookup<dyn Placed, Cell>) {}
+    #[system] fn fire(turrets: Query<dyn Turret, (&Target, &Aiming)>) {}
+    #[system] fn flee(all: Query<dyn Placed, Option<&Fears>, Except<dyn Base>>) {}
+    #[system] fn count(new: Entered<dyn Crew>, lost: Left<dyn Crew>) {}
+
+    #[manifest(archetypes(Base, Crew, Turret), systems(aim, fire, flee, count))]
+    struct Siege;";
 
 /// Asserts that the lints that are on by default find what the program marks, and nothing else.
 #[track_caller]
@@ -162,8 +192,9 @@ fn text(finding: &Finding) -> String {
 }
 
 #[test]
-fn the_shared_program_is_clean() {
+fn the_shared_programs_are_clean() {
     check(SPACE);
+    check(SIEGE);
 }
 
 #[test]

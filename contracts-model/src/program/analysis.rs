@@ -166,7 +166,8 @@ impl<'p> Analysis<'p> {
         let repeated = members
             .map(|member| member.component)
             .filter(move |&component| !seen.insert(component));
-        repeated
+        BTreeSet::from_iter(repeated)
+            .into_iter()
             .filter(move |&component| {
                 self.program
                     .contradiction(archetype, component as usize)

@@ -1,6 +1,6 @@
 //! Following a [`Program`]'s indexes: up through inheritance, and down through schedules.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Access, Entry, Manifest, Member, Param, Program, Query, Step};
 use crate::verify::ParamRef;
@@ -54,6 +54,28 @@ impl Program {
         };
         let lineage = self.lineage(archetype).into_iter();
         lineage.flat_map(declared_by).collect()
+    }
+
+    /// The archetype that the component leads to, if it is a relation whose handle is not erased.
+    pub fn target_of(&self, component: usize) -> Option<usize> {
+        self.components[component].relation?.target
+    }
+
+    /// Whether the member is a relation whose entity is despawned when its target goes.
+    pub fn goes_with_target(&self, member: &Member) -> bool {
+        let relation = self.components[member.component].relation;
+        relation.is_some_and(|relation| relation.cascade || member.required)
+    }
+
+    /// The states of each group that the archetype's own trait declares, by the group's name.
+    pub fn groups(&self, archetype: usize) -> BTreeMap<&str, Vec<&Member>> {
+        let mut groups = BTreeMap::<_, Vec<_>>::new();
+        for member in &self.archetypes[archetype].members {
+            if let Some(group) = &member.one_of {
+                groups.entry(group.as_str()).or_default().push(member);
+            }
+        }
+        groups
     }
 
     /// Two of [`Self::members`] that declare the component in ways that cannot both hold.

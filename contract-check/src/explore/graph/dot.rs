@@ -39,7 +39,7 @@ pub(super) fn dot(drawings: &[(&str, Drawing)]) -> String {
             let style = match (edge.weight(), edge.weight().word_and_color()) {
                 (Edge::Heir, _) => "dir=back, arrowtail=empty, penwidth=1.5, weight=5".to_owned(),
                 (_, (word, color)) => {
-                    format!("label={word}, color=\"{color}\", fontcolor=\"{color}\"")
+                    format!("label=\"{word}\", color=\"{color}\", fontcolor=\"{color}\"")
                 }
             };
             let (from, to) = (id(edge.source()), id(edge.target()));

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use contracts_model::program::Access;
 
-use super::{hosts, member_row};
+use super::{hosts, indexing, member_row};
 use crate::explore::effects::effects;
 use crate::explore::{Page, joined};
 use crate::survey::{Survey, World};
@@ -16,7 +16,11 @@ pub fn component(page: &mut Page, survey: &Survey<'_>, index: usize) {
     let options = [(this.tracked, "tracked"), (this.sparse, "sparse")].into_iter();
     let storage = joined(options.filter_map(|(is_set, name)| is_set.then_some(name)));
     let users = hosts(survey, |host| host.inspected.iter().any(|it| it.1 == index));
-    page.facts(&[("storage", storage), ("used by the host of", users)]);
+    page.facts(&[
+        ("storage", storage),
+        ("kind", indexing(survey, index).unwrap_or_default()),
+        ("used by the host of", users),
+    ]);
 
     let holders = (0..program.archetypes.len()).filter_map(|archetype| {
         let mut members = program.members(archetype).into_iter();
@@ -36,8 +40,13 @@ pub fn component(page: &mut Page, survey: &Survey<'_>, index: usize) {
             for (&(_, archetype), effect) in effects.range((system, 0)..(system + 1, 0)) {
                 let verb = effect.components.get(&index).map(|verb| verb.word());
                 let spawns = effect.spawns && survey.requires(archetype, index);
+                let looks_up = effect.keys.contains(&index).then_some("looks up by");
                 let name = survey.archetype(archetype);
-                for verb in verb.into_iter().chain(spawns.then_some("spawns")) {
+                for verb in verb
+                    .into_iter()
+                    .chain(spawns.then_some("spawns"))
+                    .chain(looks_up)
+                {
                     uses.entry(verb).or_default().push(name);
                 }
             }

@@ -9,7 +9,7 @@ use anyhow::Result;
 use contracts_model::program::{Access, Member};
 
 use self::{archetype::archetype, component::component, schedule::schedule, system::system};
-use super::{Page, find, is_called, joined};
+use super::{Page, find, is_called, joined, target_name};
 use crate::subject::Host;
 use crate::survey::{Survey, World};
 
@@ -62,13 +62,31 @@ fn member_row(
     archetype: usize,
     (owner, member): (usize, &Member),
 ) -> [String; 3] {
-    let presence = if member.required {
-        "required"
-    } else {
-        "optional"
+    let presence = match &member.one_of {
+        Some(group) => format!("one of {group}"),
+        None if member.required => "required".to_owned(),
+        None => "optional".to_owned(),
     };
     let origin = (owner != archetype).then(|| format!("from {}", survey.archetype(owner)));
-    [name.into(), presence.into(), origin.unwrap_or_default()]
+    [name.into(), presence, origin.unwrap_or_default()]
+}
+
+/// "indexed" or "relation to Base (cascade)", or nothing for a plain component.
+fn indexing(survey: &Survey<'_>, component: usize) -> Option<String> {
+    let component = &survey.program.components[component];
+    let Some(relation) = component.relation else {
+        return component.indexed.then(|| "indexed".to_owned());
+    };
+    let options = match (relation.cascade, relation.acyclic) {
+        (true, true) => " (cascade, acyclic)",
+        (true, false) => " (cascade)",
+        (false, true) => " (acyclic)",
+        (false, false) => "",
+    };
+    Some(format!(
+        "relation to {}{options}",
+        target_name(survey, relation.target)
+    ))
 }
 
 fn resource(page: &mut Page, survey: &Survey<'_>, index: usize) {

@@ -42,7 +42,7 @@ pub fn system(page: &mut Page, survey: &Survey<'_>, index: usize) {
             };
             rows.push([name(program.param(surveyed.at)), matches]);
             let effect = Effect::of(survey, surveyed, &surveyed.matches);
-            if !effect.components.is_empty() {
+            if !effect.components.is_empty() || !effect.keys.is_empty() {
                 rows.push([String::new(), effect.describe(survey)]);
             }
         }
