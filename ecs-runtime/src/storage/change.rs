@@ -50,8 +50,7 @@ impl Storage {
         self.prepare_keys(&*value, Some((entity.raw, table)))?;
         self.indexes.link_prepared(entity.raw);
         let old = self.insert_value(entity, value);
-        self.settle(HeldPanic::default());
-        old
+        self.indexes.sweep_holding(old)
     }
 
     #[inline(always)]
@@ -131,7 +130,7 @@ impl Storage {
         }
         if const { <T as Bundle>::HAS_INDEXED } {
             self.indexes.unlink(T::__index().get(), entity.raw);
-            self.settle(HeldPanic::default());
+            return Ok(Some(self.indexes.sweep_holding(value)));
         }
         Ok(Some(value))
     }

@@ -46,8 +46,11 @@ impl<A: Archetype + ?Sized> TableMut<'_, A> {
         if const { Self::HAS_STATES } {
             target.check_states(is_filled)?;
         }
-        if const { B::HAS_INDEXED } {
-            storage.prepare_keys(&*bundle, Some((entity.raw, to)))?;
+        if const { B::HAS_INDEXED }
+            && let Err(refusal) = storage.prepare_keys(&*bundle, Some((entity.raw, to)))
+        {
+            drop(storage.indexes.sweep_holding(bundle));
+            return Err(refusal);
         }
 
         let (source, target) = (&storage.tables[from], &storage.tables[to]);

@@ -249,6 +249,19 @@ impl Indexes {
         }
     }
 
+    /// Sweeps, and hands `value` back. If a key's `Drop` panics, `value` is dropped before the panic
+    /// goes on: it is likely to panic too, and while unwinding that would abort.
+    pub fn sweep_holding<V>(&mut self, value: V) -> V {
+        let mut panic = HeldPanic::default();
+        self.sweep(&mut panic);
+        if !panic.is_held() {
+            return value;
+        }
+        panic.run(|| drop(value));
+        panic.resume();
+        unreachable!("a panic was held")
+    }
+
     /// Drops the keys that no entity has.
     pub fn sweep(&mut self, panic: &mut HeldPanic) {
         while let Some((position, chain)) = self.maybe_unused.pop() {

@@ -12,7 +12,8 @@ use crate::declare::{Entity, EntityError};
 
 impl Storage {
     /// The first step of giving indexed components to a new entity, or to `holder`, which will be in
-    /// the table at that position. For a holder it fails if a relation is refused.
+    /// the table at that position. For a holder it fails if a relation is refused, and the caller
+    /// then sweeps away any keys that were added.
     pub(super) fn prepare_keys(
         &mut self,
         bundle: &impl Bundle,
@@ -27,13 +28,7 @@ impl Storage {
         let holder = holder.map(|(entity, position)| (entity, &tables[position]));
         indexes.forget_prepared();
         bundle.each_indexed(&mut |value| indexes.prepare(value, holder, (tables, slots)));
-        match holder.map(|_| indexes.check_prepared()) {
-            Some(Err(error)) => {
-                self.settle(HeldPanic::default());
-                Err(error)
-            }
-            _ => Ok(()),
-        }
+        holder.map_or(Ok(()), |_| indexes.check_prepared())
     }
 
     /// Follows the spawn of an entity in the table at `position`.

@@ -1,5 +1,6 @@
 //! Counting drops, and panicking on cue.
 
+use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::Mutex;
 
@@ -77,9 +78,13 @@ pub fn explode() -> ! {
     resume_unwind(Box::new(Explosion))
 }
 
+pub fn is_explosion(payload: &(dyn Any + Send)) -> bool {
+    payload.is::<Explosion>()
+}
+
 /// Asserts that the action panics, by [`explode`] and for no other reason.
 #[track_caller]
 pub fn assert_explodes<R>(action: impl FnOnce() -> R) {
     let result = catch_unwind(AssertUnwindSafe(|| drop(action())));
-    assert!(result.expect_err("it did not panic").is::<Explosion>());
+    assert!(is_explosion(&*result.expect_err("it did not panic")));
 }

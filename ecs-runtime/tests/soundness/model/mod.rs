@@ -18,17 +18,13 @@ use self::operation::{Operation, do_directly, value};
 use self::parts::*;
 use self::systems::{Line, Trial};
 use crate::ledger::Ledger;
-use crate::scaled;
+use crate::{scaled, seeds};
 
 const ROUNDS: usize = scaled(60, 4);
 
 #[test]
 fn a_world_agrees_with_its_model_and_gives_the_same_ids_on_any_number_of_threads() {
-    let seeds = match std::env::var("SOUNDNESS_SEEDS") {
-        Ok(seeds) => seeds.parse().expect("SOUNDNESS_SEEDS is a number"),
-        Err(_) => scaled(6, 1) as u64,
-    };
-    for seed in 0..seeds {
+    for seed in seeds() {
         println!("seed {seed}");
         assert_eq!(Run::new(seed, 1).finish(), Run::new(seed, 3).finish());
     }

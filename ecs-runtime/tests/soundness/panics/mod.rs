@@ -2,6 +2,7 @@
 //! contract, and the world is usable.
 
 mod drops;
+mod keys;
 #[cfg(feature = "tracing")]
 mod subscriber;
 mod systems;
