@@ -180,3 +180,86 @@ fn a_steady_tick_allocates_nothing() {
         [70, 50, 10, 10]
     );
 }
+
+mod with_states_keys_and_relations {
+    use ecs_runtime::{Entered, Left, Lookup};
+
+    use super::*;
+
+    #[derive(Component, Clone, PartialEq, Eq, Hash)]
+    #[component(indexed)]
+    struct Wave(u32);
+
+    #[derive(Component)]
+    #[component(relation(acyclic))]
+    struct ShedBy(Entity<dyn Rocket>);
+
+    #[derive(Component)]
+    #[component(relation)]
+    struct Chases(Entity<dyn Rocket>);
+
+    #[archetype]
+    trait Rocket {
+        fn wave(&self) -> &Wave;
+        fn chases(&self) -> Option<&Chases>;
+        #[one_of(stage)]
+        fn lit(&self) -> Option<&Lit>;
+        #[one_of(stage)]
+        fn trail(&self) -> Option<&Trail>;
+    }
+
+    #[archetype]
+    trait Cinder {
+        fn shed_by(&self) -> &ShedBy;
+    }
+
+    /// How many cinders came and went in the latest tick.
+    #[derive(Resource)]
+    struct Turnover([usize; 2]);
+
+    /// Each tick brings a new key, and ends an old one.
+    #[system]
+    fn launch(
+        mut wave: Local<u32>,
+        waves: Lookup<dyn Rocket, Wave>,
+        mut rockets: Spawner<dyn Rocket>,
+        mut cinders: Spawner<dyn Cinder>,
+        mut commands: Commands,
+    ) {
+        *wave += 1;
+        for old in waves.of(&Wave(wave.wrapping_sub(2))) {
+            commands.despawn(old);
+        }
+        rockets.spawn_batch((0..10).map(|_| (Wave(*wave), Lit)));
+        for rocket in waves.of(&Wave(*wave - 1)).take(5) {
+            commands.insert(rocket, Trail([0.0; 16]));
+            cinders.spawn(ShedBy(rocket));
+            rockets.spawn((Wave(*wave + 1), Lit, Chases(rocket)));
+        }
+    }
+
+    #[system]
+    fn count(
+        mut came: Entered<dyn Cinder>,
+        mut went: Left<dyn Cinder>,
+        mut seen: ResMut<Turnover>,
+    ) {
+        seen.0 = [came.read().count(), went.read().count()];
+    }
+
+    #[manifest(archetypes(Rocket, Cinder), systems(launch, count))]
+    struct Show(Turnover);
+
+    #[test]
+    fn a_steady_tick_allocates_nothing() {
+        let mut world = World::new(Show(Turnover([0; 2])));
+        let mut tick = |times| {
+            for _ in 0..times {
+                assert!(world.tick().unwrap().skipped().is_empty());
+            }
+        };
+        assert!(allocations_of(|| tick(50)) > 0);
+        assert_eq!(allocations_of(|| tick(500)), 0);
+        assert_eq!(world.resources().0.0, [5, 5]);
+    }
+}

@@ -3,3 +3,4 @@
 mod allocation;
 mod runs;
 mod same_bits;
+mod scale;
