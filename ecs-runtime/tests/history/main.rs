@@ -1,10 +1,12 @@
 //! Saves and histories, through the public API.
 
+mod colony;
 mod crashes;
 mod evolution;
 mod exact;
 mod forge;
 mod forged;
+mod linked;
 mod mutations;
 mod names;
 mod nulls;

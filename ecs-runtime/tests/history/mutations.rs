@@ -126,9 +126,9 @@ fn other_files_newer_versions_and_oversized_files_are_refused_from_the_header() 
     let bytes = bytes_of(&space::new());
     let endless = |header: &[u8]| World::<Space>::load_from(header.chain(io::repeat(0)));
     assert_fails(
-        endless(b"ECS-SAVE\x02"),
+        endless(b"ECS-SAVE\x03"),
         ErrorKind::NewerFormat,
-        &["version 2", "up to 1"],
+        &["version 3", "up to 2"],
     );
     let oversized = [&bytes[..12], &(4_u64 << 30).to_le_bytes()].concat();
     assert_fails(endless(&oversized), ErrorKind::Limit, &["limit of 3 GiB"]);

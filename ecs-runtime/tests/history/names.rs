@@ -15,6 +15,9 @@ mod physics {
 
     #[archetype]
     pub trait Thing {}
+
+    #[archetype(abstract)]
+    pub trait Item {}
 }
 
 mod mail {
@@ -25,6 +28,9 @@ mod mail {
 
     #[archetype]
     pub trait Thing {}
+
+    #[archetype(abstract)]
+    pub trait Item {}
 }
 
 mod renamed {
@@ -116,4 +122,17 @@ fn renames_and_generic_arguments_give_distinct_columns() {
     let loaded = World::<Post>::load_from(&bytes_of(&world)[..]).unwrap();
     let parcel = loaded.view(parcel).unwrap();
     assert_eq!((parcel.body().0, &*parcel.letter().0), (3, "Dear"));
+}
+
+#[test]
+fn two_watched_archetypes_with_one_short_name_are_an_error() {
+    #[archetype]
+    trait Parcel: physics::Item + mail::Item {}
+    #[system]
+    fn watch(_: ecs_runtime::Left<dyn physics::Item>, _: ecs_runtime::Left<dyn mail::Item>) {}
+    #[manifest(archetypes(Parcel), systems(watch))]
+    struct Post {}
+
+    let words = ["physics::Item", "mail::Item", "#[history(rename = "];
+    assert_fails(History::<Post>::in_memory(), ErrorKind::Name, &words);
 }

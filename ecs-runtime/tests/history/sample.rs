@@ -1,33 +1,78 @@
-//! The committed files of format version 1 open for good. They are never written again; a new
-//! version gets a folder of its own, made by running this test with `BLESS=1`.
+//! The committed files of each format version open for good. They are never written again; a new
+//! version gets a folder of its own, made by running its test with `BLESS=1`.
 
-use std::path::Path;
+use std::fs;
+use std::path::{Path, PathBuf};
 
 use ecs_runtime::history::History;
 use ecs_runtime::prelude::*;
 
+use crate::colony::{self, Ant, Colony};
 use crate::space::{self, Ship, Space, assert_continues};
+use crate::support::{files_of, scratch};
+
+fn sample(version: u32) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/history/version-{version}"))
+}
 
 #[test]
 fn version_1_opens() {
-    let sample = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/history/version-1");
-    let record = |mut history| {
-        space::record(&mut history, &mut space::at(16), 4);
-        history
-    };
-    if std::env::var_os("BLESS").is_some() && !sample.exists() {
-        record(History::to_folder(sample.join("history")).unwrap())
-            .flush()
-            .unwrap();
-        space::at(20).save(sample.join("space.save")).unwrap();
-    }
-
+    let sample = sample(1);
     assert_continues(World::load(sample.join("space.save")).unwrap(), 20, 100);
     let history = History::<Space>::open(sample.join("history")).unwrap();
     assert_continues(history.restore(18).unwrap(), 18, 100);
-    let today = record(History::in_memory().unwrap());
+    let mut today = History::in_memory().unwrap();
+    space::record(&mut today, &mut space::at(16), 4);
     assert_eq!(
         history.batches::<dyn Ship>(..).unwrap(),
         today.batches::<dyn Ship>(..).unwrap()
+    );
+}
+
+#[test]
+fn a_folder_of_version_1_can_be_resumed() {
+    let (folder, old_files) = (scratch(), files_of(&sample(1).join("history")));
+    for (name, bytes) in &old_files {
+        let path = folder.path().join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, bytes).unwrap();
+    }
+    let mut history = History::<Space>::to_folder(folder.path()).unwrap();
+    let mut world = history.restore(20).unwrap();
+    space::record(&mut history, &mut world, 3);
+    history.flush().unwrap();
+
+    let history = History::<Space>::open(folder.path()).unwrap();
+    assert_eq!(history.ticks().unwrap(), Vec::from_iter(17..=23));
+    for tick in [18, 22] {
+        assert_continues(history.restore(tick).unwrap(), tick, 10);
+    }
+    let files = files_of(folder.path());
+    assert!(old_files.iter().all(|(name, bytes)| files[name] == *bytes));
+}
+
+#[test]
+fn version_2_opens() {
+    let sample = sample(2);
+    let record = |mut history: History<Colony>| {
+        for tick in 10..=12 {
+            history.record(&colony::at(tick)).unwrap();
+        }
+        history.flush().unwrap();
+        history
+    };
+    if std::env::var_os("BLESS").is_some() && !sample.exists() {
+        record(History::to_folder(sample.join("history")).unwrap());
+        colony::at(12).save(sample.join("colony.save")).unwrap();
+        fs::remove_file(sample.join("history/_lock")).unwrap();
+    }
+
+    colony::assert_continues(World::load(sample.join("colony.save")).unwrap(), 12);
+    let history = History::<Colony>::open(sample.join("history")).unwrap();
+    colony::assert_continues(history.restore(11).unwrap(), 11);
+    let today = record(History::in_memory().unwrap());
+    assert_eq!(
+        history.batches::<dyn Ant>(..).unwrap(),
+        today.batches::<dyn Ant>(..).unwrap()
     );
 }

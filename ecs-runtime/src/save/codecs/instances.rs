@@ -88,13 +88,17 @@ pub(super) fn channels(
         .into_iter()
         .filter_map(|channel| channel.1)
         .collect();
-    let codecs = channels.iter().map(|channel| &channel.codec);
-    Names::check_distinct(
-        "message",
-        codecs
-            .filter(|codec| codec.topic().is_none())
-            .map(|codec| codec.names()),
-    )?;
+    let names = |is_of_sort: fn(Option<Topic>) -> bool| {
+        let codecs = channels.iter().map(|channel| &channel.codec);
+        let codecs = codecs.filter(move |codec| is_of_sort(codec.topic()));
+        codecs.map(|codec| codec.names())
+    };
+    Names::check_distinct("message", names(|topic| topic.is_none()))?;
+    // An archetype that is read in this way may have no table, and then nothing else checks its name.
+    let entered = names(|topic| matches!(topic, Some(Topic::Entered(_))));
+    let left = names(|topic| matches!(topic, Some(Topic::Left(_))));
+    Names::check_distinct("archetype", entered)?;
+    Names::check_distinct("archetype", left)?;
     Ok(channels)
 }
 
