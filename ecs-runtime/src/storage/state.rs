@@ -187,9 +187,8 @@ impl Storage {
             let (table, chains) = (&tables[table], &indexes.all()[position].chains);
             let column = table.column_at(component_index);
             // SAFETY: the row is live.
-            if chains.chain_of(entity.index() as u32).is_some()
-                || !unsafe { column.presence().has(row) }
-            {
+            let has_value = unsafe { column.presence().has(row) };
+            if !has_value || chains.chain_of(entity.index() as u32).is_some() {
                 continue;
             }
             // SAFETY: the row has a value, of the type that `typed` is for.
