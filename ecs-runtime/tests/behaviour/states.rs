@@ -187,3 +187,48 @@ fn each_group_has_its_own_state() {
         .map(|(idle, dark)| (idle.is_some(), dark.is_some()));
     assert_eq!(Vec::from_iter(found), [(true, false), (false, true)]);
 }
+
+/// The build cannot tell one instantiation from another, so the world checks what it could not.
+mod generic {
+    use super::*;
+
+    #[derive(Component)]
+    struct Gear<const N: u8>;
+
+    #[archetype]
+    trait Car {
+        #[one_of(gear)]
+        fn first(&self) -> Option<&Gear<1>>;
+        #[one_of(gear)]
+        fn second(&self) -> Option<&Gear<2>>;
+    }
+
+    #[manifest(archetypes(Car))]
+    struct Road;
+
+    #[test]
+    fn two_states_are_refused_in_convert() {
+        let mut world = World::new(Road);
+        let mut cars = world.spawner::<dyn Car>();
+        let car = cars.spawn(Gear::<1>);
+        let refused = cars.convert(car, (Gear::<1>, Gear::<2>));
+        assert!(matches!(refused, Err(EntityError::TwoStates { .. })));
+
+        world.insert(car, Gear::<2>).unwrap();
+        let gears = world.query::<dyn Car, (Option<&Gear<1>>, Option<&Gear<2>>)>();
+        assert!(matches!(gears.single(), Ok((None, Some(_)))));
+    }
+
+    #[test]
+    fn a_state_that_an_heir_declares_as_an_optional_is_refused() {
+        #[archetype]
+        trait Van: Car {
+            fn crawler(&self) -> Option<&Gear<1>>;
+        }
+        #[manifest(archetypes(Van))]
+        struct Depot;
+
+        let error = World::try_new(Depot).err().unwrap().to_string();
+        assert!(error.contains("`Van` has `Gear<1>`"), "{error}");
+    }
+}
