@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::judge::{indexed, map};
+use super::judge::indexed;
+use super::lists::{list, map, tabulate};
 use super::{Item, Manifest, Program, Query};
 use crate::descriptor::{ArchetypeDesc, ComponentDesc, Indexing, RelationDesc, Terms};
 use crate::rules::{
@@ -81,8 +82,8 @@ impl<'p> Analysis<'p> {
         });
         Self {
             program,
-            components: components.collect(),
-            inherited: (0..program.archetypes.len()).map(inherit).collect(),
+            components: list(components),
+            inherited: tabulate(program.archetypes.len(), inherit),
             ambiguous,
         }
     }
@@ -162,12 +163,13 @@ impl<'p> Analysis<'p> {
 
     /// The components that the archetype declares in ways that cannot both hold.
     pub(super) fn contradictions(&self, archetype: usize) -> impl Iterator<Item = Violation> {
-        let (members, mut seen) = (self.flat(archetype).members.iter(), BTreeSet::new());
-        let repeated = members
+        let members = self.flat(archetype).members.iter();
+        let (mut seen, mut repeats) = (BTreeSet::new(), BTreeSet::new());
+        members
             .map(|member| member.component)
-            .filter(move |&component| !seen.insert(component));
-        BTreeSet::from_iter(repeated)
-            .into_iter()
+            .filter(move |&component| {
+                !seen.insert(component as usize) && repeats.insert(component as usize)
+            })
             .filter(move |&component| {
                 self.program
                     .contradiction(archetype, component as usize)

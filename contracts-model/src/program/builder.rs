@@ -3,7 +3,7 @@
 use std::any::TypeId;
 use std::collections::HashMap;
 
-use super::judge::map;
+use super::lists::{list, map};
 use super::*;
 use crate::descriptor::{self as desc, Indexing, Site, StepDesc, TypeDesc};
 
@@ -60,18 +60,18 @@ impl Builder {
         &self.program
     }
 
-    /// The index of a type in `list`, where `describe` adds it the first time.
+    /// The index of a type among those `of_kind`, where `describe` adds it the first time.
     fn intern<T>(
         &mut self,
         key: (Kind, TypeId),
-        list: fn(&mut Program) -> &mut Vec<T>,
+        of_kind: fn(&mut Program) -> &mut Vec<T>,
         describe: impl FnOnce(&mut Self) -> T,
     ) -> usize {
         if let Some(&index) = self.indexes.get(&key) {
             return index;
         }
         let described = describe(self);
-        let list = list(&mut self.program);
+        let list = of_kind(&mut self.program);
         self.indexes.insert(key, list.len());
         list.push(described);
         list.len() - 1
@@ -87,9 +87,9 @@ impl Builder {
                 Indexing::None | Indexing::ByValue => None,
                 Indexing::Relation(relation) => {
                     let target = (relation.describe_target)();
-                    builder
-                        .unlinked
-                        .extend(target.map(|target| (component.ty.id, target)));
+                    if let Some(target) = target {
+                        builder.unlinked.push((component.ty.id, target));
+                    }
                     Some(Relation {
                         target: None,
                         cascade: relation.cascade,
@@ -216,10 +216,7 @@ impl Builder {
                 component: self.component(term.component),
                 group: term.group,
             }),
-            except: (0..)
-                .map_while(|n| flat.excepted(n))
-                .map(|each| self.archetype(each))
-                .collect(),
+            except: list((0..).map_while(|n| Some(self.archetype(flat.excepted(n)?)))),
             role: query.role,
         })
     }

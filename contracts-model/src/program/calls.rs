@@ -1,32 +1,35 @@
 //! Finds the methods that a system may call on its views.
 
-use std::collections::BTreeSet;
-
+use super::lists::{list, map};
 use crate::descriptor::{Access, SystemDesc};
 
 /// The names in its body, and in the provided methods of its bindings that those lead to.
 pub(super) fn of(system: &SystemDesc) -> Vec<String> {
-    let provided = provided_methods(system);
-    let mut calls = BTreeSet::new();
-    let mut pending: Vec<_> = system.calls.split_whitespace().collect();
+    let (provided, mut calls) = (provided_methods(system), Vec::new());
+    let mut pending = list(system.calls.split_whitespace());
     while let Some(call) = pending.pop() {
-        if calls.insert(call) {
+        if let Err(place) = calls.binary_search(&call) {
+            calls.insert(place, call);
             let called = provided.iter().filter(|(name, _)| *name == call);
-            pending.extend(called.flat_map(|(_, body)| body.split_whitespace()));
+            for (_, body) in called {
+                pending.append(&mut list(body.split_whitespace()));
+            }
         }
     }
-    calls.into_iter().map(str::to_owned).collect()
+    map(&calls, |&call| call.to_owned())
 }
 
 /// Those of its queries' bindings and of their ancestors.
-fn provided_methods<'a>(system: &SystemDesc<'a>) -> BTreeSet<(&'a str, &'a str)> {
-    let bindings = system.params().filter_map(|param| match &param.access {
-        Access::Query(query) => query.binding,
-        _ => None,
-    });
-    let archetypes = bindings.flat_map(|binding| binding.lineage());
-    archetypes
-        .flat_map(|archetype| archetype.provided)
-        .copied()
-        .collect()
+fn provided_methods<'a>(system: &SystemDesc<'a>) -> Vec<(&'a str, &'a str)> {
+    let mut methods = Vec::new();
+    for param in system.params() {
+        if let Access::Query(query) = &param.access
+            && let Some(binding) = query.binding
+        {
+            for archetype in binding.lineage() {
+                methods.extend_from_slice(archetype.provided);
+            }
+        }
+    }
+    methods
 }

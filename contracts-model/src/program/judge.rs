@@ -4,9 +4,9 @@
 //! a generic type pass, this is exact.
 
 use std::any::TypeId;
-use std::collections::BTreeSet;
 
-use super::{Access, Analysis, Item, Manifest, Member, Param, Phase, Query, Span, Step, Waiver};
+use super::lists::{list, map, tabulate};
+use super::{Access, Analysis, Item, Manifest, Member, Param, Query, Span, Step, Waiver};
 use crate::descriptor::{
     self as desc, ArchetypeDesc, FieldDesc, MemberDesc, MessageDesc, ParamDesc, PhaseDesc,
     QueryDesc, Site, SystemDesc, Terms, TypeDesc, WaiverDesc,
@@ -37,9 +37,7 @@ pub fn judge<'p>(analysis: &Analysis<'p>) -> Mistakes<'p> {
     // Each list borrows those before it.
     let program = analysis.program;
     let of_archetypes = map(&program.archetypes, |each| waivers(&each.waivers));
-    let relations = map(&Vec::from_iter(0..program.archetypes.len()), |&each| {
-        relations(analysis, each)
-    });
+    let relations = tabulate(program.archetypes.len(), |each| relations(analysis, each));
     let relations = map(&relations, |members| {
         map(members, |(member, waivers)| MemberDesc {
             component: &analysis.components[member.component],
@@ -52,48 +50,45 @@ pub fn judge<'p>(analysis: &Analysis<'p>) -> Mistakes<'p> {
     });
     let types = Types::new(analysis, &of_archetypes, &relations);
 
-    let phases: Vec<_> = program
-        .systems
-        .iter()
-        .flat_map(|each| &each.phases)
-        .collect();
-    let params: Vec<_> = phases.iter().flat_map(|phase| &phase.params).collect();
+    let mut params = Vec::new();
+    for system in &program.systems {
+        for phase in &system.phases {
+            phase.params.iter().for_each(|param| params.push(param));
+        }
+    }
     let singles = map(&params, |param| single_terms(analysis, param));
-    let terms: Vec<_> = (params.iter().zip(&singles))
-        .map(|(param, singles)| grouped_terms(&types, param, singles))
-        .collect();
-    let params: Vec<_> = (params.iter().zip(&terms))
-        .map(|(param, terms)| types.param(param, terms))
-        .collect();
+    let terms = tabulate(params.len(), |at| {
+        grouped_terms(&types, params[at], &singles[at])
+    });
+    let params = tabulate(params.len(), |at| types.param(params[at], &terms[at]));
 
     let of_systems = map(&program.systems, |each| waivers(&each.waivers));
     let mut params = &params[..];
-    let mut phases = Vec::new();
-    for (index, system) in program.systems.iter().enumerate() {
-        let describe = |(position, phase): (usize, &Phase)| PhaseDesc {
-            name: analysis.phase_names(index, position).1,
-            params: params.split_off(..phase.params.len()).unwrap_or_default(),
-        };
-        phases.push(Vec::from_iter(
-            system.phases.iter().enumerate().map(describe),
-        ));
-    }
-    let systems = program.systems.iter().zip(&phases).zip(&of_systems);
-    let systems: Vec<_> = systems
-        .map(|((system, phases), waivers)| SystemDesc {
-            name: analysis.name(&system.item),
+    let phases = tabulate(program.systems.len(), |system| {
+        let phases = &program.systems[system].phases;
+        tabulate(phases.len(), |phase| PhaseDesc {
+            name: analysis.phase_names(system, phase).1,
+            params: params
+                .split_off(..phases[phase].params.len())
+                .unwrap_or_default(),
+        })
+    });
+    let systems = tabulate(phases.len(), |system| {
+        let item = &program.systems[system].item;
+        SystemDesc {
+            name: analysis.name(item),
             site: Site {
-                file: &system.item.file,
+                file: &item.file,
                 ..Site::NOWHERE
             },
             id: TypeId::of::<()>(),
-            phases,
+            phases: &phases[system],
             calls: "",
-            waivers,
+            waivers: &of_systems[system],
             runtime: &(),
-        })
-        .collect();
-    let systems: Vec<_> = systems.iter().collect();
+        }
+    });
+    let systems = map(&systems, |system| system);
 
     let in_manifest = |manifest: &'p Manifest, scheduled: &[usize]| {
         let (fields, registered) = (types.fields(manifest), analysis.registered(manifest));
@@ -110,20 +105,21 @@ pub fn judge<'p>(analysis: &Analysis<'p>) -> Mistakes<'p> {
             world,
             systems: &systems,
         };
-        let violations = violations(analysis, &scope, manifest, scheduled).into_iter();
-        violations
-            .map(|each| describe(analysis, &scope, manifest, each))
-            .collect::<Vec<_>>()
+        let violations = violations(analysis, &scope, manifest, scheduled);
+        map(&violations, |&each| {
+            describe(analysis, &scope, manifest, each)
+        })
     };
-    let mut unscheduled: BTreeSet<_> = (0..systems.len()).collect();
+    let mut is_scheduled = vec![false; systems.len()];
     let of_manifests = map(&program.manifests, |manifest| {
         let scheduled = program.scheduled(manifest);
         scheduled
             .iter()
-            .for_each(|system| _ = unscheduled.remove(system));
+            .for_each(|&system| is_scheduled[system] = true);
         in_manifest(manifest, &scheduled)
     });
-    let mut of_unscheduled = in_manifest(&NO_MANIFEST, &Vec::from_iter(unscheduled));
+    let unscheduled = list((0..systems.len()).filter(|&system| !is_scheduled[system]));
+    let mut of_unscheduled = in_manifest(&NO_MANIFEST, &unscheduled);
     of_unscheduled.retain(|each| {
         matches!(
             each.violation,
@@ -141,7 +137,6 @@ pub fn judge<'p>(analysis: &Analysis<'p>) -> Mistakes<'p> {
 
 static NO_MANIFEST: std::sync::LazyLock<Manifest> = std::sync::LazyLock::new(Manifest::default);
 
-/// Each violation once.
 fn violations(
     analysis: &Analysis<'_>,
     scope: &Scope<'_>,
@@ -172,21 +167,29 @@ fn violations(
         }
         room.resize(count, None);
     }
-    let mut seen = BTreeSet::new();
-    let listed = manifest.archetypes.iter().map(|listed| listed.index);
-    let all = listed.flat_map(|archetype| analysis.contradictions(archetype));
-    let all = all.chain(room.into_iter().flatten());
-    // A component that a query both demands and names leniently is one mistake.
-    let identity = |violation| match violation {
-        Violation::Undeclared { at, component, .. } => Violation::Undeclared {
-            at,
-            component,
-            is_demand: false,
-        },
-        other => other,
-    };
-    all.filter(|&violation| seen.insert(identity(violation)))
-        .collect()
+    let mut all = Vec::new();
+    for listed in &manifest.archetypes {
+        analysis
+            .contradictions(listed.index)
+            .for_each(|each| all.push(each));
+    }
+    for violation in room.into_iter().flatten() {
+        // A component that a query names twice is one mistake.
+        let undeclared = |violation: &Violation| match *violation {
+            Violation::Undeclared { at, component, .. } => Some((at, component)),
+            _ => None,
+        };
+        let is_repeat = undeclared(&violation).is_some_and(|this| {
+            let latest = all.iter().rev().map_while(undeclared);
+            latest
+                .take_while(|earlier| earlier.0 == this.0)
+                .any(|earlier| earlier == this)
+        });
+        if !is_repeat {
+            all.push(violation);
+        }
+    }
+    all
 }
 
 fn describe<'p>(
@@ -251,7 +254,9 @@ fn describe<'p>(
         let covering = list
             .iter()
             .filter(|waiver| waiver.lint == violation.lint().name);
-        waivers.extend(covering.filter_map(|waiver| Some((owner?, waiver.span.into()))));
+        if let Some(owner) = owner {
+            covering.for_each(|waiver| waivers.push((owner, waiver.span.into())));
+        }
     }
     let help = message
         .rsplit_once(HELP)
@@ -284,34 +289,30 @@ impl<'a> Types<'a> {
     ) -> Self {
         let program = analysis.program;
         let ty = |index, item| indexed(index, analysis.name(item));
-        let params = (0..program.systems.len()).flat_map(|system| program.params(system));
-        let slots: BTreeSet<_> = params
-            .filter_map(|(_, param)| match param.access {
-                Access::Shared { slot, .. } => Some(slot),
-                _ => None,
-            })
-            .collect();
-        let message = |(index, message): (_, &'a super::Message)| MessageDesc {
-            ty: ty(index, &message.item),
-            waivers: &[],
-            runtime: &(),
-        };
-        let archetype = |(index, waivers): (usize, &'a Vec<_>)| ArchetypeDesc {
-            members: &relations[index],
-            waivers,
-            ..analysis.describe(index)
-        };
+        let mut shared: Vec<TypeDesc<'_>> = Vec::new();
+        for system in 0..program.systems.len() {
+            for (_, param) in program.params(system) {
+                if let Access::Shared { slot, .. } = param.access
+                    && let Err(place) = shared.binary_search_by_key(&(slot as Key), |ty| ty.key)
+                {
+                    shared.insert(place, indexed(slot, ""));
+                }
+            }
+        }
         Self {
             analysis,
-            resources: program
-                .resources
-                .iter()
-                .enumerate()
-                .map(|(index, item)| ty(index, item))
-                .collect(),
-            messages: program.messages.iter().enumerate().map(message).collect(),
-            archetypes: of_archetypes.iter().enumerate().map(archetype).collect(),
-            shared: slots.into_iter().map(|slot| indexed(slot, "")).collect(),
+            resources: tabulate(program.resources.len(), |at| ty(at, &program.resources[at])),
+            messages: tabulate(program.messages.len(), |at| MessageDesc {
+                ty: ty(at, &program.messages[at].item),
+                waivers: &[],
+                runtime: &(),
+            }),
+            archetypes: tabulate(program.archetypes.len(), |at| ArchetypeDesc {
+                members: &relations[at],
+                waivers: &of_archetypes[at],
+                ..analysis.describe(at)
+            }),
+            shared,
         }
     }
 
@@ -386,9 +387,7 @@ fn relations<'p>(
         .map(|(_, member)| member);
     let relations =
         members.filter(|member| program.components[member.component].relation.is_some());
-    relations
-        .map(|member| (member, waivers(&member.waivers)))
-        .collect()
+    list(relations.map(|member| (member, waivers(&member.waivers))))
 }
 
 fn single_terms<'a>(analysis: &'a Analysis<'a>, param: &Param) -> Vec<Terms<'a>> {
@@ -409,23 +408,23 @@ fn grouped_terms<'a>(
     let Access::Query(query) = &param.access else {
         return Vec::new();
     };
-    let groups = query.terms.chunk_by(|a, b| a.group == b.group).map(|run| {
-        let list = singles.split_off(..run.len()).unwrap_or_default();
-        if run[0].group == 0 {
-            Terms::All(list)
-        } else {
-            Terms::Or(list)
-        }
+    let mut terms = map(&query.except, |&each| {
+        Terms::Except(&types.archetypes[each])
     });
-    (groups.chain(query.view.then_some(Terms::View)))
-        .chain(query.exact.then_some(Terms::Exact))
-        .chain(
-            query
-                .except
-                .iter()
-                .map(|&each| Terms::Except(&types.archetypes[each])),
-        )
-        .collect()
+    for run in query.terms.chunk_by(|a, b| a.group == b.group) {
+        let members = singles.split_off(..run.len()).unwrap_or_default();
+        terms.push(if run[0].group == 0 {
+            Terms::All(members)
+        } else {
+            Terms::Or(members)
+        });
+    }
+    for (is_there, term) in [(query.view, Terms::View), (query.exact, Terms::Exact)] {
+        if is_there {
+            terms.push(term);
+        }
+    }
+    terms
 }
 
 fn waivers(waivers: &[Waiver]) -> Vec<WaiverDesc<'_>> {
@@ -434,8 +433,4 @@ fn waivers(waivers: &[Waiver]) -> Vec<WaiverDesc<'_>> {
         reason: &waiver.reason,
         span: waiver.span.into(),
     })
-}
-
-pub(super) fn map<'a, T, U>(list: &'a [T], convert: impl FnMut(&'a T) -> U) -> Vec<U> {
-    list.iter().map(convert).collect()
 }

@@ -7,6 +7,7 @@ mod analysis;
 mod builder;
 mod calls;
 mod judge;
+mod lists;
 mod walks;
 
 pub use analysis::{Analysis, Registered};

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::lists::list;
 use super::{Access, Entry, Manifest, Member, Param, Program, Query, Step};
 use crate::verify::ParamRef;
 
@@ -33,7 +34,8 @@ impl Program {
     /// The archetype's ancestors, each once and before its heirs, and then itself.
     pub fn lineage(&self, archetype: usize) -> Vec<usize> {
         let mut lineage = Vec::new();
-        let mut seen = BTreeSet::from([archetype]);
+        let mut seen = BTreeSet::new();
+        seen.insert(archetype);
         let mut path = vec![(archetype, self.archetypes[archetype].parents.iter())];
         while let Some((current, parents)) = path.last_mut() {
             if let Some(&parent) = parents.find(|&&parent| seen.insert(parent)) {
@@ -53,7 +55,7 @@ impl Program {
             members.map(move |member| (owner, member))
         };
         let lineage = self.lineage(archetype).into_iter();
-        lineage.flat_map(declared_by).collect()
+        list(lineage.flat_map(declared_by))
     }
 
     /// The archetype that the component leads to, if it is a relation whose handle is not erased.
@@ -111,8 +113,10 @@ impl Program {
                 },
                 None => {
                     path.pop();
-                    if path.is_empty() {
-                        path.extend(others.find(|&index| seen.insert(index)).map(open));
+                    if path.is_empty()
+                        && let Some(index) = others.find(|&index| seen.insert(index))
+                    {
+                        path.push(open(index));
                     }
                 }
             }
@@ -137,7 +141,7 @@ impl Program {
         let mut seen = BTreeSet::new();
         let entries = self.entries(manifest).into_iter();
         let systems = entries.flat_map(|(_, entry)| entry.step.systems()).copied();
-        systems.filter(|&system| seen.insert(system)).collect()
+        list(systems.filter(|&system| seen.insert(system)))
     }
 }
 

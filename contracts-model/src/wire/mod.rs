@@ -1,12 +1,15 @@
 //! Manifest JSON: how a [`program::Program`] is written down. `docs/manifest-format.md` describes it.
 //!
 //! Users store these files, so the types here only ever gain fields that may be left out. The
-//! model's types are free to change: [`Wire`] converts between the two.
+//! model's types are free to change: `Wire` converts between the two.
 
 #[macro_use]
+mod declare;
+#[cfg(feature = "serde")]
 mod convert;
 mod json;
 
+#[cfg(feature = "serde")]
 pub use self::convert::Wire;
 use self::json::{Json, Object};
 use crate::program;
@@ -15,12 +18,11 @@ use crate::program;
 pub const VERSION: u32 = 2;
 
 /// The program as one line of JSON, which is what the checker's probe prints.
-#[inline]
-pub fn to_json(program: program::Program) -> String {
-    let (program, mut json) = (Program::from_model(program), String::new());
-    let fields = [&[("version", &VERSION as &dyn Json)], &program.fields()[..]];
-    Object(&fields.concat()).write(&mut json);
-    json
+pub fn to_json(program: &program::Program) -> String {
+    let mut json = String::new();
+    program.write(&mut json);
+    // In place of the opening brace.
+    format!("{{\"version\":{VERSION},{}", &json[1..])
 }
 
 structs! {
@@ -122,6 +124,7 @@ enums! {
     }
 }
 
+#[cfg(feature = "serde")]
 impl Default for Role {
     fn default() -> Self {
         Self::from_model(program::Role::default())

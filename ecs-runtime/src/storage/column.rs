@@ -118,11 +118,10 @@ impl Column {
         self.indexed
     }
 
-    /// Makes a ring of the states of one group. They must stay where they are from now on.
-    pub(super) unsafe fn join_states(group: &[&Self]) {
-        for (state, &next) in group.iter().zip(group.iter().cycle().skip(1)) {
-            state.next_state.set(next);
-        }
+    /// The states of a group must come to form a ring, in the order of their addresses, and stay
+    /// where they are from now on.
+    pub(super) unsafe fn set_next_state(&self, next: &Self) {
+        self.next_state.set(next);
     }
 
     /// The other states of its group. None, if it is no state.

@@ -79,11 +79,13 @@ impl Table {
             by_component[column.component_index()] = column;
             required_starts[column.component_index()].set(column.required_start());
         }
-        states.sort_unstable();
-        for group in states.chunk_by(|a, b| a.0 == b.0) {
-            let group: Vec<_> = group.iter().map(|&(_, column)| &columns[column]).collect();
+        for (at, (group, column)) in states.iter().enumerate() {
+            let mut around = states[at + 1..].iter().chain(&states);
+            let (_, next) = around
+                .find(|other| other.0 == *group)
+                .expect("it finds itself");
             // SAFETY: as above.
-            unsafe { Column::join_states(&group) };
+            unsafe { columns[*column].set_next_state(&columns[*next]) };
         }
         Self {
             len: Cell::new(0),

@@ -4,7 +4,7 @@
 use contracts_model::program::{Builder, Detail};
 use contracts_model::wire;
 
-use crate::declare::{ArchetypeDesc, ManifestDesc, MessageDesc, ScheduleDesc, Site, SystemDesc};
+use crate::declare::{ArchetypeDesc, ManifestDesc, MessageDesc, ScheduleDesc, SystemDesc};
 
 pub enum Declared {
     Archetype(&'static ArchetypeDesc),
@@ -17,26 +17,30 @@ pub enum Declared {
 inventory::collect!(Declared);
 
 impl Declared {
-    fn name_and_site(&self) -> (&'static str, &'static Site) {
-        match *self {
+    fn place(&self) -> impl Ord {
+        let (name, site) = match *self {
             Self::Archetype(ArchetypeDesc { ty, .. }) | Self::Message(MessageDesc { ty, .. }) => {
                 (ty.name, &ty.site)
             }
             Self::System(SystemDesc { name, site, .. })
             | Self::Schedule(ScheduleDesc { name, site, .. })
-            | Self::Manifest(ManifestDesc { name, site, .. }) => (name, site),
-        }
+            | Self::Manifest(ManifestDesc { name, site, .. }) => (*name, site),
+        };
+        (site.file, site.span, site.module, name)
     }
 }
 
 /// Prints every submitted item, and all that those refer to, as one line of JSON.
 pub fn print_program() {
-    let mut items: Vec<&Declared> = inventory::iter::<Declared>.into_iter().collect();
-    // The order of an inventory is unspecified.
-    items.sort_by_key(|item| {
-        let (name, site) = item.name_and_site();
-        (site.file, site.span, site.module, name)
-    });
+    // The order of an inventory is unspecified. Every user compiles this, so it is sorted by
+    // insertion, which takes little code.
+    let mut items: Vec<&Declared> = Vec::new();
+    for item in inventory::iter::<Declared> {
+        items.insert(
+            items.partition_point(|other| other.place() <= item.place()),
+            item,
+        );
+    }
     let mut builder = Builder::new(Detail::Everything);
     for item in items {
         match *item {
@@ -47,5 +51,5 @@ pub fn print_program() {
             Declared::Manifest(manifest) => builder.manifest(manifest),
         };
     }
-    println!("{}", wire::to_json(builder.program().clone()));
+    println!("{}", wire::to_json(builder.program()));
 }

@@ -1,6 +1,6 @@
 //! The recheck of a manifest, by exact type, that memory safety rests on.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::{error, fmt};
 
 use contracts_model::program::{self, Analysis, Builder, Detail, Program, judge};
@@ -30,7 +30,8 @@ impl error::Error for ManifestError {}
 pub(crate) struct CheckedManifest {
     builder: Builder,
     /// For each query of a scheduled system, the positions of the tables that it can match.
-    tables: BTreeMap<program::Query, Vec<u32>>,
+    /// It is sorted by query.
+    tables: Vec<(program::Query, Vec<u32>)>,
 }
 
 impl CheckedManifest {
@@ -46,9 +47,8 @@ impl CheckedManifest {
             // Only now is it worth copying names and places.
             let mistakes = unwaived_mistakes(&analyse(build(Detail::Everything).program()));
             return Err(ManifestError(format!(
-                "the manifest `{}` is not valid:\n\n{}\n\n`cargo contract-check` shows these in the source",
+                "the manifest `{}` is not valid:\n\n{mistakes}`cargo contract-check` shows these in the source",
                 manifest.name,
-                mistakes.join("\n\n"),
             )));
         }
         let tables = matching_tables(&analysis);
@@ -58,7 +58,11 @@ impl CheckedManifest {
 
     /// The query must be that of a scheduled system.
     pub fn tables_matching(&mut self, query: &QueryDesc) -> Vec<u32> {
-        self.tables[&self.builder.query(query)].clone()
+        let query = self.builder.query(query);
+        let found = self.tables.binary_search_by(|known| known.0.cmp(&query));
+        self.tables[found.expect("a scheduled system has the query")]
+            .1
+            .clone()
     }
 
     /// Whether both reach the same things in the same way, by exact type.
@@ -76,25 +80,29 @@ fn analyse(program: &Program) -> Analysis<'_> {
     Analysis::new(program, BTreeSet::new())
 }
 
-fn unwaived_mistakes(analysis: &Analysis<'_>) -> Vec<String> {
-    let mistakes = judge(analysis).of_manifests.into_iter().flatten();
-    let unwaived = mistakes.filter(|mistake| mistake.waivers.is_empty());
-    unwaived.map(|mistake| mistake.message).collect()
+/// Their messages, each followed by an empty line.
+fn unwaived_mistakes(analysis: &Analysis<'_>) -> String {
+    let mut text = String::new();
+    for mistake in &judge(analysis).of_manifests[0] {
+        if mistake.waivers.is_empty() {
+            text += &mistake.message;
+            text += "\n\n";
+        }
+    }
+    text
 }
 
-fn matching_tables(analysis: &Analysis<'_>) -> BTreeMap<program::Query, Vec<u32>> {
-    let program = analysis.program;
+fn matching_tables(analysis: &Analysis<'_>) -> Vec<(program::Query, Vec<u32>)> {
+    let (program, mut tables) = (analysis.program, Vec::<(program::Query, _)>::new());
     let registered = analysis.registered(&program.manifests[0]);
-    let queries = (0..program.systems.len()).flat_map(|system| program.queries(system));
-    let tables = queries.map(|(_, query)| {
-        let positions = analysis.with_flat(query, |flat| registered.matches(flat));
-        (
-            query.clone(),
-            positions
-                .into_iter()
-                .map(|position| position as u32)
-                .collect(),
-        )
-    });
-    tables.collect()
+    for system in 0..program.systems.len() {
+        for (_, query) in program.queries(system) {
+            if let Err(place) = tables.binary_search_by(|known| known.0.cmp(query)) {
+                let positions = analysis.with_flat(query, |flat| registered.matches(flat));
+                let positions = positions.iter().map(|&position| position as u32);
+                tables.insert(place, (query.clone(), positions.collect()));
+            }
+        }
+    }
+    tables
 }

@@ -53,7 +53,7 @@ pub fn probe_all(build: &Build) -> Result<Vec<Probed>> {
 
 /// What a probe printed is kept until cargo compiles the target again.
 fn cached_probe(build: &Build, built: &Built, runtimes: &[Runtime]) -> Result<Probed> {
-    let empty = || wire::to_json(Program::default());
+    let empty = || wire::to_json(&Program::default());
     if runtimes.is_empty() {
         return parse(&empty());
     }
