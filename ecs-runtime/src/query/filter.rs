@@ -147,7 +147,7 @@ macro_rules! table_filter {
 
 table_filter! {
     [A: Archetype + Row + ?Sized] Exact => Terms::Exact, |table| table.is_exactly::<A>();
-    [A: ?Sized, B: Archetype + Row + ?Sized] Except<B> => Terms::Except(declared(B::__DESC)),
+    [A: ?Sized, B: Excludable + ?Sized] Except<B> => Terms::Except(declared(B::__DESC)),
         |table| !table.is::<B>();
 }
 
@@ -237,7 +237,19 @@ change_filter! {
 impl<A: ?Sized, T: Component> QueryFilter<A> for With<T> {}
 impl<A: ?Sized, T: Component> QueryFilter<A> for Without<T> {}
 impl<A: Archetype + Row + ?Sized> QueryFilter<A> for Exact {}
-impl<A: ?Sized, B: Archetype + Row + ?Sized> QueryFilter<A> for Except<B> {}
+impl<A: ?Sized, B: Excludable + ?Sized> QueryFilter<A> for Except<B> {}
+
+/// An archetype other than `AnyArchetype`. One bound in place of two, so that a mistake has one error.
+#[diagnostic::on_unimplemented(
+    message = "`Except` cannot leave out `{Self}`",
+    label = "not a declared archetype",
+    note = "write `Except<dyn Name>`, where `Name` is a trait with `#[archetype]`",
+    note = "to leave out the entities that have a component, write `Without<T>`"
+)]
+pub trait Excludable: Archetype {}
+
+#[diagnostic::do_not_recommend]
+impl<A: Archetype + Row + ?Sized> Excludable for A {}
 
 /// A filter that an `Or` can hold.
 #[diagnostic::on_unimplemented(

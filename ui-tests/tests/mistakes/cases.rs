@@ -125,8 +125,6 @@ fn a_mistake_gives_one_error() {
             // rustc reports each missing supertrait.
             "cases/archetypes/implemented_by_hand.rs" => 3,
             "cases/components/not_send.rs" | "cases/components/resource_not_send.rs" => 2,
-            // It is neither of the two things that `Except` asks for.
-            "cases/variants/except_component.rs" => 2,
             // rustc goes on with the module, where the system's type is needed.
             "cases/systems/named_as_module.rs" => 3,
             _ => 1,
