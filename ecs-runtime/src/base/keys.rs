@@ -1,16 +1,15 @@
 //! A number for each value that an indexed component has.
 //!
-//! A plain `HashMap` of the values would hash them again as it grows, and lose entries if a user's
-//! `Hash` panicked there. Here a value is hashed before anything changes, and never again.
+//! A `HashMap` of the values would hash them again as it grows, and lose entries if a user's `Hash`
+//! panicked there. This table keeps each hash, so a value is hashed once, before anything changes.
 
 use std::any::Any;
-use std::collections::HashMap;
-use std::hash::{BuildHasher, BuildHasherDefault, Hash, Hasher, RandomState};
+use std::hash::{BuildHasher, Hash};
 
-/// [`Keys`] of any type. Each method panics if the key is of another.
-pub trait AnyKeys: Send + Sync {
-    fn find(&self, key: &dyn Any) -> Option<u32>;
+use foldhash::fast::RandomState;
 
+/// [`Keys`] of any type.
+pub trait AnyKeys: Any + Send + Sync {
     /// If the key's `Hash`, `Eq` or `Clone` panics, nothing has changed.
     fn find_or_add(&mut self, key: &dyn Any) -> u32;
 
@@ -23,92 +22,87 @@ pub trait AnyKeys: Send + Sync {
 
 pub struct Keys<T> {
     hasher: RandomState,
-    first_with_hash: HashMap<u64, u32, BuildHasherDefault<Prehashed>>,
-    /// By number.
-    entries: Vec<Option<Entry<T>>>,
+    /// A key's bucket is the first that was vacant, from the one that its hash picks. Their count is
+    /// a power of two, and at least half are vacant.
+    buckets: Vec<Bucket>,
+    /// By number: the key and its hash.
+    entries: Vec<Option<(T, u32)>>,
     free: Vec<u32>,
 }
 
-struct Entry<T> {
-    key: T,
-    hash: u64,
-    next_with_hash: Option<u32>,
+#[derive(Clone, Copy)]
+struct Bucket {
+    hash: u32,
+    number: u32,
+}
+
+impl Bucket {
+    const VACANT: Self = Self {
+        hash: 0,
+        number: u32::MAX,
+    };
+
+    #[inline]
+    fn is_vacant(self) -> bool {
+        self.number == Self::VACANT.number
+    }
 }
 
 impl<T: Clone + Eq + Hash + Send + Sync + 'static> Keys<T> {
     pub fn boxed() -> Box<dyn AnyKeys> {
         Box::new(Self {
-            hasher: RandomState::new(),
-            first_with_hash: HashMap::default(),
+            hasher: RandomState::default(),
+            buckets: vec![Bucket::VACANT; 8],
             entries: Vec::new(),
             free: Vec::new(),
         })
     }
 
-    fn entry(&self, number: u32) -> &Entry<T> {
-        let entry = self.entries[number as usize].as_ref();
-        entry.expect("a number that has a hash is in use")
+    /// The number of a `T` among `Keys<T>`, for a caller that does not know `T` to be hashable.
+    #[inline]
+    pub fn find(keys: &dyn Any, key: &dyn Any) -> Option<u32> {
+        keys.downcast_ref::<Self>()?
+            .search(key.downcast_ref()?)
+            .ok()
     }
 
-    fn with_hash(&self, hash: u64) -> impl Iterator<Item = u32> {
-        let first = self.first_with_hash.get(&hash).copied();
-        std::iter::successors(first, |&number| self.entry(number).next_with_hash)
-    }
-
-    /// The key, its hash, and its number if it has one.
-    fn search<'k>(&self, key: &'k dyn Any) -> (&'k T, u64, Option<u32>) {
-        let key: &T = key.downcast_ref().expect("an index has one type of key");
-        let hash = self.hasher.hash_one(key);
-        let number = self
-            .with_hash(hash)
-            .find(|&number| self.entry(number).key == *key);
-        (key, hash, number)
+    /// The key's number, or else its hash.
+    #[inline]
+    fn search(&self, key: &T) -> Result<u32, u32> {
+        let hash = self.hasher.hash_one(key) as u32;
+        let at = probe(&self.buckets, hash, |bucket| {
+            bucket.hash == hash
+                && matches!(&self.entries[bucket.number as usize], Some((known, _)) if known == key)
+        });
+        match self.buckets[at] {
+            bucket if bucket.is_vacant() => Err(hash),
+            bucket => Ok(bucket.number),
+        }
     }
 }
 
 impl<T: Clone + Eq + Hash + Send + Sync + 'static> AnyKeys for Keys<T> {
-    fn find(&self, key: &dyn Any) -> Option<u32> {
-        self.search(key).2
-    }
-
     fn find_or_add(&mut self, key: &dyn Any) -> u32 {
+        let key: &T = key.downcast_ref().expect("an index has one type of key");
         let (key, hash) = match self.search(key) {
-            (_, _, Some(number)) => return number,
-            (key, hash, None) => (key.clone(), hash),
+            Ok(number) => return number,
+            Err(hash) => (key.clone(), hash),
         };
-        let number = self.free.pop().unwrap_or(self.entries.len() as u32);
-        let next_with_hash = self.first_with_hash.insert(hash, number);
-        *super::at_or_default(&mut self.entries, number as usize) = Some(Entry {
-            key,
-            hash,
-            next_with_hash,
-        });
+        let number = self.free.pop().unwrap_or(self.numbers());
+        *super::at_or_default(&mut self.entries, number as usize) = Some((key, hash));
+        if self.buckets.len() < 2 * self.entries.len() {
+            grow(&mut self.buckets);
+        }
+        occupy(&mut self.buckets, Bucket { hash, number });
         number
     }
 
     fn remove(&mut self, number: u32) {
-        let Some(Entry {
-            hash,
-            next_with_hash,
-            ..
-        }) = self.entries[number as usize]
-        else {
-            return;
-        };
-        let earlier = self
-            .with_hash(hash)
-            .take_while(|&other| other != number)
-            .last();
-        match (
-            earlier.and_then(|earlier| self.entries[earlier as usize].as_mut()),
-            next_with_hash,
-        ) {
-            (Some(earlier), next) => earlier.next_with_hash = next,
-            (None, Some(next)) => _ = self.first_with_hash.insert(hash, next),
-            (None, None) => _ = self.first_with_hash.remove(&hash),
+        if let Some((_, hash)) = self.entries[number as usize] {
+            vacate(&mut self.buckets, Bucket { hash, number });
+            self.free.push(number);
+            drop(self.entries[number as usize].take());
         }
-        self.free.push(number);
-        drop(self.entries[number as usize].take());
     }
 
     fn numbers(&self) -> u32 {
@@ -116,22 +110,81 @@ impl<T: Clone + Eq + Hash + Send + Sync + 'static> AnyKeys for Keys<T> {
     }
 }
 
-/// Hashes a hash to itself.
-#[derive(Default)]
-struct Prehashed(u64);
+/// From the bucket that the hash picks, the first that is wanted or vacant.
+#[inline]
+fn probe(buckets: &[Bucket], hash: u32, is_wanted: impl Fn(Bucket) -> bool) -> usize {
+    let mask = buckets.len() - 1;
+    let mut at = hash as usize & mask;
+    while !buckets[at].is_vacant() && !is_wanted(buckets[at]) {
+        at = (at + 1) & mask;
+    }
+    at
+}
 
-impl Hasher for Prehashed {
-    fn write(&mut self, _: &[u8]) {
-        unreachable!("only a `u64` is hashed")
+fn occupy(buckets: &mut [Bucket], new: Bucket) {
+    buckets[probe(buckets, new.hash, |_| false)] = new;
+}
+
+fn grow(buckets: &mut Vec<Bucket>) {
+    let larger = vec![Bucket::VACANT; 2 * buckets.len()];
+    for bucket in std::mem::replace(buckets, larger) {
+        if !bucket.is_vacant() {
+            occupy(buckets, bucket);
+        }
+    }
+}
+
+/// A search stops at a vacant bucket, so each later one that the gap would cut off moves back into it.
+fn vacate(buckets: &mut [Bucket], old: Bucket) {
+    let mask = buckets.len() - 1;
+    let mut gap = probe(buckets, old.hash, |bucket| bucket.number == old.number);
+    let mut at = (gap + 1) & mask;
+    while !buckets[at].is_vacant() {
+        let distance_from = |start: usize| at.wrapping_sub(start) & mask;
+        if distance_from(buckets[at].hash as usize) >= distance_from(gap) {
+            buckets[gap] = buckets[at];
+            gap = at;
+        }
+        at = (at + 1) & mask;
+    }
+    buckets[gap] = Bucket::VACANT;
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashMap;
+
+    use super::*;
+
+    /// Eight values share each hash, so that runs of buckets meet and wrap around.
+    #[derive(Clone, PartialEq, Eq)]
+    struct Crowded(u16);
+
+    impl Hash for Crowded {
+        fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+            (self.0 / 8).hash(state);
+        }
     }
 
-    #[inline]
-    fn write_u64(&mut self, hash: u64) {
-        self.0 = hash;
-    }
-
-    #[inline]
-    fn finish(&self) -> u64 {
-        self.0
+    #[test]
+    fn it_agrees_with_a_hash_map() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        for range in [4, 30, 300] {
+            let (mut keys, mut expected) = (Keys::<Crowded>::boxed(), HashMap::new());
+            for _ in 0..2000 {
+                let value = rng.u16(..range);
+                if rng.bool() {
+                    let number = keys.find_or_add(&Crowded(value));
+                    assert_eq!(*expected.entry(value).or_insert(number), number);
+                } else if let Some(number) = expected.remove(&value) {
+                    keys.remove(number);
+                }
+                for value in 0..range {
+                    let found = Keys::<Crowded>::find(&*keys, &Crowded(value));
+                    assert_eq!(found, expected.get(&value).copied());
+                }
+            }
+            assert!(keys.numbers() <= range.into());
+        }
     }
 }

@@ -50,18 +50,20 @@ pub struct IndexData {
 
 #[derive(Clone, Copy)]
 pub(crate) enum KeyKind {
-    /// Makes an empty set of them.
-    Values(fn() -> Box<dyn AnyKeys>),
+    /// [`Keys::boxed`] and [`Keys::find`].
+    Values(fn() -> Box<dyn AnyKeys>, Find),
     /// Takes the handle from a relation, or from its key.
     Targets(fn(&dyn Any) -> RawEntity),
 }
+
+type Find = fn(&dyn Any, &dyn Any) -> Option<u32>;
 
 impl IndexData {
     /// For `#[component(indexed)]`.
     pub const fn by_value<T: KeyValue>() -> Self {
         Self {
             desc: Indexing::ByValue,
-            keys: KeyKind::Values(T::KEYS),
+            keys: KeyKind::Values(T::KEYS, T::FIND),
             typed: typed::<T>,
         }
     }
@@ -83,16 +85,18 @@ impl IndexData {
                 cascade,
                 acyclic,
             }),
-            keys: KeyKind::Targets(|value| {
-                let key = value
-                    .downcast_ref::<T>()
-                    .map(T::__key)
-                    .or(value.downcast_ref());
-                key.expect("it is the relation or its key").erase().raw
-            }),
+            keys: KeyKind::Targets(target_of::<T>),
             typed: typed::<T>,
         }
     }
+}
+
+#[inline]
+fn target_of<T: Indexed<Key: RelationField>>(value: &dyn Any) -> RawEntity {
+    let key = value
+        .downcast_ref()
+        .or_else(|| value.downcast_ref().map(T::__key));
+    key.expect("it is the relation or its key").erase().raw
 }
 
 fn typed<T: Any>(value: *const u8) -> *const dyn Any {
@@ -108,11 +112,14 @@ fn typed<T: Any>(value: *const u8) -> *const dyn Any {
 pub trait KeyValue: Any {
     /// Makes an empty set of these.
     const KEYS: fn() -> Box<dyn AnyKeys>;
+    /// Finds one in such a set.
+    const FIND: Find;
 }
 
 #[diagnostic::do_not_recommend]
 impl<T: Clone + Eq + Hash + Send + Sync + 'static> KeyValue for T {
     const KEYS: fn() -> Box<dyn AnyKeys> = Keys::<T>::boxed;
+    const FIND: Find = Keys::<T>::find;
 }
 
 /// The type of a relation's field.
@@ -133,6 +140,7 @@ pub trait RelationField: 'static {
 impl<A: Archetype + ?Sized> RelationField for Entity<A> {
     type Target = A;
 
+    #[inline]
     fn erase(&self) -> Entity {
         Entity::new(self.raw)
     }

@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 
 use crate::base::Invariant;
 use crate::declare::{Acyclic, Archetype, Entity, Indexed};
-use crate::storage::Storage;
+use crate::storage::{IndexRef, Storage};
 
 /// Finds the entities that are an `A` by the value of their [indexed](Indexed) component `T`.
 ///
@@ -43,7 +43,7 @@ use crate::storage::Storage;
 /// # assert!(!world.contains(hit) && world.contains(missed));
 /// ```
 pub struct Lookup<'w, A: ?Sized, T> {
-    storage: &'w Storage,
+    index: IndexRef<'w, T>,
     types: Invariant<A, T>,
 }
 
@@ -60,7 +60,7 @@ impl<'w, A: Archetype + ?Sized, T: Indexed> Lookup<'w, A, T> {
     #[inline(always)]
     pub(crate) fn new(storage: &'w Storage) -> Self {
         Self {
-            storage,
+            index: IndexRef::new(storage),
             types: PhantomData,
         }
     }
@@ -69,7 +69,7 @@ impl<'w, A: Archetype + ?Sized, T: Indexed> Lookup<'w, A, T> {
     /// relation is the handle of its target.
     #[inline]
     pub fn of(&self, key: &T::Key) -> impl Iterator<Item = Entity<A>> + Clone + use<'w, A, T> {
-        self.storage.holders::<A, T>(key)
+        self.index.holders(key)
     }
 }
 
@@ -103,7 +103,7 @@ impl<'w, A: Archetype + ?Sized, Target: ?Sized, T: Indexed<Key = Entity<Target>>
     where
         T: Acyclic,
     {
-        self.storage.descendants::<A, T>(root.raw)
+        self.index.descendants(root.raw)
     }
 
     /// The target of the entity's relation, then the target of that one's, and so on.
@@ -115,6 +115,6 @@ impl<'w, A: Archetype + ?Sized, Target: ?Sized, T: Indexed<Key = Entity<Target>>
     where
         T: Acyclic,
     {
-        self.storage.ancestors::<T>(entity.raw).map(Entity::new)
+        self.index.ancestors(entity.raw).map(Entity::new)
     }
 }

@@ -7,17 +7,18 @@
 //! 2. The rows change, and [`Indexes::link_prepared`] and [`Indexes::unlink`] follow. No user code runs.
 //! 3. [`Indexes::sweep`] drops the keys that no entity has any more.
 
+mod read;
+
 use std::any::Any;
 use std::collections::VecDeque;
 
 use contracts_model::descriptor::Indexing;
 
+pub(crate) use self::read::IndexRef;
 use super::chains::Chains;
-use super::{Slots, Storage, Table};
+use super::{Slots, Table};
 use crate::base::{AnyKeys, HeldPanic, RawEntity, at_or_default};
-use crate::declare::{
-    Archetype, ArchetypeData, ComponentData, ComponentDesc, Entity, EntityError, Indexed, KeyKind,
-};
+use crate::declare::{ArchetypeData, ComponentData, ComponentDesc, Entity, EntityError, KeyKind};
 
 /// All of it is empty in a world with no indexed component.
 #[derive(Default)]
@@ -38,10 +39,10 @@ pub(super) struct Index {
     pub component: &'static ComponentDesc,
     pub component_index: usize,
     pub chains: Chains,
-    keys: Keys,
+    keys: KeyStore,
 }
 
-enum Keys {
+enum KeyStore {
     Values(Box<dyn AnyKeys>),
     Targets(Relation),
 }
@@ -65,9 +66,9 @@ impl Index {
     fn new(component: &'static ComponentDesc) -> Option<Self> {
         let data = ComponentData::of(component);
         let keys = match (data.indexed?.keys, component.indexing) {
-            (KeyKind::Values(new), _) => Keys::Values(new()),
+            (KeyKind::Values(new, _), _) => KeyStore::Values(new()),
             (KeyKind::Targets(target_of), Indexing::Relation(relation)) => {
-                Keys::Targets(Relation {
+                KeyStore::Targets(Relation {
                     target_of,
                     archetype: (relation.describe_target)().map(ArchetypeData::assign_index),
                     cascade: relation.cascade,
@@ -85,7 +86,7 @@ impl Index {
     }
 
     fn can_lead_to(&self, table: &Table) -> bool {
-        matches!(&self.keys, Keys::Targets(relation) if table.is_under(relation.archetype))
+        matches!(&self.keys, KeyStore::Targets(relation) if table.is_under(relation.archetype))
     }
 }
 
@@ -138,14 +139,14 @@ impl Indexes {
             ..
         } = &mut self.all[position];
         let chain = match keys {
-            Keys::Values(keys) => {
+            KeyStore::Values(keys) => {
                 let chain = keys.find_or_add(value);
                 if chains.first(chain).is_none() {
                     self.maybe_unused.push((position, chain));
                 }
                 Ok(chain)
             }
-            Keys::Targets(relation) => {
+            KeyStore::Targets(relation) => {
                 let raw = (relation.target_of)(value);
                 let table = match holder {
                     Some((holder, table)) if holder == raw => Some(table),
@@ -200,7 +201,7 @@ impl Indexes {
     fn unlink_from(&mut self, position: usize, entity: RawEntity) {
         let index = &mut self.all[position];
         if let Some(emptied) = index.chains.remove(slot(entity))
-            && matches!(index.keys, Keys::Values(_))
+            && matches!(index.keys, KeyStore::Values(_))
         {
             self.maybe_unused.push((position, emptied));
         }
@@ -232,7 +233,7 @@ impl Indexes {
             ref keys,
             ..
         } = self.all[position];
-        let cascade = matches!(keys, Keys::Targets(relation) if relation.cascade);
+        let cascade = matches!(keys, KeyStore::Targets(relation) if relation.cascade);
         Some(Orphan {
             entity,
             component_index,
@@ -243,7 +244,7 @@ impl Indexes {
     /// Drops every key, one at a time: in a `Vec`, a second `Drop` that panics would abort.
     pub fn drop_keys(&mut self, panic: &mut HeldPanic) {
         for index in &mut self.all {
-            if let Keys::Values(keys) = &mut index.keys {
+            if let KeyStore::Values(keys) = &mut index.keys {
                 (0..keys.numbers()).for_each(|number| _ = panic.run(|| keys.remove(number)));
             }
         }
@@ -266,7 +267,7 @@ impl Indexes {
     pub fn sweep(&mut self, panic: &mut HeldPanic) {
         while let Some((position, chain)) = self.maybe_unused.pop() {
             if let Index {
-                keys: Keys::Values(keys),
+                keys: KeyStore::Values(keys),
                 chains,
                 ..
             } = &mut self.all[position]
@@ -281,62 +282,4 @@ impl Indexes {
 #[inline]
 fn slot(entity: RawEntity) -> u32 {
     entity.index() as u32
-}
-
-/// Reading an index. A world in which no table has `T` has none, and finds nothing.
-impl Storage {
-    #[inline]
-    fn index<T: Indexed>(&self) -> Option<&Index> {
-        Some(&self.indexes.all[self.indexes.position(T::__index().get())?])
-    }
-
-    #[inline]
-    fn chains<T: Indexed>(&self) -> &Chains {
-        static NO_CHAINS: Chains = Chains::EMPTY;
-        self.index::<T>().map_or(&NO_CHAINS, |index| &index.chains)
-    }
-
-    #[inline]
-    fn slot_if_live(&self, entity: RawEntity) -> Option<u32> {
-        self.locate(<Entity>::new(entity)).map(|_| slot(entity))
-    }
-
-    /// The entity in a slot that has one, if it is an `A`.
-    #[inline]
-    fn occupant<A: Archetype + ?Sized>(&self, slot: u32) -> Option<Entity<A>> {
-        let (entity, table) = self.slots.occupant(slot);
-        self.tables[table].is::<A>().then(|| Entity::new(entity))
-    }
-
-    #[inline]
-    pub(crate) fn holders<'s, A: Archetype + ?Sized, T: Indexed>(
-        &'s self,
-        key: &T::Key,
-    ) -> impl Iterator<Item = Entity<A>> + Clone + use<'s, A, T> {
-        let chain = self.index::<T>().and_then(|index| match &index.keys {
-            Keys::Values(keys) => keys.find(key),
-            Keys::Targets(relation) => self.slot_if_live((relation.target_of)(key)),
-        });
-        let chains = self.chains::<T>();
-        let slots = chains.from(chain.and_then(|chain| chains.first(chain)));
-        slots.filter_map(|slot| self.occupant(slot))
-    }
-
-    #[inline]
-    pub(crate) fn descendants<A: Archetype + ?Sized, T: Indexed>(
-        &self,
-        root: RawEntity,
-    ) -> impl Iterator<Item = Entity<A>> + Clone {
-        let slots = self.chains::<T>().descendants(self.slot_if_live(root));
-        slots.filter_map(|slot| self.occupant(slot))
-    }
-
-    #[inline]
-    pub(crate) fn ancestors<T: Indexed>(
-        &self,
-        entity: RawEntity,
-    ) -> impl Iterator<Item = RawEntity> + Clone {
-        let slots = self.chains::<T>().ancestors(self.slot_if_live(entity));
-        slots.map(|slot| self.slots.occupant(slot).0)
-    }
 }

@@ -34,6 +34,7 @@ mod watched;
 pub use access::{Coverage, Presence, Values};
 pub use bundle::Bundle;
 pub use column::Column;
+pub(crate) use index::IndexRef;
 pub(crate) use logs::Topic;
 pub use moving::Moving;
 pub(crate) use moving::moving;

@@ -15,7 +15,7 @@ use crate::storage::Topic;
 #[doc = port!()]
 /// #[system]
 /// fn insure(mut sunk: Removed<Hull>, mut fees: ResMut<Fees>) {
-///     fees.0 += sunk.read().len() as u32;
+///     fees.0 += sunk.read().count() as u32;
 /// }
 #[doc = then!(insure, "world.resources().fees.0 == 0")]
 /// ```
@@ -30,7 +30,7 @@ pub struct Removed<'w, T>(Reader<'w>, PhantomData<fn() -> T>);
 ///
 /// #[system]
 /// fn charge(mut arrivals: Entered<dyn Ship>, mut fees: ResMut<Fees>) {
-///     fees.0 += 5 * arrivals.read().len() as u32;
+///     fees.0 += 5 * arrivals.read().count() as u32;
 /// }
 #[doc = then!(charge, "world.resources().fees.0 == 5")]
 /// ```
