@@ -8,6 +8,9 @@ pub const LINEAGE: usize = 64;
 pub const MEMBERS: usize = 512;
 /// Terms that name a component in one query, data and filter together.
 pub const TERMS: usize = 64;
+/// Choices of a state that the rules try for the `Or`s of a query, in one archetype. Past it the
+/// query is taken to match, which accepts it as satisfiable and refuses it as a conflict.
+pub const STATE_TRIES: usize = 4096;
 /// Parameters of one system, or of one of its phases.
 pub const PARAMETERS: usize = 64;
 /// Entities of one world.

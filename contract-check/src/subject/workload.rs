@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use anyhow::Result;
+use contracts_model::limits::STATE_TRIES;
 use contracts_model::program::{Manifest, Param, Program, Query, Step};
 
 use super::validate::at_most;
@@ -13,8 +14,6 @@ const COMPARISONS: usize = 2_000_000;
 const MATCHES: usize = 100_000_000;
 /// Choices of a state that the rules may try for `Or`s, over all manifests.
 const TRIES: usize = 10_000_000;
-/// The rules give up on one archetype after this many.
-const TRIES_PER_ARCHETYPE: usize = 4096;
 
 pub fn check(program: &Program) -> Result<()> {
     let pairs = |params: usize| params.saturating_mul(params + 1) / 2;
@@ -108,7 +107,7 @@ impl Census {
             let holders = or
                 .iter()
                 .filter_map(|term| self.states.get(&term.component));
-            choices = TRIES_PER_ARCHETYPE.min(choices * holders.clone().count().max(1));
+            choices = STATE_TRIES.min(choices * holders.clone().count().max(1));
             archetypes += holders.sum::<usize>();
         }
         Search {
@@ -121,7 +120,7 @@ impl Census {
     fn tries(&self, program: &Program, manifest: &Manifest) -> usize {
         let cost = |a: Search, b: Search| {
             let archetypes = manifest.archetypes.len().min(a.archetypes + b.archetypes);
-            TRIES_PER_ARCHETYPE.min(a.choices * b.choices) * archetypes
+            STATE_TRIES.min(a.choices * b.choices) * archetypes
         };
         let together = |params: Vec<&Param>| {
             let queries = params.into_iter().filter_map(Param::query);

@@ -118,7 +118,9 @@ impl<'a> Survey<'a> {
     /// "query `ships` of `fire`", or "the query of `advance`" for the rows of an `#[each]`.
     pub fn query(&self, at: ParamRef) -> String {
         let (system, phase) = self.analysis.phase_names(at.system, at.phase);
-        Text::string(|text| words::query(text, system, phase, &self.program.param(at).name))
+        let param = self.program.param(at);
+        let role = param.query().map(|query| query.role).unwrap_or_default();
+        Text::string(|text| words::query(text, system, phase, &param.name, role))
     }
 
     /// The query of a parameter that is known to be one.

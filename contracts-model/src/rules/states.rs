@@ -4,11 +4,10 @@
 
 use super::matching::{excludes, is_exclusion};
 use super::{FlatArchetype, FlatTerm, Key, MemberKind, Mismatch};
+use crate::limits::STATE_TRIES;
 
-/// `Or`s of states can pose a hard puzzle. Past this many tries the query is taken to match, which
-/// accepts it as satisfiable and refuses it as a conflict.
-const TRIES: usize = 4096;
-/// Likewise past this many choices at once. Each is a call, and const evaluation nests only 128.
+/// The search gives up past this many choices at once, as it does past [`STATE_TRIES`]. Each is a
+/// call, and const evaluation nests only 128.
 const DEPTH: usize = 32;
 
 /// The terms of a query, and of another that the same entity must match.
@@ -33,7 +32,7 @@ pub(super) const fn mismatch(
             return Some(Mismatch::TwoStates { terms: [term, rival] });
         }
     });
-    let mut tries = TRIES;
+    let mut tries = STATE_TRIES;
     match first_or {
         Some(term) if !search.meets_ors(terms, None, &mut tries) => {
             Some(Mismatch::NoStateForOr { term })

@@ -22,6 +22,7 @@ pub(crate) use text::same;
 pub(crate) use violation::{headline, violation};
 
 use self::text::say;
+use crate::descriptor::Role;
 
 /// What starts the last line of a message.
 pub(crate) const HELP: &str = "\nhelp: ";
@@ -36,10 +37,15 @@ pub const fn phase(text: &mut Text, system: &str, phase: &str) {
 }
 
 /// "query `ships` of `fire`", or "the query of `advance`" for the one behind an `#[each]`.
-pub const fn query(text: &mut Text, system: &str, phase_name: &str, param: &str) {
+pub const fn query(text: &mut Text, system: &str, phase_name: &str, param: &str, role: Role) {
+    let noun = match role {
+        Role::Rows => "query",
+        Role::Lookup => "lookup",
+        Role::Entered | Role::Left => "reader",
+    };
     match param.is_empty() {
-        true => say!(text, "the query of `"),
-        false => say!(text, "query `{}` of `", param),
+        true => say!(text, "the {} of `", noun),
+        false => say!(text, "{} `{}` of `", noun, param),
     }
     phase(text, system, phase_name);
     say!(text, "`");

@@ -370,6 +370,10 @@ const fn query(text: &mut Text, scope: &Scope<'_>, at: ParamRef) {
         system.name,
         system.phases[at.phase].name,
         scope.param(at).name,
+        match scope.param(at).access {
+            Access::Query(query) => query.role,
+            _ => panic!("it is a query"),
+        },
     );
 }
 
