@@ -1,5 +1,6 @@
 //! Where an item and its parts are written, for the descriptors.
 
+use contracts_model::descriptor::pack;
 use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::{ToTokens, quote};
 
@@ -71,6 +72,6 @@ fn locate(span: Span) -> (String, Range) {
 }
 
 fn numbers([(line, column), (end_line, end_column)]: Range) -> TokenStream {
-    let numbers = [line, column, end_line, end_column].map(Literal::usize_unsuffixed);
-    quote!([#(#numbers),*])
+    let numbers = [line, column, end_line, end_column].map(|number| number as u32);
+    Literal::u128_unsuffixed(pack(numbers)).into_token_stream()
 }

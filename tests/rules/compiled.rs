@@ -83,7 +83,7 @@ unsafe impl<M: Manifest, S: AsStep + 'static> Manifest for Unchecked<M, S> {
     const __DESC: &'static ManifestDesc = &ManifestDesc {
         systems: &[EntryDesc {
             step: S::__STEP,
-            span: [0; 4],
+            span: 0,
         }],
         ..*M::__DESC
     };

@@ -35,13 +35,13 @@ impl Build {
         let fields = fields.filter(|&(_, field)| field != Field::Missing);
         let fields = leak(fields.map(|(value, field)| FieldDesc {
             name: "field",
-            span: [0; 4],
+            span: 0,
             offset: 0,
             resource: leak_one(value_type(value)),
             optional: field == Field::Optional,
         }));
         Self {
-            world: closed_world(leak(listed.map(|&it| (archetypes[it], [0; 4]))), fields),
+            world: closed_world(leak(listed.map(|&it| (archetypes[it], 0))), fields),
             queries: queries.map(|it| query(it, &archetypes)).collect(),
         }
     }
@@ -98,7 +98,7 @@ impl Build {
         ParamDesc {
             name: "param",
             text,
-            span: [0; 4],
+            span: 0,
             access,
         }
     }

@@ -98,15 +98,16 @@ impl System<'_> {
                 ty,
             } = param;
             let span = self.site.span(written);
-            let shareable = rows.filter(|rows| rows.partitioned).map(|_| {
+            let mut access = quote!(<#ty as #kind>::ACCESS);
+            if rows.is_some_and(|rows| rows.partitioned) {
                 let param = spanning(quote!(<#ty as #kind>::Param), ty);
-                quote!(#private::partitionable::<#param>();)
-            });
+                access = quote!({ #private::partitionable::<#param>(); #access });
+            }
             quote!(#private::ParamDesc {
                 name: #name,
                 text: #text,
                 span: #span,
-                access: { #shareable <#ty as #kind>::ACCESS },
+                access: #access,
             })
         });
         let (name, params) = (name_of(&phase.name), query.into_iter().chain(params));
@@ -133,12 +134,11 @@ impl System<'_> {
             name: "",
             text: #text,
             span: #span,
-            access: #private::Access::Query(#private::QueryDesc {
-                binding: <#binding as #public::Archetype>::__DESC,
-                data: #private::Terms::All(&[#(<#types as #kind>::TERMS),*]),
-                filter: #filter,
-                role: #private::Role::Rows,
-            }),
+            access: #private::Access::of_rows(
+                <#binding as #public::Archetype>::__DESC,
+                &[#(<#types as #kind>::TERMS),*],
+                #filter,
+            ),
         })
     }
 }

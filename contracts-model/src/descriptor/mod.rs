@@ -13,7 +13,22 @@ pub use steps::{EntryDesc, ScheduleDesc, StepDesc};
 use crate::rules::{FlatArchetype, Key};
 
 /// First line, first column, last line, and the column after the last. All count from 1.
-pub type Span = [u32; 4];
+///
+/// They are packed, because rustc takes a good deal less time over one literal than over four.
+pub type Span = u128;
+
+pub const fn pack([line, column, end_line, end_column]: [u32; 4]) -> Span {
+    line as Span | (column as Span) << 32 | (end_line as Span) << 64 | (end_column as Span) << 96
+}
+
+pub const fn unpack(span: Span) -> [u32; 4] {
+    [
+        span as u32,
+        (span >> 32) as u32,
+        (span >> 64) as u32,
+        (span >> 96) as u32,
+    ]
+}
 
 /// What only the runtime needs to know of an item, such as how to drop a component. It has a type
 /// of the runtime's, which this crate cannot name.
@@ -31,7 +46,7 @@ impl Site<'_> {
     pub const NOWHERE: Self = Self {
         file: "",
         module: "",
-        span: [0; 4],
+        span: 0,
     };
 }
 

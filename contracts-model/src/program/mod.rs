@@ -15,6 +15,7 @@ pub use builder::{Builder, Detail};
 pub use judge::{Mistake, Mistakes, judge};
 pub use walks::schedules_among;
 
+use crate::descriptor;
 pub use crate::descriptor::Role;
 pub use crate::rules::TermKind;
 pub use crate::verify::ParamRef;
@@ -225,6 +226,12 @@ pub struct Manifest {
     pub waivers: Vec<Waiver>,
 }
 
+impl From<descriptor::Span> for Span {
+    fn from(span: descriptor::Span) -> Self {
+        descriptor::unpack(span).into()
+    }
+}
+
 impl From<[u32; 4]> for Span {
     fn from([line, column, end_line, end_column]: [u32; 4]) -> Self {
         Self {
@@ -236,8 +243,8 @@ impl From<[u32; 4]> for Span {
     }
 }
 
-impl From<Span> for [u32; 4] {
+impl From<Span> for descriptor::Span {
     fn from(span: Span) -> Self {
-        [span.line, span.column, span.end_line, span.end_column]
+        descriptor::pack([span.line, span.column, span.end_line, span.end_column])
     }
 }

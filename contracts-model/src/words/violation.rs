@@ -4,7 +4,7 @@ use super::contract::{insert_instead, writes_indexed};
 use super::mismatch::{mismatch, remedy};
 use super::text::{Text, say};
 use super::{HELP, listed_twice};
-use crate::descriptor::{Access, Indexing};
+use crate::descriptor::{Access, Indexing, unpack};
 use crate::limits;
 use crate::rules::{self, Claim, Contested, FlatQuery, FlatTerm, Key, Mismatch, ValueKind};
 use crate::verify::{ParamRef, Scope, Violation};
@@ -346,7 +346,7 @@ const fn unsatisfiable(text: &mut Text, scope: &Scope<'_>, at: ParamRef) {
 const fn place(text: &mut Text, scope: &Scope<'_>, at: ParamRef) {
     let (system, param) = (scope.systems[at.system], scope.param(at));
     say!(text, "\n  in `{}` at {}:", system.name, system.site.file);
-    text.number(param.span[0] as usize);
+    text.number(unpack(param.span)[0] as usize);
     say!(
         text,
         ": {}{}{}",

@@ -8,6 +8,8 @@ mod state;
 use std::cell::RefCell;
 use std::error::Error;
 
+use contracts_model::descriptor::unpack;
+
 use super::{Report, Skipped, TickError, WorldMut};
 use crate::base::{HeldPanic, SmallList};
 use crate::declare::{Access, SystemDesc};
@@ -203,7 +205,7 @@ impl PreparedStep {
         let SystemDesc { name, site, .. } = self.members[first].system;
         let mut panic = std::mem::take(&mut self.members[first].panic);
         // Printing panics if standard error is a closed pipe.
-        let (file, line) = (site.file, site.span[0]);
+        let (file, line) = (site.file, unpack(site.span)[0]);
         panic.run(|| eprintln!("note: the panic came from the system `{name}` at {file}:{line}"));
         for member in &mut *self.members {
             // SAFETY: `settle` has claimed the step's ids.

@@ -1,6 +1,7 @@
 //! What the checker's probe runs. Macros submit items only in the checker's build, so a shipped
 //! program runs nothing before `main`.
 
+use contracts_model::descriptor::unpack;
 use contracts_model::program::{Builder, Detail};
 use contracts_model::wire;
 
@@ -26,7 +27,7 @@ impl Declared {
             | Self::Schedule(ScheduleDesc { name, site, .. })
             | Self::Manifest(ManifestDesc { name, site, .. }) => (*name, site),
         };
-        (site.file, site.span, site.module, name)
+        (site.file, unpack(site.span), site.module, name)
     }
 }
 
