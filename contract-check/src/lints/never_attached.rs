@@ -305,7 +305,7 @@ mod tests {
             #[archetype] trait Ship { fn cell(&self) -> Option<&Cell>; }
             #[system] fn scan(ships: Lookup<dyn Ship, Cell>) {}
             //                       ^^^^^^^^^^^^^^^^^^^^^^ never_attached:
-            // | query `ships` of `scan` matches nothing: no code attaches `Cell`
+            // | lookup `ships` of `scan` matches nothing: no code attaches `Cell`
             #[manifest(archetypes(Ship), systems(scan))] struct Space;
             fn main() { World::new(Space).spawner::<dyn Ship>().spawn(()); }
             ",
