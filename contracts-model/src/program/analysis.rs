@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::judge::indexed;
+use super::descriptors::indexed;
 use super::lists::{list, map, tabulate};
 use super::{Item, Manifest, Program, Query};
 use crate::descriptor::{ArchetypeDesc, ComponentDesc, Indexing, RelationDesc, Terms};

@@ -6,13 +6,16 @@
 mod analysis;
 mod builder;
 mod calls;
+mod descriptors;
 mod judge;
 mod lists;
+mod mistake;
 mod walks;
 
 pub use analysis::{Analysis, Registered};
 pub use builder::{Builder, Detail};
-pub use judge::{Mistake, Mistakes, judge};
+pub use judge::{Mistakes, judge};
+pub use mistake::Mistake;
 pub use walks::schedules_among;
 
 use crate::descriptor;
