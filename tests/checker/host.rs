@@ -1,8 +1,5 @@
 //! Verdicts that rest on compiled code, in a game of three crates, and the notes where they cannot.
 
-use std::env::consts::EXE_SUFFIX;
-use std::path::Path;
-
 use serde_json::Value;
 
 use crate::fixture::{Fixture, Run};
@@ -85,9 +82,10 @@ fn without_debug_assertions_there_is_no_evidence_and_waivers_are_needed() {
     // Fixtures share a target folder, so the binary that is searched needs a name of its own.
     fixture.edit("game/Cargo.toml", ("\"game\"", "\"unmarked\""));
     let has_evidence = || {
-        fixture.cargo("build").ends(0);
-        let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("fixtures-target/debug");
-        let binary = std::fs::read(folder.join(format!("unmarked{EXE_SUFFIX}"))).unwrap();
+        let built = fixture.cargo("build --message-format=json").ends(0).stdout;
+        let mut messages = built.lines().flat_map(str::parse::<Value>);
+        let path = messages.find_map(|message| Some(message["executable"].as_str()?.to_owned()));
+        let binary = std::fs::read(path.unwrap()).unwrap();
         binary.windows(8).any(|word| word == b"8evidenc")
     };
     let (unwaived, workspace) = (fixture.read(MAIN), fixture.read("Cargo.toml"));
