@@ -41,11 +41,12 @@
 //! | feature | default | adds |
 //! |---|---|---|
 //! | `parallel` | yes | threads for parallel groups and partitions, on rayon |
-//! | `history` | no | exact saves, and recording to Arrow and Parquet: see the `history` module |
+//! | `save` | no | exact saves, snapshots and checksums: see the `save` module |
+//! | `history` | no | `save`, and recording to Arrow and Parquet: see the `history` module |
 //! | `serde` | no | `Serialize` and `Deserialize` for [`Entity`] |
 //! | `tracing` | no | a span named `system` around each run of a system |
 
-// Only saves read the `state` modules.
+// Only saves read the `state` modules, and only histories use all of `save`.
 #![cfg_attr(not(feature = "history"), allow(dead_code, unused_imports))]
 
 // Each folder imports only those before it.
@@ -66,8 +67,8 @@ mod schedule;
 
 mod world;
 
-#[cfg(feature = "history")]
-mod save;
+#[cfg(feature = "save")]
+pub mod save;
 
 #[cfg(feature = "history")]
 pub mod history;

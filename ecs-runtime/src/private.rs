@@ -31,23 +31,23 @@ use crate::declare::Met;
 use crate::query::Fetch;
 use crate::system::Partitionable;
 
-#[cfg(feature = "history")]
-pub mod history {
+#[cfg(feature = "save")]
+pub mod save {
     pub use crate::save::codecs::declare::*;
 }
 
-/// Keeps its items if this crate has the `history` feature.
-#[cfg(feature = "history")]
+/// Keeps its items if this crate has the `save` feature.
+#[cfg(feature = "save")]
 #[doc(hidden)]
 #[macro_export]
-macro_rules! __if_history {
+macro_rules! __if_save {
     ($($items:tt)*) => { $($items)* };
 }
 
-#[cfg(not(feature = "history"))]
+#[cfg(not(feature = "save"))]
 #[doc(hidden)]
 #[macro_export]
-macro_rules! __if_history {
+macro_rules! __if_save {
     ($($items:tt)*) => {};
 }
 

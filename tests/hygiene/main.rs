@@ -88,7 +88,7 @@ fn every_feature_gives_the_same_program() {
         (Form::Meta, Setting::DEPRECATED),
         (Form::OuterType, Setting::STRICTEST),
     ];
-    for feature in ["parallel", "serde", "tracing", "history"] {
+    for feature in ["parallel", "serde", "tracing", "save", "history"] {
         assert_eq!(check(feature, &[feature], &cells), expected, "{feature}");
     }
 }

@@ -87,7 +87,7 @@ fn the_core_has_no_code_for_saves() {
     for file in core.flat_map(|layer| files_in(&source_folder().join(layer))) {
         let source = fs::read_to_string(&file).unwrap();
         assert!(
-            !source.contains("feature = \"history\""),
+            !source.contains("feature = \"save\"") && !source.contains("feature = \"history\""),
             "{}",
             file.display()
         );

@@ -18,17 +18,17 @@ fn if_enabled(
     let Runtime {
         public, private, ..
     } = runtime;
-    let items = cfg!(feature = "history").then(|| items(quote!(#private::history)))?;
-    Some(quote!(#public::__if_history! { #items }))
+    let items = cfg!(feature = "save").then(|| items(quote!(#private::save)))?;
+    Some(quote!(#public::__if_save! { #items }))
 }
 
 impl Stored {
-    fn naming(&self, history: &TokenStream) -> TokenStream {
+    fn naming(&self, save: &TokenStream) -> TokenStream {
         let Self {
             aliases, discards, ..
         } = self;
         let rename = self.rename.as_deref().unwrap_or_default();
-        quote!(#history::Naming { rename: #rename, aliases: &[#(#aliases),*], discards: &[#(#discards),*] })
+        quote!(#save::Naming { rename: #rename, aliases: &[#(#aliases),*], discards: &[#(#discards),*] })
     }
 
     /// `role` is `AsComponent` or `AsResource`.
@@ -38,7 +38,7 @@ impl Stored {
         input: &DeriveInput,
         role: TokenStream,
     ) -> Option<TokenStream> {
-        if_enabled(runtime, |history| {
+        if_enabled(runtime, |save| {
             let saving = runtime.own_name("S");
             let (demand, method) = match self {
                 Self {
@@ -50,18 +50,18 @@ impl Stored {
             let mut generics = input.generics.clone();
             generics
                 .params
-                .push(parse_quote!(#saving: #history::#demand<Self>));
+                .push(parse_quote!(#saving: #save::#demand<Self>));
             let (parameters, _, bounds) = generics.split_for_impl();
             let (name, arguments, naming) = (
                 &input.ident,
                 input.generics.split_for_impl().1,
-                self.naming(&history),
+                self.naming(&save),
             );
             quote! {
                 #[automatically_derived]
-                impl #parameters #history::StoredData<#history::#role, #saving> for #name #arguments #bounds {
-                    const METHOD: #history::Method<Self> = #saving::#method;
-                    const NAMING: #history::Naming = #naming;
+                impl #parameters #save::StoredData<#save::#role, #saving> for #name #arguments #bounds {
+                    const METHOD: #save::Method<Self> = #saving::#method;
+                    const NAMING: #save::Naming = #naming;
                 }
             }
         })
@@ -69,17 +69,17 @@ impl Stored {
 
     /// A constant of the `Message` impl.
     pub fn message(&self, runtime: &Runtime) -> Option<TokenStream> {
-        if_enabled(runtime, |history| {
-            let (naming, opaque) = (self.naming(&history), self.opaque);
+        if_enabled(runtime, |save| {
+            let (naming, opaque) = (self.naming(&save), self.opaque);
             let storage = match self.transient {
-                true => quote!(#history::MessageStorage::Transient),
+                true => quote!(#save::MessageStorage::Transient),
                 false => quote! {
-                    use #history::NoSerde as _;
-                    #history::MaybeSerde::<Self>::storage(#naming, #opaque)
+                    use #save::NoSerde as _;
+                    #save::MaybeSerde::<Self>::storage(#naming, #opaque)
                 },
             };
             let private = &runtime.private;
-            quote!(const __RUNTIME: #private::RuntimeData = &#history::MessageData(|| { #storage });)
+            quote!(const __RUNTIME: #private::RuntimeData = &#save::MessageData(|| { #storage });)
         })
     }
 
@@ -90,21 +90,21 @@ impl Stored {
         parents: &[Path],
         members: &[TokenStream],
     ) -> Option<TokenStream> {
-        if_enabled(runtime, |history| {
+        if_enabled(runtime, |save| {
             let saving = runtime.own_name("S");
-            let naming = self.naming(&history);
+            let naming = self.naming(&save);
             quote! {
                 #[automatically_derived]
-                impl<#saving> #history::StoredArchetype<#saving> for dyn #name
+                impl<#saving> #save::StoredArchetype<#saving> for dyn #name
                 where
-                    #(dyn #parents: #history::StoredArchetype<#saving>,)*
-                    #(#members: #history::StoredMember<#saving>,)*
+                    #(dyn #parents: #save::StoredArchetype<#saving>,)*
+                    #(#members: #save::StoredMember<#saving>,)*
                 {
-                    const NAMING: #history::Naming = #naming;
+                    const NAMING: #save::Naming = #naming;
 
-                    fn list(__catalog: &mut #history::Catalog) {
+                    fn list(__catalog: &mut #save::Catalog) {
                         #(__catalog.archetype::<#saving, dyn #parents>();)*
-                        #(<#members as #history::StoredMember<#saving>>::list(__catalog);)*
+                        #(<#members as #save::StoredMember<#saving>>::list(__catalog);)*
                     }
                 }
             }
@@ -118,30 +118,30 @@ impl Stored {
         fields: &[Field],
         archetypes: &[Path],
     ) -> Option<TokenStream> {
-        if_enabled(runtime, |history| {
+        if_enabled(runtime, |save| {
             let saving = runtime.own_name("S");
             let types: Vec<_> = fields.iter().map(|field| &field.ty).collect();
             let members: Vec<_> = fields.iter().map(|field| &field.member).collect();
-            let naming = self.naming(&history);
+            let naming = self.naming(&save);
             quote! {
                 #[automatically_derived]
-                impl<#saving> #history::StoredManifest<#saving> for #name
+                impl<#saving> #save::StoredManifest<#saving> for #name
                 where
-                    #(dyn #archetypes: #history::StoredArchetype<#saving>,)*
-                    #(#types: #history::StoredField<#saving>,)*
+                    #(dyn #archetypes: #save::StoredArchetype<#saving>,)*
+                    #(#types: #save::StoredField<#saving>,)*
                 {
-                    const NAMING: #history::Naming = #naming;
+                    const NAMING: #save::Naming = #naming;
 
-                    fn list(__catalog: &mut #history::Catalog) {
+                    fn list(__catalog: &mut #save::Catalog) {
                         #(__catalog.archetype::<#saving, dyn #archetypes>();)*
-                        #(<#types as #history::StoredField<#saving>>::list(__catalog);)*
+                        #(<#types as #save::StoredField<#saving>>::list(__catalog);)*
                     }
 
-                    fn fields(&self) -> #history::FieldRefs<'_> {
-                        #history::field_refs(&[#(&self.#members),*])
+                    fn fields(&self) -> #save::FieldRefs<'_> {
+                        #save::field_refs(&[#(&self.#members),*])
                     }
 
-                    fn assemble(__fields: &mut #history::Fields) -> Self {
+                    fn assemble(__fields: &mut #save::Fields) -> Self {
                         Self { #(#members: __fields.take()),* }
                     }
                 }

@@ -1,6 +1,6 @@
 //! `#[history(..)]`, and the impls through which saves and histories find a world's types.
 //!
-//! The attribute is always checked, so that a library can use it without the `history` feature.
+//! The attribute is always checked, so that a library can use it without the `save` feature.
 
 mod emit;
 

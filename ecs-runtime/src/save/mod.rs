@@ -1,7 +1,9 @@
-//! One world as bytes and back. Nothing here knows of Arrow or Parquet.
+//! One world as bytes and back. Needs the `save` feature, which builds no Arrow or Parquet.
 //!
-//! The folders before this one know nothing of saves. Each offers what it holds through a module
-//! named `state`, and carries what saves add to a system or a message as `dyn Any`.
+//! The methods are on the world: [`save`](crate::World::save) and [`load`](crate::World::load).
+
+// The folders before this one know nothing of saves. Each offers what it holds through a module
+// named `state`, and carries what saves add to a system or a message as `dyn Any`.
 
 pub(crate) mod capture;
 mod channels;
