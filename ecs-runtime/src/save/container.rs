@@ -109,7 +109,7 @@ pub(crate) fn read_up_to(source: impl Read, limit: u64) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     match source.take(limit).read_to_end(&mut bytes) {
         Ok(_) => Ok(bytes),
-        Err(error) => Err(Error::new(ErrorKind::Io(error.kind()), error)),
+        Err(error) => Err(Error::from_io(error)),
     }
 }
 

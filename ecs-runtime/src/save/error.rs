@@ -2,12 +2,22 @@
 
 use std::fmt::{self, Display};
 use std::io;
+use std::panic::AssertUnwindSafe;
 use std::path::Path;
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Why a save, a load or a history failed. Its text names the cause and, where there is one, the fix.
-pub struct Error(Box<(ErrorKind, String)>);
+///
+/// If the kind is [`ErrorKind::Io`], its [`source`](std::error::Error::source) is the [`io::Error`].
+pub struct Error(Box<Details>);
+
+struct Details {
+    kind: ErrorKind,
+    message: String,
+    /// Wrapped so that `Error` can cross `catch_unwind`, which an `io::Error` alone cannot.
+    source: Option<AssertUnwindSafe<io::Error>>,
+}
 
 /// The kinds of [`Error`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,12 +46,16 @@ pub enum ErrorKind {
 impl Error {
     /// Which kind of failure this is.
     pub fn kind(&self) -> ErrorKind {
-        self.0.0
+        self.0.kind
     }
 
     #[cold]
     pub(crate) fn new(kind: ErrorKind, message: impl Display) -> Self {
-        Self(Box::new((kind, message.to_string())))
+        Self(Box::new(Details {
+            kind,
+            message: message.to_string(),
+            source: None,
+        }))
     }
 
     pub(crate) fn damaged(message: impl Display) -> Self {
@@ -54,21 +68,26 @@ impl Error {
 
     /// For `map_err`: says what could not be done to which file.
     pub(crate) fn io(verb: &str, path: &Path) -> impl FnOnce(io::Error) -> Self {
-        move |error| {
-            let message = format_args!("cannot {verb} {}: {error}", path.display());
-            Self::new(ErrorKind::Io(error.kind()), message)
-        }
+        move |error| Self::from_io(error).within(format_args!("cannot {verb} {}", path.display()))
+    }
+
+    /// For a reader or writer that has no path.
+    pub(crate) fn from_io(source: io::Error) -> Self {
+        let mut error = Self::new(ErrorKind::Io(source.kind()), &source);
+        error.0.source = Some(AssertUnwindSafe(source));
+        error
     }
 
     /// Puts the file, archetype or component that the error is about in front of its text.
-    pub(crate) fn within(self, subject: impl Display) -> Self {
-        Self::new(self.kind(), format_args!("{subject}: {self}"))
+    pub(crate) fn within(mut self, subject: impl Display) -> Self {
+        self.0.message = format!("{subject}: {self}");
+        self
     }
 }
 
 impl Display for Error {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(&self.0.1)
+        formatter.write_str(&self.0.message)
     }
 }
 
@@ -79,7 +98,11 @@ impl fmt::Debug for Error {
     }
 }
 
-impl std::error::Error for Error {}
+impl std::error::Error for Error {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        Some(&self.0.source.as_ref()?.0)
+    }
+}
 
 impl serde::ser::Error for Error {
     fn custom<T: Display>(message: T) -> Self {

@@ -8,7 +8,7 @@ use super::Saved;
 use super::capture::{Purpose, capture};
 use super::codecs::WorldCodecs;
 use super::container::{self, SAVE};
-use super::error::{Error, ErrorKind, Result};
+use super::error::{Error, Result};
 use super::files::replace;
 use super::frame::Frame;
 use super::restore::restore;
@@ -37,7 +37,7 @@ impl<M: Manifest> World<M> {
         let written = writer
             .write_all(&encode(self)?)
             .and_then(|()| writer.flush());
-        written.map_err(|error| Error::new(ErrorKind::Io(error.kind()), error))
+        written.map_err(Error::from_io)
     }
 
     /// Loads a save, checked against today's contracts. It gives a whole world or an error.

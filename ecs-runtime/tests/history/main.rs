@@ -2,6 +2,7 @@
 
 mod colony;
 mod crashes;
+mod errors;
 mod evolution;
 mod exact;
 mod forge;
