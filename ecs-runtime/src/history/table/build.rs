@@ -28,7 +28,7 @@ impl<'a> Builder<'a> {
         };
         let children = match shape {
             Shape::Option(_) => vec![shape],
-            Shape::List(item) => vec![&**item],
+            Shape::List(item) | Shape::Array(item, _) => vec![&**item],
             Shape::Map(entry) => entry.iter().collect(),
             Shape::Enum(variants) if !Variant::all_plain(variants) => {
                 let data = with_data(variants).map(|(_, variant)| &variant.shape);
@@ -80,6 +80,10 @@ impl<'a> Builder<'a> {
             }
             Shape::List(_) | Shape::Map(_) => {
                 (0..input.length()?).try_for_each(|_| self.push_children(input))?;
+                self.end_at(self.children[0].valid.len())?;
+            }
+            Shape::Array(_, count) => {
+                (0..*count).try_for_each(|_| self.push_children(input))?;
                 self.end_at(self.children[0].valid.len())?;
             }
             Shape::Option(_) | Shape::Tuple(_) | Shape::Struct(_) => self.push_children(input)?,

@@ -68,6 +68,14 @@ pub(super) fn pack(shape: &Shape, array: &ArrayRef, row: usize, out: &mut Vec<u8
                 out,
             )?;
         }
+        Shape::Array(item, count) => {
+            let list = array.as_list::<i32>();
+            let mut rows = list.offsets()[row] as usize..list.offsets()[row + 1] as usize;
+            if rows.len() != *count as usize {
+                return Err(Error::damaged("an array has the wrong length"));
+            }
+            rows.try_for_each(|row| pack(item, list.values(), row, out))?;
+        }
         Shape::Map(entry) => {
             let (entries, offsets) = match array.as_map_opt() {
                 Some(map) => (map.entries(), map.offsets()),

@@ -87,7 +87,9 @@ pub(super) fn data_type(shape: &Shape) -> DataType {
             DataType::Struct(vec![field("some", inner, true)].into())
         }
         Shape::Option(inner) => data_type(inner),
-        Shape::List(item) => DataType::List(field("element", item, false).into()),
+        Shape::List(item) | Shape::Array(item, _) => {
+            DataType::List(field("element", item, false).into())
+        }
         // Readers differ on keys that are null or nested.
         Shape::Map(entry)
             if matches!(entry[0], Shape::Option(_)) || data_type(&entry[0]).is_nested() =>

@@ -69,6 +69,10 @@ impl<'a> Input<'a> {
                 (0..self.length()? * 2).try_for_each(|at| self.skip(&entry[at % 2]))
             }
             Shape::Tuple(items) => items.iter().try_for_each(|item| self.skip(item)),
+            Shape::Array(item, count) => match shape.width() {
+                Some(width) => self.take(width).map(drop),
+                None => (0..*count).try_for_each(|_| self.skip(item)),
+            },
             Shape::Struct(fields) => fields.iter().try_for_each(|field| self.skip(&field.shape)),
             Shape::Enum(variants) => {
                 let (_, variant) = self.variant(variants)?;

@@ -40,6 +40,9 @@ pub(crate) enum Shape {
     List(Box<Shape>),
     Map(Box<[Shape; 2]>),
     Tuple(Vec<Shape>),
+    /// A tuple of this many like items, too wide for a column each. It is packed as a tuple is,
+    /// with no count, and is a list in a table.
+    Array(Box<Shape>, u32),
     Struct(Vec<Field>),
     Enum(Vec<Variant>),
 }
@@ -76,8 +79,9 @@ impl Shape {
             Self::I32 | Self::U32 | Self::F32 | Self::Char => Some(4),
             Self::I64 | Self::U64 | Self::F64 => Some(8),
             Self::I128 | Self::U128 => Some(16),
-            Self::Tuple(items) => items.iter().map(Self::width).sum(),
-            Self::Struct(fields) => fields.iter().map(|field| field.shape.width()).sum(),
+            Self::Tuple(items) => total_width(items),
+            Self::Array(item, count) => item.width()?.checked_mul(*count as usize),
+            Self::Struct(fields) => total_width(fields.iter().map(|field| &field.shape)),
             Self::Enum(variants) if Variant::all_plain(variants) => Some(3),
             _ => None,
         }
@@ -96,7 +100,7 @@ impl Shape {
 
     fn children(&self) -> Vec<&Shape> {
         match self {
-            Self::Option(inner) | Self::List(inner) => vec![inner],
+            Self::Option(inner) | Self::List(inner) | Self::Array(inner, _) => vec![inner],
             Self::Map(entry) => entry.iter().collect(),
             Self::Tuple(items) => items.iter().collect(),
             Self::Struct(fields) => fields.iter().map(|field| &field.shape).collect(),
@@ -142,6 +146,7 @@ impl Shape {
             Self::Unknown => false,
             Self::Cbor => depth == 0,
             Self::Tuple(items) => !items.is_empty(),
+            Self::Array(_, count) => *count > 0,
             Self::Struct(fields) => !fields.is_empty() && fields.iter().all(Field::is_sound),
             Self::Enum(variants) => {
                 (1..=usize::from(u16::MAX)).contains(&variants.len())
@@ -158,6 +163,11 @@ impl Shape {
                 .iter()
                 .all(|child| child.is_sound(depth + 1))
     }
+}
+
+fn total_width<'a>(shapes: impl IntoIterator<Item = &'a Shape>) -> Option<usize> {
+    let add = |sum: usize, shape: &Shape| sum.checked_add(shape.width()?);
+    shapes.into_iter().try_fold(0, add)
 }
 
 impl Field {

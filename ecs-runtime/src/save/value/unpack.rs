@@ -61,6 +61,12 @@ impl<'de> de::Deserializer<'de> for Unpacker<'_, 'de> {
             Shape::Tuple(shapes) => {
                 Items::visit(shapes, 1, input, |items| visitor.visit_seq(items))
             }
+            Shape::Array(item, count) => {
+                let shapes = std::slice::from_ref(&**item);
+                Items::visit(shapes, *count as usize, input, |items| {
+                    visitor.visit_seq(items)
+                })
+            }
             Shape::Struct(fields) => Fields::visit(fields, input, visitor),
             Shape::Enum(variants) => {
                 let (_, variant) = input.variant(variants)?;
