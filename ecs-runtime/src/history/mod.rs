@@ -49,6 +49,7 @@
 //! | `discard = "Old"` | archetype, manifest | Loading drops this component, or this resource, message or system's `Kept` values. May repeat. |
 
 mod disk;
+mod export;
 mod reading;
 mod recorder;
 mod table;

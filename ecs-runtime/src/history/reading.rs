@@ -160,7 +160,7 @@ fn batch(
     (layout, rows.columns) = columns
         .filter(|(column, _)| declared.contains(&&*column.name))
         .unzip();
-    let (schema, mut arrays, count) = table::to_batch(&layout, &[(tick, &rows)])?.into_parts();
+    let (schema, mut arrays, count) = table::to_batch(&layout, tick, &rows)?.into_parts();
     arrays.push(Arc::new(StringArray::from_iter_values(repeat_n(
         &table.layout.name,
         count,
@@ -170,7 +170,7 @@ fn batch(
     RecordBatch::try_new(Arc::new(Schema::new(fields)), arrays).map_err(Error::damaged)
 }
 
-fn inclusive(ticks: impl RangeBounds<u64>) -> RangeInclusive<u64> {
+pub(super) fn inclusive(ticks: impl RangeBounds<u64>) -> RangeInclusive<u64> {
     let first = match ticks.start_bound() {
         Bound::Included(&tick) => Some(tick),
         Bound::Excluded(&tick) => tick.checked_add(1),

@@ -142,14 +142,7 @@ impl<M> History<M> {
     {
         let frame = self.timeline.frame(tick)?;
         let world = restore(&self.codecs, &frame)?;
-        let mut timeline = Timeline::writing(path.as_ref())?;
-        if timeline.span()?.is_some() {
-            let message = format!(
-                "{} already holds a history; fork into a new folder",
-                path.as_ref().display()
-            );
-            return Err(Error::new(ErrorKind::Tick, message));
-        }
+        let mut timeline = Timeline::writing_new(path.as_ref(), "fork")?;
         self.timeline
             .scan(0..=tick, &|_| true, &mut |frame| timeline.push(frame))?;
         timeline.flush()?;

@@ -51,6 +51,17 @@ impl Timeline {
         }))
     }
 
+    /// As `writing`, for a copy of a history. The verb says what is being done.
+    pub fn writing_new(path: &Path, verb: &str) -> Result<Self> {
+        let timeline = Self::writing(path)?;
+        if timeline.span()?.is_some() {
+            let path = path.display();
+            let message = format!("{path} already holds a history; {verb} into a new folder");
+            return Err(Error::new(ErrorKind::Tick, message));
+        }
+        Ok(timeline)
+    }
+
     pub fn reading(path: &Path) -> Result<Self> {
         Ok(Self::new(Keeper::Reader(Folder::open(path)?)))
     }

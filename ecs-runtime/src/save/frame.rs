@@ -39,7 +39,7 @@ pub(crate) struct Rows {
 }
 
 /// All that a world holds beside its rows.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct State {
     pub tick: u64,
     /// The stamp that the next change gets.
@@ -55,7 +55,7 @@ pub(crate) struct State {
 }
 
 /// The order in which lookups by one component give entities.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct LookupOrder {
     pub name: String,
     /// The indexes of their slots, as little-endian `u32`s.
@@ -63,7 +63,7 @@ pub(crate) struct LookupOrder {
 }
 
 /// The slots that hold no entity.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Slots {
     /// The ids that will be given out next, from the last to the first.
     pub free: Vec<u64>,
@@ -72,7 +72,7 @@ pub(crate) struct Slots {
 }
 
 /// The change stamps of a tracked column's live rows, as little-endian `u64`s.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Stamps {
     pub table: usize,
     pub column: usize,
@@ -81,7 +81,7 @@ pub(crate) struct Stamps {
 }
 
 /// Values of one type that are not components.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Values {
     pub name: String,
     pub shape: Arc<Shape>,
@@ -89,7 +89,7 @@ pub(crate) struct Values {
     pub bytes: Packed,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Channel {
     pub is_removals: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -107,7 +107,7 @@ pub(crate) enum KindChange {
     Left,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Reader {
     pub system: String,
     /// How many of the pending items it has had.
@@ -115,7 +115,7 @@ pub(crate) struct Reader {
     pub lost: u64,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct System {
     pub name: String,
     /// Stamps up to this one are old to it.

@@ -131,7 +131,7 @@ fn a_panic_in_the_parquet_reader_is_an_error() {
 }
 
 /// The file with another footer, which is what describes its columns and counts its rows.
-fn with_footer(file: &[u8], edit: impl FnOnce(&mut Vec<u8>)) -> Vec<u8> {
+pub fn with_footer(file: &[u8], edit: impl FnOnce(&mut Vec<u8>)) -> Vec<u8> {
     let (rest, tail) = file.split_at(file.len() - 8);
     let length = u32::from_le_bytes(tail[..4].try_into().unwrap());
     let (pages, footer) = rest.split_at(rest.len() - length as usize);
@@ -185,12 +185,12 @@ fn a_count_of_rows_that_the_file_cannot_hold_is_refused() {
 fn text_that_is_not_utf_8_is_refused() {
     capped("forged::text_that_is_not_utf_8_is_refused", |folder| {
         let sample = Sample::copy_to(folder);
-        // Without its two marks as text, the Parquet reader does not check the column.
+        // Marked as JSON, the column is still read as text, but the Parquet reader does not check it.
         let mut ships = with_footer(&sample.ships, |footer| {
             replace_first(
                 footer,
                 b"callsign__value\x25\0\x4c\x1c\0\0",
-                b"callsign__value",
+                b"callsign__value\x25\x26",
             );
         });
         replace_first(&mut ships, "Ærø".as_bytes(), b"\xff\xffr\xff\xff");

@@ -4,8 +4,8 @@ use arrow_buffer::{BooleanBuffer, Buffer, NullBufferBuilder};
 use arrow_data::ArrayData;
 use arrow_schema::DataType;
 
-use super::malformed;
 use super::schema::{data_type, entry_type, with_data};
+use super::{CELL_BYTES, malformed};
 use crate::save::error::{Error, ErrorKind, Result};
 use crate::save::value::{Input, Shape, Variant};
 
@@ -54,7 +54,8 @@ impl<'a> Builder<'a> {
 
     pub fn push(&mut self, input: &mut Input<'_>) -> Result<()> {
         if self.nullable && !input.flag()? {
-            return self.push_null();
+            self.push_nulls(1);
+            return Ok(());
         }
         match self.shape {
             Shape::Text | Shape::Bytes | Shape::Cbor => return self.push_bytes(input.bytes()?),
@@ -74,7 +75,7 @@ impl<'a> Builder<'a> {
                     if index == chosen {
                         child.push(input)?
                     } else {
-                        child.push_null()?
+                        child.push_nulls(1)
                     }
                 }
             }
@@ -95,18 +96,30 @@ impl<'a> Builder<'a> {
         Ok(())
     }
 
-    pub fn push_null(&mut self) -> Result<()> {
-        self.valid.append_null();
+    pub fn push_nulls(&mut self, count: usize) {
+        self.valid.append_n_nulls(count);
         match self.kind {
-            DataType::Utf8 | DataType::Binary => self.end_at(self.bytes.len()),
-            DataType::List(_) | DataType::Map(..) => self.end_at(self.children[0].valid.len()),
-            DataType::Struct(_) => self.children.iter_mut().try_for_each(Self::push_null),
+            // Each ends where the value before it does.
+            DataType::Utf8 | DataType::Binary | DataType::List(_) | DataType::Map(..) => {
+                let end = self.offsets[self.offsets.len() - 1];
+                self.offsets.resize(self.offsets.len() + count, end);
+            }
+            DataType::Struct(_) => {
+                for child in &mut self.children {
+                    child.push_nulls(count);
+                }
+            }
             _ => {
-                self.bytes
-                    .resize(self.bytes.len() + self.shape.width().unwrap_or(0), 0);
-                Ok(())
+                let width = self.shape.width().unwrap_or(0);
+                self.bytes.resize(self.bytes.len() + count * width, 0);
             }
         }
+    }
+
+    /// About how much memory the values so far will take, up to their place in a file.
+    pub fn size(&self) -> usize {
+        let children: usize = self.children.iter().map(Self::size).sum();
+        self.valid.len() * CELL_BYTES + self.bytes.len() + children
     }
 
     fn push_children(&mut self, input: &mut Input<'_>) -> Result<()> {

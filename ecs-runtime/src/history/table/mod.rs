@@ -1,99 +1,67 @@
 //! Packed rows as Arrow record batches, and back.
 
+mod batches;
 mod build;
 mod read;
 mod schema;
 
 use std::ops::Range;
-use std::sync::Arc;
 
+use arrow_array::RecordBatch;
 use arrow_array::cast::AsArray;
 use arrow_array::types::UInt64Type;
-use arrow_array::{ArrayRef, BooleanArray, RecordBatch, UInt64Array};
 use arrow_schema::ArrowError;
 
-use self::build::Builder;
+pub(crate) use self::batches::Batches;
 pub(crate) use self::schema::schema;
 use self::schema::{KEY_COLUMNS, leaves};
 use crate::save::error::{Error, Result};
-use crate::save::frame::{ColumnLayout, Packed, Rows};
-use crate::save::value::{Input, Shape};
+use crate::save::frame::{ColumnLayout, Rows};
+use crate::save::value::Shape;
+
+/// About how much memory a batch may take on its way to or from a file. One row may take more.
+pub(crate) const BATCH_BYTES: usize = 8 << 20;
+
+/// About what a value or a null takes beside its own bytes: an offset in Arrow, and the levels and
+/// indices that Parquet's reader and writer keep for it.
+pub(crate) const CELL_BYTES: usize = 16;
 
 fn malformed(error: ArrowError) -> Error {
     Error::damaged(error)
 }
 
-/// One batch with these ticks' rows.
-pub(crate) fn to_batch(columns: &[ColumnLayout], ticks: &[(u64, &Rows)]) -> Result<RecordBatch> {
-    let rows = || {
-        ticks
-            .iter()
-            .flat_map(|&(tick, rows)| (0..rows.ids.len()).map(move |at| (tick, rows, at)))
-    };
-    let mut arrays: Vec<ArrayRef> = vec![
-        Arc::new(UInt64Array::from_iter_values(
-            rows().map(|(_, rows, at)| rows.ids[at]),
-        )),
-        Arc::new(UInt64Array::from_iter_values(rows().map(|(tick, ..)| tick))),
-        Arc::new(BooleanArray::from(
-            rows()
-                .map(|(_, rows, at)| at < rows.active)
-                .collect::<Vec<_>>(),
-        )),
-    ];
-    for (index, column) in columns.iter().enumerate() {
-        let mut present = Vec::new();
-        let mut builders: Vec<_> = leaves(&column.shape)
-            .iter()
-            .map(|(_, shape)| Builder::new(shape))
-            .collect();
-        for (_, rows) in ticks {
-            let mut input = Input(&rows.columns[index].0);
-            for _ in &rows.ids {
-                let is_present = column.is_present(&mut input)?;
-                present.push(is_present);
-                if !is_present {
-                    builders.iter_mut().try_for_each(Builder::push_null)?;
-                } else if builders.is_empty() {
-                    input.skip(&column.shape)?;
-                } else {
-                    builders
-                        .iter_mut()
-                        .try_for_each(|builder| builder.push(&mut input))?;
-                }
-            }
-        }
-        if column.optional {
-            arrays.push(Arc::new(BooleanArray::from(present)));
-        }
-        for builder in builders {
-            arrays.push(arrow_array::make_array(builder.finish()?));
-        }
-    }
-    RecordBatch::try_new(schema(columns), arrays).map_err(malformed)
+/// All of a tick's rows as one batch.
+pub(crate) fn to_batch(columns: &[ColumnLayout], tick: u64, rows: &Rows) -> Result<RecordBatch> {
+    let schema = schema(columns);
+    let batch = Batches::new(columns, schema.clone(), &[(tick, rows)]).next(usize::MAX)?;
+    Ok(batch.unwrap_or_else(|| RecordBatch::new_empty(schema)))
 }
 
-/// The rows of one tick, from a batch that has the schema of these columns.
-pub(crate) fn to_rows(
+/// Adds some rows of a batch, which has the types of these columns, to those of their tick.
+pub(crate) fn append_rows(
     columns: &[ColumnLayout],
     batch: &RecordBatch,
     range: Range<usize>,
-) -> Result<Rows> {
-    let ids = batch.column(0).as_primitive::<UInt64Type>().values()[range.clone()].to_vec();
-    let is_active = batch.column(2).as_boolean();
-    let active = range
-        .clone()
-        .take_while(|&row| is_active.value(row))
-        .count();
+    rows: &mut Rows,
+) -> Result<()> {
+    if rows.active == rows.ids.len() {
+        let is_active = batch.column(2).as_boolean();
+        rows.active += range
+            .clone()
+            .take_while(|&row| is_active.value(row))
+            .count();
+    }
+    let ids = batch.column(0).as_primitive::<UInt64Type>().values();
+    rows.ids.extend(&ids[range.clone()]);
     let mut arrays = batch.columns()[KEY_COLUMNS..].iter();
-    let mut pack = |column: &ColumnLayout| {
+    for (column, packed) in columns.iter().zip(&mut rows.columns) {
         let present = column
             .optional
             .then(|| arrays.next())
             .flatten()
             .map(AsArray::as_boolean);
         let leaves: Vec<_> = leaves(&column.shape).into_iter().zip(&mut arrays).collect();
-        let mut out = Vec::new();
+        let out = &mut packed.0;
         for row in range.clone() {
             let present = present.map(|present| present.value(row));
             out.extend(present.map(u8::from));
@@ -104,15 +72,9 @@ pub(crate) fn to_rows(
                 out.push(1);
             }
             for ((_, shape), array) in &leaves {
-                read::pack(shape, array, row, &mut out)?;
+                read::pack(shape, array, row, out)?;
             }
         }
-        Ok(Packed(out))
-    };
-    let columns = columns.iter().map(&mut pack).collect::<Result<_>>()?;
-    Ok(Rows {
-        ids,
-        active,
-        columns,
-    })
+    }
+    Ok(())
 }

@@ -1,5 +1,6 @@
 //! The Arrow schema of a table. It uses only types that Parquet has, so no unions.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use arrow_schema::{DataType, Field, Schema};
@@ -67,6 +68,20 @@ pub(super) fn entry_type([key, value]: &[Shape; 2]) -> DataType {
     DataType::Struct(vec![field("key", key, false), field("value", value, false)].into())
 }
 
+/// SQL ignores case, so a field whose name an earlier one has in any case gets a number: `g` and
+/// `G` become `g` and `G_1`. That is also what DuckDB calls them in a file where they clash.
+fn struct_type(fields: impl Iterator<Item = Field>) -> DataType {
+    let mut fields: Vec<_> = fields.collect();
+    let mut taken = HashSet::new();
+    let clashing = (fields.iter_mut()).filter(|field| !taken.insert(field.name().to_lowercase()));
+    for field in clashing.collect::<Vec<_>>() {
+        let mut names = (1_usize..).map(|number| format!("{}_{number}", field.name()));
+        let name = names.find(|name| taken.insert(name.to_lowercase()));
+        field.set_name(name.unwrap_or_default());
+    }
+    DataType::Struct(fields.into())
+}
+
 pub(super) fn data_type(shape: &Shape) -> DataType {
     match shape {
         Shape::Unknown | Shape::Unit | Shape::Bool => DataType::Boolean,
@@ -102,18 +117,14 @@ pub(super) fn data_type(shape: &Shape) -> DataType {
         ),
         Shape::Tuple(_) | Shape::Struct(_) => {
             let fields = shape.fields().into_iter().flatten();
-            DataType::Struct(
-                fields
-                    .map(|(name, shape)| field(name, shape, false))
-                    .collect(),
-            )
+            struct_type(fields.map(|(name, shape)| field(name, shape, false)))
         }
         Shape::Enum(variants) if Variant::all_plain(variants) => DataType::Utf8,
         Shape::Enum(variants) => {
             let name = Field::new("variant", DataType::Utf8, false);
             let data =
                 with_data(variants).map(|(_, variant)| field(&variant.name, &variant.shape, true));
-            DataType::Struct([name].into_iter().chain(data).collect())
+            struct_type([name].into_iter().chain(data))
         }
     }
 }
