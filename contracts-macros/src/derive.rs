@@ -91,7 +91,7 @@ fn implement(kind: Kind, mut input: DeriveInput, seen: Input, errors: &mut Error
     let Runtime {
         public, private, ..
     } = &runtime;
-    let stored = Stored::take(&mut input.attrs, Subject::Data, errors);
+    let stored = Stored::take(&mut input.attrs, Subject::Data(kind), errors);
     let is_generic = !input.generics.params.is_empty();
     if is_generic {
         let bound = parse_quote!(Self: ::core::marker::Send + ::core::marker::Sync + 'static);
@@ -122,7 +122,7 @@ fn implement(kind: Kind, mut input: DeriveInput, seen: Input, errors: &mut Error
                     const __SPARSE: ::core::primitive::bool = true;
                 )
             });
-            let stored = stored.data(&runtime, &input, quote!(AsComponent));
+            let stored = stored.data(&runtime, &input, kind);
             quote! {
                 #[automatically_derived]
                 unsafe impl #parameters #public::Component #target {
@@ -138,7 +138,7 @@ fn implement(kind: Kind, mut input: DeriveInput, seen: Input, errors: &mut Error
             }
         }
         Kind::Resource => {
-            let stored = stored.data(&runtime, &input, quote!(AsResource));
+            let stored = stored.data(&runtime, &input, kind);
             quote! {
                 #[automatically_derived]
                 unsafe impl #parameters #public::Resource #target {

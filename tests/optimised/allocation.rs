@@ -1,10 +1,12 @@
-//! A steady tick allocates nothing.
+//! A steady tick allocates nothing, and nor does a snapshot or a restore.
 #![allow(unsafe_code)]
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 
 use ecs_runtime::prelude::*;
+use ecs_runtime::save::{Kept, Rewindable};
+use serde::{Deserialize, Serialize};
 
 thread_local! {
     /// For each thread, so that tests running beside this one do not count.
@@ -37,17 +39,33 @@ fn allocations_of(work: impl FnOnce()) -> usize {
     ALLOCATIONS.get() - before
 }
 
-#[derive(Component)]
+/// Rolls back as a game would, with one snapshot that is taken again and again.
+fn assert_rewinds_without_allocating<M: Rewindable>(world: &mut World<M>) {
+    let mut snapshot = world.snapshot().unwrap();
+    let mut roll_back = |times| {
+        for _ in 0..times {
+            world.tick().unwrap();
+            world.snapshot_into(&mut snapshot).unwrap();
+            (0..3).for_each(|_| drop(world.tick().unwrap()));
+            world.restore(&snapshot).unwrap();
+        }
+    };
+    assert!(allocations_of(|| roll_back(50)) > 0);
+    assert_eq!(allocations_of(|| roll_back(200)), 0);
+    assert_eq!(world.ticks(), 250);
+}
+
+#[derive(Component, Clone)]
 #[component(tracked)]
 struct Age(u32);
 
-#[derive(Component)]
+#[derive(Component, Clone)]
 struct Height(f32);
 
-#[derive(Component)]
+#[derive(Component, Clone)]
 struct Lit;
 
-#[derive(Component)]
+#[derive(Component, Clone)]
 #[component(sparse)]
 struct Trail([f32; 16]);
 
@@ -64,11 +82,11 @@ trait Ash {
     fn height(&self) -> &Height;
 }
 
-#[derive(Message)]
+#[derive(Message, Clone)]
 struct Burnt;
 
 /// How much of each kind of work was done, to show that the ticks were not idle.
-#[derive(Resource, Default)]
+#[derive(Resource, Clone, Default)]
 struct Tally {
     changed: usize,
     removed: usize,
@@ -181,6 +199,32 @@ fn a_steady_tick_allocates_nothing() {
     );
 }
 
+#[test]
+fn warm_snapshots_and_restores_allocate_nothing() {
+    #[derive(Default, Serialize, Deserialize)]
+    struct Stock {
+        logs: u32,
+        last: Option<(u8, f32)>,
+    }
+
+    /// It runs before `burn`, so each snapshot has messages and removals that it has yet to read.
+    #[system]
+    fn stoke(mut stock: Kept<Stock>, mut burnt: MessageReader<Burnt>, mut gone: Removed<Age>) {
+        stock.logs += (burnt.read().count() + gone.read().count()) as u32;
+        stock.last = Some((1, 2.0));
+    }
+
+    #[manifest(
+        archetypes(Spark, Ash),
+        systems(stoke, emit, age, burn, settle, Census)
+    )]
+    struct Stove(Tally);
+
+    let mut world = World::new(Stove(Tally::default()));
+    assert_rewinds_without_allocating(&mut world);
+    assert_eq!(world.resources().0.messages, 10);
+}
+
 mod with_states_keys_and_relations {
     use ecs_runtime::{Entered, Left, Lookup};
 
@@ -190,11 +234,11 @@ mod with_states_keys_and_relations {
     #[component(indexed)]
     struct Wave(u32);
 
-    #[derive(Component)]
+    #[derive(Component, Clone)]
     #[component(relation(acyclic))]
     struct ShedBy(Entity<dyn Rocket>);
 
-    #[derive(Component)]
+    #[derive(Component, Clone)]
     #[component(relation)]
     struct Chases(Entity<dyn Rocket>);
 
@@ -214,13 +258,13 @@ mod with_states_keys_and_relations {
     }
 
     /// How many cinders came and went in the latest tick.
-    #[derive(Resource)]
+    #[derive(Resource, Clone)]
     struct Turnover([usize; 2]);
 
     /// Each tick brings a new key, and ends an old one.
     #[system]
     fn launch(
-        mut wave: Local<u32>,
+        mut wave: Kept<u32>,
         waves: Lookup<dyn Rocket, Wave>,
         mut rockets: Spawner<dyn Rocket>,
         mut cinders: Spawner<dyn Cinder>,
@@ -260,6 +304,13 @@ mod with_states_keys_and_relations {
         };
         assert!(allocations_of(|| tick(50)) > 0);
         assert_eq!(allocations_of(|| tick(500)), 0);
+        assert_eq!(world.resources().0.0, [5, 5]);
+    }
+
+    #[test]
+    fn warm_snapshots_and_restores_allocate_nothing() {
+        let mut world = World::new(Show(Turnover([0; 2])));
+        assert_rewinds_without_allocating(&mut world);
         assert_eq!(world.resources().0.0, [5, 5]);
     }
 }

@@ -1,11 +1,12 @@
 //! The impls. Each states what it needs as bounds that mention `__S`, so that rustc checks them
-//! only where a world is saved.
+//! only where a world is saved or snapshotted.
 
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 use syn::{DeriveInput, Path, parse_quote};
 
 use super::Stored;
+use crate::derive::Kind;
 use crate::parts::Field;
 use crate::runtime::Runtime;
 
@@ -31,16 +32,11 @@ impl Stored {
         quote!(#save::Naming { rename: #rename, aliases: &[#(#aliases),*], discards: &[#(#discards),*] })
     }
 
-    /// `role` is `AsComponent` or `AsResource`.
-    pub fn data(
-        &self,
-        runtime: &Runtime,
-        input: &DeriveInput,
-        role: TokenStream,
-    ) -> Option<TokenStream> {
+    /// For a component or a resource.
+    pub fn data(&self, runtime: &Runtime, input: &DeriveInput, kind: Kind) -> Option<TokenStream> {
         if_enabled(runtime, |save| {
             let saving = runtime.own_name("S");
-            let (demand, method) = match self {
+            let (demand, mut method) = match self {
                 Self {
                     transient: true, ..
                 } => (quote!(Rebuilds), quote!(METHOD)),
@@ -51,18 +47,37 @@ impl Stored {
             generics
                 .params
                 .push(parse_quote!(#saving: #save::#demand<Self>));
+            if self.default {
+                let bound = parse_quote!(Self: ::core::default::Default);
+                generics.make_where_clause().predicates.push(bound);
+                method.extend(quote!(.or_default()));
+            }
             let (parameters, _, bounds) = generics.split_for_impl();
-            let (name, arguments, naming) = (
-                &input.ident,
-                input.generics.split_for_impl().1,
-                self.naming(&save),
-            );
+            let (own_parameters, arguments, own_bounds) = input.generics.split_for_impl();
+            let (name, naming) = (&input.ident, self.naming(&save));
+            let (role, on_restore) = if kind == Kind::Resource {
+                let action = if self.keep {
+                    quote!(Keep)
+                } else {
+                    quote!(Rewind)
+                };
+                let on_restore = quote! {
+                    #[automatically_derived]
+                    impl #own_parameters #save::OnRestore for #name #arguments #own_bounds {
+                        type Action = #save::#action;
+                    }
+                };
+                (quote!(AsResource), Some(on_restore))
+            } else {
+                (quote!(AsComponent), None)
+            };
             quote! {
                 #[automatically_derived]
                 impl #parameters #save::StoredData<#save::#role, #saving> for #name #arguments #bounds {
                     const METHOD: #save::Method<Self> = #saving::#method;
                     const NAMING: #save::Naming = #naming;
                 }
+                #on_restore
             }
         })
     }
@@ -79,7 +94,12 @@ impl Stored {
                 },
             };
             let private = &runtime.private;
-            quote!(const __RUNTIME: #private::RuntimeData = &#save::MessageData(|| { #storage });)
+            quote! {
+                const __RUNTIME: #private::RuntimeData = &#save::MessageData(|| { #storage }, {
+                    use #save::NoClone as _;
+                    #save::MaybeClone::<Self>::COPY
+                });
+            }
         })
     }
 

@@ -6,13 +6,14 @@ mod emit;
 
 use syn::{Attribute, LitStr};
 
+use crate::derive::Kind;
 use crate::errors::Errors;
 
 /// What the attribute is on.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Subject {
     /// A component, resource or message.
-    Data,
+    Data(Kind),
     Archetype,
     Manifest,
 }
@@ -21,6 +22,8 @@ pub enum Subject {
 pub struct Stored {
     transient: bool,
     opaque: bool,
+    default: bool,
+    keep: bool,
     rename: Option<String>,
     aliases: Vec<String>,
     discards: Vec<String>,
@@ -31,26 +34,42 @@ impl Stored {
     pub fn take(attributes: &mut Vec<Attribute>, subject: Subject, errors: &mut Errors) -> Self {
         use Subject::{Archetype, Data, Manifest};
         let expected = match subject {
-            Data => "`transient`, `opaque`, `rename = \"..\"` or `alias = \"..\"`",
+            Data(Kind::Component) => {
+                "`transient`, `opaque`, `default`, `rename = \"..\"` or `alias = \"..\"`"
+            }
+            Data(Kind::Resource) => {
+                "`transient`, `keep`, `opaque`, `default`, `rename = \"..\"` or `alias = \"..\"`"
+            }
+            Data(Kind::Message) => "`transient`, `opaque`, `rename = \"..\"` or `alias = \"..\"`",
             Archetype => "`rename = \"..\"`, `alias = \"..\"` or `discard = \"..\"`",
             Manifest => "`discard = \"..\"`",
         };
         let mut stored = Self::default();
+        let mut keep = None;
         for attribute in attributes.extract_if(.., |attribute| attribute.path().is_ident("history"))
         {
             errors.ok(attribute.parse_nested_meta(|option| {
                 let key = option.path.get_ident().map(ToString::to_string);
                 let name = || stored_name(&option.value()?.parse()?);
                 match (subject, key.as_deref()) {
-                    (Data, Some("transient")) => stored.transient = true,
-                    (Data, Some("opaque")) => stored.opaque = true,
-                    (Data | Archetype, Some("rename")) if stored.rename.is_some() => {
+                    (Data(_), Some("transient")) => stored.transient = true,
+                    (Data(_), Some("opaque")) => stored.opaque = true,
+                    (Data(Kind::Component | Kind::Resource), Some("default")) => {
+                        stored.default = true
+                    }
+                    (Data(Kind::Resource), Some("keep")) => keep = Some(option.path.clone()),
+                    (Data(_), Some("keep")) => {
+                        return Err(option.error(
+                            "only a resource can `keep` its value when a snapshot is restored",
+                        ));
+                    }
+                    (Data(_) | Archetype, Some("rename")) if stored.rename.is_some() => {
                         return Err(
                             option.error("`rename` is given twice: a former name is an `alias`")
                         );
                     }
-                    (Data | Archetype, Some("rename")) => stored.rename = Some(name()?),
-                    (Data | Archetype, Some("alias")) => stored.aliases.push(name()?),
+                    (Data(_) | Archetype, Some("rename")) => stored.rename = Some(name()?),
+                    (Data(_) | Archetype, Some("alias")) => stored.aliases.push(name()?),
                     (Archetype | Manifest, Some("discard")) => stored.discards.push(name()?),
                     _ => {
                         return Err(option.error(format!(
@@ -66,6 +85,11 @@ impl Stored {
                     false => Ok(()),
                 }
             }));
+        }
+        stored.keep = keep.is_some();
+        if let Some(keep) = keep.filter(|_| !stored.transient) {
+            let message = "a resource that is not rewound cannot be saved either: write `#[history(transient, keep)]`";
+            errors.at(keep, message);
         }
         stored
     }

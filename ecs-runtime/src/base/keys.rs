@@ -8,6 +8,8 @@ use std::hash::{BuildHasher, Hash};
 
 use foldhash::fast::RandomState;
 
+use super::{HeldPanic, drop_each};
+
 /// [`Keys`] of any type.
 pub trait AnyKeys: Any + Send + Sync {
     /// If the key's `Hash`, `Eq` or `Clone` panics, nothing has changed.
@@ -18,6 +20,11 @@ pub trait AnyKeys: Any + Send + Sync {
 
     /// Every number is below this.
     fn numbers(&self) -> u32;
+
+    fn clear(&mut self, panic: &mut HeldPanic);
+
+    /// These must be clear, and if a key's `Clone` panics they must be cleared again.
+    fn copy_from(&mut self, source: &dyn AnyKeys);
 }
 
 pub struct Keys<T> {
@@ -107,6 +114,21 @@ impl<T: Clone + Eq + Hash + Send + Sync + 'static> AnyKeys for Keys<T> {
 
     fn numbers(&self) -> u32 {
         self.entries.len() as u32
+    }
+
+    fn clear(&mut self, panic: &mut HeldPanic) {
+        self.buckets.fill(Bucket::VACANT);
+        self.free.clear();
+        drop_each(&mut self.entries, panic);
+    }
+
+    fn copy_from(&mut self, source: &dyn AnyKeys) {
+        let source: &dyn Any = source;
+        let source: &Self = source.downcast_ref().expect("an index has one type of key");
+        self.entries.extend_from_slice(&source.entries);
+        self.hasher.clone_from(&source.hasher);
+        self.buckets.clone_from(&source.buckets);
+        self.free.clone_from(&source.free);
     }
 }
 

@@ -27,7 +27,7 @@ pub use small_list::SmallList;
 pub(crate) use type_index::{ARCHETYPES, COMPONENTS, MESSAGES};
 pub use type_index::{TypeIndex, TypeIndexes};
 pub use unchecked_cell::UncheckedCell;
-pub(crate) use unwind::HeldPanic;
+pub(crate) use unwind::{HeldPanic, drop_each};
 pub(crate) use value_type::ValueType;
 
 /// The element at `index`, which the list grows to hold.

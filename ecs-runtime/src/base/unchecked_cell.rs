@@ -11,6 +11,10 @@ pub struct UncheckedCell<T>(UnsafeCell<T>);
 unsafe impl<T: Send> Sync for UncheckedCell<T> {}
 
 impl<T> UncheckedCell<T> {
+    pub(crate) fn new(value: T) -> Self {
+        Self(UnsafeCell::new(value))
+    }
+
     /// # Safety
     ///
     /// Nothing may write the value while the result lives.

@@ -6,7 +6,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 /// Holds back the first panic of several steps, so that the remaining steps still run.
 #[derive(Default)]
 #[must_use = "a held panic is lost unless it is resumed"]
-pub(crate) struct HeldPanic(Option<Box<dyn Any + Send>>);
+pub struct HeldPanic(Option<Box<dyn Any + Send>>);
 
 impl HeldPanic {
     #[inline]
@@ -47,6 +47,14 @@ impl HeldPanic {
             discard(payload);
         }
     }
+}
+
+/// Empties a list one item at a time: in `Vec::clear`, a second `Drop` that panics would abort.
+pub(crate) fn drop_each<T>(list: &mut Vec<T>, panic: &mut HeldPanic) {
+    while std::mem::needs_drop::<T>() && !list.is_empty() {
+        panic.run(|| list.truncate(list.len() - 1));
+    }
+    list.clear();
 }
 
 /// Dropping a payload can itself panic, with a new payload.

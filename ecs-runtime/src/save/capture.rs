@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use super::codecs::{TableCodecs, WorldCodecs};
+use super::codecs::WorldCodecs;
 use super::error::Result;
-use super::frame::{Frame, LookupOrder, Packed, Rows, Slots, Stamps, State, TableLayout};
+use super::frame::{Frame, LookupOrder, Packed, Rows, State, TableLayout};
 use super::limits::{self, WORLD_BYTES};
 use super::value::Shape;
-use super::{Saved, channels, systems};
+use super::{Saved, channels, slots, stamps, systems};
 use crate::base::RawEntity;
 use crate::declare::{AnyArchetype, Entity};
 use crate::storage::{Storage, Table};
@@ -30,17 +30,18 @@ pub(crate) fn capture<M: Saved>(
     let parts = world.state();
     let storage = parts.storage;
     let fields = codecs.resources.iter().zip(world.resources().fields());
+    let renumbered = stamps::renumber(&codecs.watchers, &parts);
     let state = State {
         tick: parts.ticks,
-        host_seen: parts.host_seen,
-        clock: storage.now(),
-        slots: slots(storage),
-        stamps: stamps(storage, codecs),
+        host_seen: renumbered.host_seen,
+        clock: renumbered.clock,
+        slots: slots::capture(storage),
+        stamps: renumbered.stamps,
         resources: fields
             .map(|(codec, field)| codec.pack(field))
             .collect::<Result<_>>()?,
         channels: channels::capture(codecs, &parts)?,
-        systems: systems::capture(codecs, parts.schedules)?,
+        systems: systems::capture(codecs, parts.schedules, &renumbered.seen)?,
         lookups: lookups(storage, codecs),
     };
     frame(storage, codecs, state, purpose)
@@ -143,38 +144,4 @@ fn lookups(storage: &Storage, codecs: &WorldCodecs) -> Vec<LookupOrder> {
             slots: Packed(slots.flat_map(u32::to_le_bytes).collect()),
         });
     orders.collect()
-}
-
-fn slots(storage: &Storage) -> Slots {
-    let live = storage.tables().iter().map(Table::len).sum();
-    Slots {
-        free: storage.slots().free_ids().map(RawEntity::id).collect(),
-        retired: storage.slots().retired(live),
-    }
-}
-
-fn stamps(storage: &Storage, codecs: &WorldCodecs) -> Vec<Stamps> {
-    let pack = |stamps: &[u64]| {
-        Packed(
-            stamps
-                .iter()
-                .map(|stamp| stamp.to_le_bytes())
-                .collect::<Vec<_>>()
-                .into_flattened(),
-        )
-    };
-    let mut all = Vec::new();
-    for (position, (table, TableCodecs { components, .. })) in
-        storage.tables().iter().zip(&codecs.tables).enumerate()
-    {
-        for (column, codec) in components.iter().enumerate().filter(|_| table.len() > 0) {
-            all.extend(codec.stamps(table).map(|stamps| Stamps {
-                table: position,
-                column,
-                added: pack(stamps.added),
-                changed: pack(stamps.changed),
-            }));
-        }
-    }
-    all
 }

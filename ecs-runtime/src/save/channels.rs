@@ -80,9 +80,10 @@ fn pack<T>(
     channel: Option<&Channel<T>>,
     readers: usize,
 ) -> Result<(Values, ReaderPlaces)> {
-    let (items, places) = channel
+    let mut places = ReaderPlaces::default();
+    let items = channel
         .expect("a reader starts its channel")
-        .pending(readers);
+        .pending(readers, &mut places);
     Ok((codec.pack_values(&items)?, places))
 }
 

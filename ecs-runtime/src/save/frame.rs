@@ -69,9 +69,22 @@ pub(crate) struct Slots {
     pub free: Vec<u64>,
     /// The indices of slots that will never be used again.
     pub retired: Vec<u32>,
+    /// Free slots that `free` leaves out, in ascending order.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub gaps: Vec<Gaps>,
 }
 
-/// The change stamps of a tracked column's live rows, as little-endian `u64`s.
+/// The slots from `high` down to `low` that no id and no retired slot names. They were never used.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Gaps {
+    /// How many of the listed free ids come before them.
+    pub after: usize,
+    pub low: u32,
+    pub high: u32,
+}
+
+/// The change stamps of a tracked column's live rows, as little-endian `u64`s. A row without the
+/// component has 0.
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Stamps {
     pub table: usize,
@@ -120,7 +133,17 @@ pub(crate) struct System {
     pub name: String,
     /// Stamps up to this one are old to it.
     pub seen: u64,
+    /// If it is given, `seen` speaks only of the stamps that these read.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub filters: Option<Vec<Filter>>,
     pub kept: Vec<Values>,
+}
+
+/// An `Added` or a `Changed` filter.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Filter {
+    pub component: String,
+    pub is_added: bool,
 }
 
 /// Bytes that serialise as a byte string.

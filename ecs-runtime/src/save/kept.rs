@@ -1,4 +1,4 @@
-//! A system's own value that saves and histories keep.
+//! A system's own value that saves, snapshots and histories keep.
 
 // A parameter is fetched without a lock, as the others are.
 #![allow(unsafe_code)]
@@ -18,13 +18,17 @@ use crate::system::{PrepareContext, RunContext, SystemParam, also_in_each, refer
 
 /// System parameter: a [`Local`](crate::Local) that is saved, recorded and restored with its world.
 ///
-/// A plain `Local`, like the fields of a `#[system] impl`, starts afresh in a loaded world.
+/// A plain `Local`, like the fields of a `#[system] impl`, starts afresh in a loaded world, and
+/// stays as it is when a snapshot is restored. A snapshot copies this value through serde, so it
+/// needs no `Clone`.
 pub struct Kept<'w, T>(&'w mut T);
 
 reference_wrapper!(mut Kept);
 
 pub struct KeptState<T> {
     value: UncheckedCell<T>,
+    /// Room for the value that a load or a restore is about to put in its place.
+    staged: UncheckedCell<Vec<T>>,
     codec: Codec<T>,
 }
 
@@ -35,12 +39,25 @@ impl<T: Send + Sync> KeptValue for KeptState<T> {
             .pack_values(&[std::slice::from_ref(unsafe { self.value.read() })])
     }
 
-    fn unpack(&self, stored: &Values) -> Result<(), Error> {
-        if let Some(value) = self.codec.unpack_values(stored)?.pop() {
-            // SAFETY: only a world that is being loaded calls this, and nothing else has that world.
-            *unsafe { self.value.write() } = value;
+    fn pack_into(&self, packed: &mut Values) -> Result<(), Error> {
+        // SAFETY: as in `pack`.
+        self.codec.pack_over(unsafe { self.value.read() }, packed)
+    }
+
+    fn stage(&self, stored: &Values) -> Result<(), Error> {
+        // SAFETY: the caller has the world exclusively.
+        let staged = unsafe { self.staged.write() };
+        staged.clear();
+        self.codec.unpack_onto(stored, staged)
+    }
+
+    fn commit(&self) {
+        // SAFETY: the caller has the world exclusively.
+        let (value, staged) = unsafe { (self.value.write(), self.staged.write()) };
+        if let Some(new) = staged.first_mut() {
+            std::mem::swap(value, new);
         }
-        Ok(())
+        staged.clear();
     }
 }
 
@@ -56,6 +73,7 @@ unsafe impl<T: Default + Serialize + DeserializeOwned + Send + Sync + 'static> S
     fn prepare(context: &mut PrepareContext<'_>) -> Self::State {
         let state = Arc::new(KeptState {
             value: UncheckedCell::default(),
+            staged: UncheckedCell::new(Vec::with_capacity(1)),
             codec: Codec::plain(),
         });
         context

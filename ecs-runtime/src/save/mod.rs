@@ -1,12 +1,18 @@
-//! One world as bytes and back. Needs the `save` feature, which builds no Arrow or Parquet.
+//! Saves, snapshots and checksums. Needs the `save` feature, which builds no Arrow or Parquet.
 //!
-//! The methods are on the world: [`save`](crate::World::save) and [`load`](crate::World::load).
+//! The methods are on the world:
+//!
+//! - [`save`](crate::World::save) and [`load`](crate::World::load) turn it into bytes and back, by serde.
+//! - [`snapshot`](crate::World::snapshot) and [`restore`](crate::World::restore) copy it in memory
+//!   and rewind it, by `Clone`.
+//! - [`checksum`](crate::World::checksum) tells whether two worlds are in the same state.
 
 // The folders before this one know nothing of saves. Each offers what it holds through a module
 // named `state`, and carries what saves add to a system or a message as `dyn Any`.
 
 pub(crate) mod capture;
 mod channels;
+mod checksum;
 #[allow(missing_docs)]
 pub(crate) mod codecs;
 pub(crate) mod container;
@@ -16,6 +22,9 @@ pub(crate) mod frame;
 mod kept;
 pub(crate) mod limits;
 pub(crate) mod restore;
+mod slots;
+mod snapshot;
+mod stamps;
 mod systems;
 pub(crate) mod value;
 mod world;
@@ -23,6 +32,7 @@ mod world;
 use self::codecs::declare;
 pub use self::error::{Error, ErrorKind};
 pub use self::kept::Kept;
+pub use self::snapshot::Snapshot;
 use crate::declare::Manifest;
 
 /// A manifest whose components and resources can all be stored: each has serde's `Serialize` and
@@ -30,3 +40,10 @@ use crate::declare::Manifest;
 pub trait Saved: Manifest + declare::StoredManifest<declare::Saving> {}
 
 impl<M: Manifest + declare::StoredManifest<declare::Saving>> Saved for M {}
+
+/// A manifest whose worlds can be [snapshotted](crate::World::snapshot): each component and resource
+/// is `Clone`, but for resources with `#[history(transient, keep)]`. It is implemented for every such
+/// manifest.
+pub trait Rewindable: Manifest + declare::StoredManifest<declare::Cloning> {}
+
+impl<M: Manifest + declare::StoredManifest<declare::Cloning>> Rewindable for M {}

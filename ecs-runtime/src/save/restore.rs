@@ -6,8 +6,7 @@ use super::codecs::declare::Fields;
 use super::codecs::{Names, WorldCodecs, source};
 use super::error::{Error, Result};
 use super::frame::{Frame, Packed, Stamps, State};
-use super::{Saved, channels, systems};
-use crate::base::RawEntity;
+use super::{Saved, channels, slots, systems};
 use crate::declare::{ComponentDesc, evidence};
 use crate::storage::{ColumnStamps, Flaw, Storage};
 use crate::world::World;
@@ -72,14 +71,6 @@ fn resources(codecs: &WorldCodecs, state: &State) -> Result<Vec<Box<dyn Any>>> {
         .collect()
 }
 
-fn entities(ids: &[u64]) -> Result<Vec<RawEntity>> {
-    let entities = ids
-        .iter()
-        .map(|&id| RawEntity::from_id(id))
-        .collect::<Option<_>>();
-    entities.ok_or_else(|| Error::damaged("an entity id is out of range"))
-}
-
 fn fill(storage: &mut Storage, codecs: &WorldCodecs, frame: &Frame) -> Result<()> {
     let state = &frame.state;
     let mut ids = vec![Vec::new(); codecs.tables.len()];
@@ -98,7 +89,7 @@ fn fill(storage: &mut Storage, codecs: &WorldCodecs, frame: &Frame) -> Result<()
                 table.names
             )));
         }
-        ids[position] = entities(&rows.ids[..rows.active])?;
+        ids[position] = slots::entities(&rows.ids[..rows.active])?;
         for ((codec, column), at) in table
             .components
             .iter()
@@ -121,7 +112,8 @@ fn fill(storage: &mut Storage, codecs: &WorldCodecs, frame: &Frame) -> Result<()
             columns[position].push(table.or_explain(&**codec, loaded)?);
         }
     }
-    let vacant = (&entities(&state.slots.free)?[..], &state.slots.retired[..]);
+    let free = slots::free_ids(&state.slots, &ids)?;
+    let vacant = (&free[..], &state.slots.retired[..]);
     // A component that was not indexed when it was stored has no order, and gets that of its rows.
     let order = |component: &ComponentDesc| {
         let names = codecs.names_of(component);
@@ -134,7 +126,7 @@ fn fill(storage: &mut Storage, codecs: &WorldCodecs, frame: &Frame) -> Result<()
     };
     let filled = storage.fill(&ids, columns, vacant, &order, state.clock);
     filled.map_err(|flaw| match flaw {
-        Flaw::Ids => Error::damaged("the entity ids contradict each other"),
+        Flaw::Ids => slots::contradiction(),
         Flaw::Entity(entity, error) => Error::contract(format_args!(
             "the stored {entity:?} (`entity_id` {}) cannot be loaded: {error}",
             entity.id()

@@ -7,33 +7,45 @@ use std::sync::Arc;
 use super::codecs::WorldCodecs;
 use super::error::{Error, Result};
 use super::frame::{System, Values};
+use super::stamps;
 use crate::schedule::PreparedSchedule;
 
+/// `stage` and `commit` are only for a caller that has the value's world exclusively.
 pub(crate) trait KeptValue: Send + Sync {
     fn pack(&self) -> Result<Values>;
-    fn unpack(&self, stored: &Values) -> Result<()>;
+    /// As `pack`, over what that once gave.
+    fn pack_into(&self, packed: &mut Values) -> Result<()>;
+    /// Unpacks a value, and sets it aside.
+    fn stage(&self, stored: &Values) -> Result<()>;
+    /// Replaces the system's value with the one that was set aside.
+    fn commit(&self);
 }
 
 /// A system's `Kept` values, in the order of its parameters.
-fn kept_values(saved: &[Box<dyn Any + Send + Sync>]) -> Vec<&Arc<dyn KeptValue>> {
-    saved
-        .iter()
-        .filter_map(|value| value.downcast_ref())
-        .collect()
+pub(super) fn kept_values(
+    saved: &[Box<dyn Any + Send + Sync>],
+) -> impl Iterator<Item = &dyn KeptValue> {
+    let values = saved.iter().filter_map(|value| value.downcast_ref());
+    values.map(|value: &Arc<dyn KeptValue>| &**value)
 }
 
-pub(crate) fn capture(codecs: &WorldCodecs, schedules: &[PreparedSchedule]) -> Result<Vec<System>> {
+/// `seen` has the stored number of each instance.
+pub(crate) fn capture(
+    codecs: &WorldCodecs,
+    schedules: &[PreparedSchedule],
+    seen: &[u64],
+) -> Result<Vec<System>> {
     let memories = schedules.iter().flat_map(PreparedSchedule::memories);
     let mut systems = Vec::new();
-    for (name, memory) in codecs.systems.iter().zip(memories) {
+    for (at, (name, memory)) in codecs.systems.iter().zip(memories).enumerate() {
         let kept = kept_values(memory.saved)
-            .iter()
             .map(|value| value.pack())
             .collect::<Result<_>>();
         let kept = kept.map_err(|error| error.within(format_args!("the system `{name}`")))?;
         systems.push(System {
             name: name.clone(),
-            seen: memory.seen,
+            seen: seen[at],
+            filters: stamps::stored_filters(codecs, at),
             kept,
         });
     }
@@ -47,15 +59,20 @@ pub(crate) fn restore(
     stored: &[System],
 ) -> Result<()> {
     let by_name: HashMap<_, _> = stored.iter().map(|system| (&system.name, system)).collect();
-    let today = || codecs.systems.iter().map(|name| by_name.get(name));
-    for (system, seen) in today().zip(schedules.iter_mut().flat_map(PreparedSchedule::seen_mut)) {
-        *seen = system.map_or(0, |system| system.seen);
+    let today = codecs
+        .systems
+        .iter()
+        .map(|name| by_name.get(name))
+        .enumerate();
+    for ((at, system), seen) in today.zip(schedules.iter_mut().flat_map(PreparedSchedule::seen_mut))
+    {
+        *seen = system.map_or(0, |system| stamps::loaded_seen(codecs, at, system));
     }
     let memories = schedules.iter().flat_map(PreparedSchedule::memories);
     let places: HashMap<_, _> = codecs
         .systems
         .iter()
-        .zip(memories.map(|memory| kept_values(memory.saved)))
+        .zip(memories.map(|memory| Vec::from_iter(kept_values(memory.saved))))
         .collect();
     for System { name, kept, .. } in stored {
         if codecs
@@ -77,7 +94,7 @@ pub(crate) fn restore(
         let unpacked = places
             .iter()
             .zip(kept)
-            .try_for_each(|(place, value)| place.unpack(value));
+            .try_for_each(|(place, value)| place.stage(value).map(|()| place.commit()));
         unpacked.map_err(|error| error.within(format_args!("the system `{name}`")))?;
     }
     Ok(())

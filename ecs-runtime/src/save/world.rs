@@ -1,10 +1,9 @@
-//! Saving and loading one world.
+//! Saving and loading one world, and its checksum.
 
 use std::fs::File;
 use std::io::{Read, Write};
 use std::path::Path;
 
-use super::Saved;
 use super::capture::{Purpose, capture};
 use super::codecs::WorldCodecs;
 use super::container::{self, SAVE};
@@ -12,6 +11,7 @@ use super::error::{Error, Result};
 use super::files::replace;
 use super::frame::Frame;
 use super::restore::restore;
+use super::{Saved, checksum};
 use crate::declare::Manifest;
 use crate::world::World;
 
@@ -40,6 +40,27 @@ impl<M: Manifest> World<M> {
         written.map_err(Error::from_io)
     }
 
+    /// A number that is the same for worlds in the same state, on every platform, however they got
+    /// there. Peers compare it to find out that their simulations have drifted apart.
+    ///
+    /// It is a hash of what [`save`](Self::save) would write, so it leaves out `Local`s and the values
+    /// of transient types. A `HashMap` or the payload of a NaN in your own types can make equal
+    /// worlds differ. It is no defence against a peer who cheats.
+    ///
+    /// # Errors
+    ///
+    /// If the world cannot be saved.
+    pub fn checksum(&self) -> Result<u64, Error>
+    where
+        M: Saved,
+    {
+        checksum::of(&capture(
+            self,
+            &*WorldCodecs::shared::<M>()?,
+            Purpose::Save,
+        )?)
+    }
+
     /// Loads a save, checked against today's contracts. It gives a whole world or an error.
     ///
     /// The world has the settings of a new one, such as one thread, and no subscriptions.
@@ -60,13 +81,13 @@ impl<M: Manifest> World<M> {
     {
         let frame: Frame = container::decode(&SAVE, reader)?;
         frame.validate()?;
-        restore(&WorldCodecs::of::<M>()?, &frame)
+        restore(&*WorldCodecs::shared::<M>()?, &frame)
     }
 }
 
 fn encode<M: Saved>(world: &World<M>) -> Result<Vec<u8>> {
     container::encode(
         &SAVE,
-        &capture(world, &WorldCodecs::of::<M>()?, Purpose::Save)?,
+        &capture(world, &*WorldCodecs::shared::<M>()?, Purpose::Save)?,
     )
 }

@@ -80,6 +80,18 @@ impl Buffer {
         self.capacity.set(capacity);
     }
 
+    /// Copies the bytes of the first `count` elements, be they initialised or not.
+    ///
+    /// # Safety
+    ///
+    /// `source` must be another buffer of the same element, and both must have that capacity. No
+    /// other thread may use this one.
+    pub unsafe fn copy_from(&self, source: &Self, count: usize) {
+        let bytes = count * self.element.size();
+        // SAFETY: the caller's promise.
+        unsafe { ptr::copy_nonoverlapping(source.start.get(), self.start.get(), bytes) };
+    }
+
     /// As [`grow`](Self::grow), with the new elements zeroed.
     pub unsafe fn grow_zeroed(&self, capacity: usize) {
         let old = self.capacity();

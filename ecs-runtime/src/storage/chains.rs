@@ -49,6 +49,11 @@ impl Chains {
         ends: Vec::new(),
     };
 
+    pub fn copy_from(&mut self, source: &Self) {
+        self.links.clone_from(&source.links);
+        self.ends.clone_from(&source.ends);
+    }
+
     #[inline]
     fn link(&self, slot: u32) -> Link {
         self.links.get(slot as usize).copied().unwrap_or(UNLINKED)

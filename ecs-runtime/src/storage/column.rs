@@ -1,10 +1,12 @@
 //! One component's values in one table.
 
+mod copy;
 mod rows;
 
 use std::cell::Cell;
 use std::ptr;
 
+pub(super) use self::copy::{CloneValues, clone_values};
 use super::ChangeMark;
 use super::access::{Coverage, Presence, Values};
 use super::buffer::Buffer;

@@ -7,6 +7,7 @@
 //! 2. The rows change, and [`Indexes::link_prepared`] and [`Indexes::unlink`] follow. No user code runs.
 //! 3. [`Indexes::sweep`] drops the keys that no entity has any more.
 
+mod copy;
 mod read;
 
 use std::any::Any;
@@ -239,15 +240,6 @@ impl Indexes {
             component_index,
             cascade,
         })
-    }
-
-    /// Drops every key, one at a time: in a `Vec`, a second `Drop` that panics would abort.
-    pub fn drop_keys(&mut self, panic: &mut HeldPanic) {
-        for index in &mut self.all {
-            if let KeyStore::Values(keys) = &mut index.keys {
-                (0..keys.numbers()).for_each(|number| _ = panic.run(|| keys.remove(number)));
-            }
-        }
     }
 
     /// Sweeps, and hands `value` back. If a key's `Drop` panics, `value` is dropped before the panic

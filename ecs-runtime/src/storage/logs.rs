@@ -107,6 +107,11 @@ impl Storage {
         &self.logs.all[number].1
     }
 
+    /// Every log, in the order of their numbers.
+    pub(crate) fn logs(&self) -> impl ExactSizeIterator<Item = &Channel<Entity>> {
+        self.logs.all.iter().map(|(_, log)| log)
+    }
+
     pub(crate) fn log_mut(&mut self, number: usize) -> &mut Channel<Entity> {
         &mut self.logs.all[number].1
     }

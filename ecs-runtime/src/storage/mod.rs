@@ -20,6 +20,7 @@ mod chains;
 mod change;
 mod column;
 mod convert;
+mod copy;
 mod index;
 mod logs;
 mod moving;
@@ -34,6 +35,7 @@ mod watched;
 pub use access::{Coverage, Presence, Values};
 pub use bundle::Bundle;
 pub use column::Column;
+pub(crate) use copy::Cloners;
 pub(crate) use index::IndexRef;
 pub(crate) use logs::Topic;
 pub use moving::Moving;
@@ -202,7 +204,7 @@ impl Drop for Storage {
                 unsafe { column.drop_values(table.len(), &mut panic) };
             }
         }
-        self.indexes.drop_keys(&mut panic);
+        self.indexes.clear(&mut panic);
         panic.resume_unless_unwinding();
     }
 }

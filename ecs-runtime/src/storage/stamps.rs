@@ -17,6 +17,10 @@ impl ChangeMark {
         Self(AtomicU64::new(0))
     }
 
+    pub(super) fn copy_from(&self, source: &Self) {
+        self.0.store(source.0.load(Relaxed), Relaxed);
+    }
+
     #[inline(always)]
     pub(crate) fn raise(&self, stamp: u64) {
         if self.0.load(Relaxed) < stamp {

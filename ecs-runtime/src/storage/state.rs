@@ -32,14 +32,19 @@ impl Table {
         (0..self.len()).map(move |row| unsafe { presence.has(row).then(|| &*values.at(row)) })
     }
 
-    pub(crate) fn stamps<T: Component>(&self) -> Option<ColumnStamps<&[u64]>> {
-        let column = self.column::<T>();
-        // SAFETY: a tracked column has stamps for each row, zeroed when it grows.
-        column.is_tracked().then(|| unsafe {
-            ColumnStamps {
-                added: slice::from_raw_parts(column.added(), self.len()),
-                changed: slice::from_raw_parts(column.changed(), self.len()),
-            }
+    /// When each row's value of a tracked component was added and changed, if it has one.
+    pub(crate) fn stamps(
+        &self,
+        component: &ComponentDesc,
+    ) -> impl Iterator<Item = Option<[u64; 2]>> + use<'_> {
+        let column = self.column_at(ComponentData::of(component).assign_index());
+        assert!(column.is_tracked());
+        let (presence, added, changed) = (column.presence(), column.added(), column.changed());
+        // SAFETY: the row is in the table, and a tracked column has stamps for each.
+        (0..self.len()).map(move |row| unsafe {
+            presence
+                .has(row)
+                .then(|| [*added.add(row), *changed.add(row)])
         })
     }
 }
@@ -244,6 +249,8 @@ unsafe fn fill_table(table: &Table, entities: &[RawEntity], loaded: Vec<LoadedCo
                 let stored = stamps
                     .as_ref()
                     .map(|stamps| (stamps.added[row], stamps.changed[row]));
+                // A row that was stored without a value may have been given a default one.
+                let stored = stored.filter(|&(added, _)| added != 0);
                 let (added, changed) = stored.unwrap_or((now, now));
                 column.set_stamps(row, added, changed);
             }

@@ -189,6 +189,11 @@ impl Table {
         self.archetype_index as usize == A::__index().get()
     }
 
+    /// Whether the two are of one archetype, and so have the same columns.
+    pub(super) fn is_like(&self, other: &Self) -> bool {
+        self.archetype_index == other.archetype_index
+    }
+
     #[inline]
     pub(super) fn columns(&self) -> &[Column] {
         // SAFETY: the table owns them.
@@ -280,6 +285,15 @@ impl Table {
         // SAFETY: the row is within capacity.
         unsafe { self.entities.start::<RawEntity>().add(row).write(entity) };
         self.len.set(row + 1);
+    }
+
+    /// Makes the rows those of these entities. They must be reserved and have their values written,
+    /// and the caller owns the values of any other rows.
+    pub(super) unsafe fn set_entities(&self, entities: &[RawEntity]) {
+        let start = self.entities.start::<RawEntity>();
+        // SAFETY: the rows are within capacity, and the caller's slice is not this table's.
+        unsafe { start.copy_from_nonoverlapping(entities.as_ptr(), entities.len()) };
+        self.len.set(entities.len());
     }
 
     /// Adds the rows up to `end`, as for `push`, each with a new id.

@@ -4,7 +4,7 @@ use std::any::Any;
 use std::sync::Arc;
 
 use super::{PrepareContext, RunContext, SystemParam, also_in_each};
-use crate::base::{Channel, MESSAGES, ReadPosition, UncheckedCell, at_or_default};
+use crate::base::{Channel, HeldPanic, MESSAGES, ReadPosition, UncheckedCell, at_or_default};
 use crate::declare::{Access, Message};
 
 trait AnyChannel: Any + Send + Sync {
@@ -12,12 +12,22 @@ trait AnyChannel: Any + Send + Sync {
     ///
     /// No system may be running.
     unsafe fn trim(&self, tick_ended: bool);
+
+    /// # Safety
+    ///
+    /// As for `trim`.
+    unsafe fn clear(&self, panic: &mut HeldPanic);
 }
 
 impl<T: Message> AnyChannel for UncheckedCell<Channel<T>> {
     unsafe fn trim(&self, tick_ended: bool) {
         // SAFETY: only running systems and `Messages` use the channel.
         unsafe { self.write() }.trim(tick_ended);
+    }
+
+    unsafe fn clear(&self, panic: &mut HeldPanic) {
+        // SAFETY: as in `trim`.
+        unsafe { self.write() }.clear(panic);
     }
 }
 
@@ -50,6 +60,13 @@ impl Messages {
             .expect("an index stands for one type");
         // SAFETY: no system is running.
         unsafe { channel.write() }
+    }
+
+    pub fn clear(&mut self, panic: &mut HeldPanic) {
+        for channel in self.0.iter().flatten() {
+            // SAFETY: no system is running.
+            unsafe { channel.clear(panic) };
+        }
     }
 
     pub fn trim(&mut self, tick_ended: bool) {

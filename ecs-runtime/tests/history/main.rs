@@ -3,6 +3,7 @@
 mod changes;
 mod colony;
 mod crashes;
+mod defaults;
 mod errors;
 mod evolution;
 mod exact;
@@ -16,7 +17,9 @@ mod mutations;
 mod names;
 mod nulls;
 mod portable;
+mod same_state;
 mod sample;
+mod snapshots;
 mod space;
 mod stack;
 mod support;

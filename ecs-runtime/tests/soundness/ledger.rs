@@ -62,6 +62,13 @@ impl Token {
     }
 }
 
+impl Clone for Token {
+    fn clone(&self) -> Self {
+        assert!(self.is_alive());
+        self.ledger.token_that_explodes(self.explodes)
+    }
+}
+
 impl Drop for Token {
     fn drop(&mut self) {
         DROPS.lock().unwrap()[self.ledger.0][self.serial] += 1;

@@ -70,6 +70,9 @@ assert_send_and_sync! {
     History<Game>, Kept<'static, u8>, Moment<Score>, history::Error, history::ErrorKind,
 }
 
+#[cfg(feature = "save")]
+assert_send_and_sync!(ecs_runtime::save::Snapshot<Game>);
+
 // They share one unlocked queue.
 assert_not!(Send: Commands<'static>, Spawner<'static, dyn Player>);
 assert_not!(Sync: Commands<'static>, Spawner<'static, dyn Player>);

@@ -1,4 +1,5 @@
-//! What cannot be saved fails `cargo check` where it is saved, and nowhere else.
+//! What cannot be saved fails `cargo check` where it is saved, and nowhere else. Likewise what cannot
+//! be copied into a snapshot.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
@@ -69,13 +70,47 @@ fn the_error_names_the_type_and_the_fix() {
     );
 }
 
+const CLONE: &str = "#[derive(Clone)]";
+const KEEP: &str = "#[history(transient, keep)]";
+const SNAPSHOT: &str = "fn mark(world: &World<Game>) { let _ = world.snapshot(); }";
+
+#[test]
+fn a_snapshot_needs_no_serde_and_a_resource_that_is_kept_needs_nothing() {
+    assert_eq!(check(&game(CLONE, KEEP, SNAPSHOT)).1, "");
+}
+
+#[test]
+fn what_is_not_clone_is_named_where_it_is_snapshotted() {
+    for (program, headline, suggests_keep) in [
+        (game("", CLONE, SNAPSHOT), "component `Socket`", false),
+        (
+            game(TRANSIENT, CLONE, SNAPSHOT),
+            "component `Socket`",
+            false,
+        ),
+        (game(CLONE, TRANSIENT, SNAPSHOT), "resource `Window`", true),
+    ] {
+        let (errors, text) = check(&program);
+        let headline = format!("error[E0277]: the {headline} cannot be copied into a snapshot");
+        assert_eq!(errors, [headline], "{text}");
+        assert!(
+            text.contains("world.snapshot()") && text.contains("add `#[derive(Clone)]`"),
+            "{text}"
+        );
+        assert_eq!(text.contains(KEEP), suggests_keep, "{text}");
+    }
+}
+
 #[test]
 fn a_mistaken_attribute_is_refused() {
-    for (attribute, words) in [
-        ("#[history(skip)]", "expected `transient`"),
-        ("#[history(rename = \"../up\")]", "letters, digits"),
+    for (socket, window, words) in [
+        ("#[history(skip)]", "", "expected `transient`"),
+        ("#[history(rename = \"../up\")]", "", "letters, digits"),
+        (KEEP, "", "only a resource"),
+        ("", "#[history(keep)]", KEEP),
+        ("#[history(default)]", "", "`Socket: Default`"),
     ] {
-        let (errors, text) = check(&game(attribute, "", ""));
+        let (errors, text) = check(&game(socket, window, ""));
         assert!(errors.len() == 1 && errors[0].contains(words), "{text}");
     }
 }

@@ -22,7 +22,7 @@ pub struct Method<T> {
     pack: fn(&[T], &Shape, &mut Vec<u8>) -> Result<()>,
     /// Reads one value, and appends it.
     unpack: fn(&Shape, &mut Input<'_>, &mut Vec<T>) -> Result<()>,
-    /// For a transient type: appends a new value.
+    /// For a `transient` or `default` type: appends a new value.
     rebuild: Option<fn(&mut Vec<T>)>,
 }
 
@@ -45,6 +45,12 @@ impl<T: Serialize + DeserializeOwned> Method<T> {
 }
 
 impl<T: Default> Method<T> {
+    /// For `#[history(default)]`.
+    pub const fn or_default(mut self) -> Self {
+        self.rebuild = Some(|out| out.push(T::default()));
+        self
+    }
+
     /// Stores a unit for each value, which keeps an optional's presence.
     pub(crate) const fn transient() -> Self {
         Self {
@@ -101,17 +107,31 @@ impl<T> Codec<T> {
         packed.map_err(|error| error.within(&self.names))
     }
 
+    /// Packs one value over what `pack_values` gave for one, in the same buffer if it can.
+    pub fn pack_over(&self, value: &T, packed: &mut Values) -> Result<()> {
+        let value = std::slice::from_ref(value);
+        packed.bytes.0.clear();
+        if (self.method.pack)(value, &packed.shape, &mut packed.bytes.0).is_err() {
+            *packed = self.pack_values(&[value])?;
+        }
+        Ok(())
+    }
+
     pub fn unpack_values(&self, stored: &Values) -> Result<Vec<T>> {
-        let (mut input, mut values) = (Input(&stored.bytes.0), Vec::new());
+        let mut values = Vec::new();
+        self.unpack_onto(stored, &mut values).map(|()| values)
+    }
+
+    pub fn unpack_onto(&self, stored: &Values, values: &mut Vec<T>) -> Result<()> {
+        let mut input = Input(&stored.bytes.0);
         (0..stored.count)
-            .try_for_each(|_| (self.method.unpack)(&stored.shape, &mut input, &mut values))
+            .try_for_each(|_| (self.method.unpack)(&stored.shape, &mut input, values))
             .and_then(|()| input.finish())
-            .map_err(|error| error.within(&self.names))?;
-        Ok(values)
+            .map_err(|error| error.within(&self.names))
     }
 
     /// Reads the first rows of a column. If it is not stored, no row has a value. Where one is
-    /// `required`, a transient type is rebuilt, and any other gives `None`.
+    /// `required`, a `transient` or `default` type is rebuilt, and any other gives `None`.
     pub fn unpack_rows(
         &self,
         source: Source<'_>,
@@ -165,7 +185,6 @@ pub(crate) type Source<'a> = Option<(&'a ColumnLayout, &'a [u8])>;
 pub(crate) trait ComponentCodec: Any + Send + Sync {
     fn names(&self) -> &Names;
     fn shape(&self) -> &Shape;
-    fn stamps<'t>(&self, table: &'t Table) -> Option<ColumnStamps<&'t [u64]>>;
     fn pack(&self, table: &Table, layout: &ColumnLayout, out: &mut Vec<u8>) -> Result<()>;
 
     /// `None` if a row lacks a value that it must have.
@@ -193,10 +212,6 @@ impl<T: Component> ComponentCodec for Codec<T> {
 
     fn shape(&self) -> &Shape {
         &self.shape
-    }
-
-    fn stamps<'t>(&self, table: &'t Table) -> Option<ColumnStamps<&'t [u64]>> {
-        table.stamps::<T>()
     }
 
     fn pack(&self, table: &Table, layout: &ColumnLayout, out: &mut Vec<u8>) -> Result<()> {
@@ -275,8 +290,9 @@ impl<T: 'static> ResourceCodec for FieldCodec<T> {
         match values.pop() {
             Some(value) => Ok(Box::new(value)),
             None => Err(Error::contract(format_args!(
-                "the manifest requires the resource {}, which is not stored; make its field an \
-                 `Option`, or if it was renamed, give it `#[history(alias = \"..\")]`",
+                "the manifest requires the resource {}, which is not stored; give it \
+                 `#[history(default)]` or make its field an `Option`, or if it was renamed, give it \
+                 `#[history(alias = \"..\")]`",
                 self.codec.names
             ))),
         }

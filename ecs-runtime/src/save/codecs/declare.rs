@@ -1,7 +1,8 @@
 //! What the macros implement and call.
 //!
-//! Their impls are generic over a `Saving` that only this module defines, and state their demands
-//! as bounds on it. So nothing is demanded of a type until a world that holds it is saved.
+//! Their impls are generic over a purpose `J`, which is [`Saving`] or [`Cloning`], and state their
+//! demands as bounds on it. So nothing is demanded of a type until a world that holds it is saved or
+//! snapshotted.
 
 use std::any::{Any, TypeId};
 use std::collections::HashMap;
@@ -10,12 +11,18 @@ use std::sync::Arc;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+pub(crate) use super::cloning::message_copies;
+pub use super::cloning::{Cloning, Keep, MaybeClone, NewMessageCopy, NoClone, OnRestore, Rewind};
 pub use super::codec::Method;
 use super::codec::{ComponentCodec, FieldCodec, ResourceCodec};
 use super::names::Names;
 pub use super::names::Naming;
 use crate::declare::{Component, Message, Resource};
 use crate::save::channels::ChannelCodec;
+use crate::save::error::Result;
+use crate::save::frame::Values;
+use crate::save::snapshot::NewFieldCopy;
+use crate::storage::Cloners;
 
 /// The type that `J` stands for once a world is really saved.
 pub enum Saving {}
@@ -114,7 +121,7 @@ pub trait StoredMember<J> {
     fn list(catalog: &mut Catalog);
 }
 
-impl<J, T: Component + StoredComponent<J>> StoredMember<J> for T {
+impl<T: Component + StoredComponent<Saving>> StoredMember<Saving> for T {
     fn list(catalog: &mut Catalog) {
         let codec = || Arc::new(T::METHOD.named(T::NAMING)) as _;
         catalog
@@ -129,24 +136,26 @@ pub trait StoredField<J> {
     fn list(catalog: &mut Catalog);
 }
 
-impl<J, T: Resource + StoredResource<J>> StoredField<J> for T {
+impl<T: Resource + OnRestore + StoredResource<Saving>> StoredField<Saving> for T {
     fn list(catalog: &mut Catalog) {
-        catalog.resource::<J, T>(false);
+        catalog.resource::<T>(false);
     }
 }
 
-impl<J, T: Resource + StoredResource<J>> StoredField<J> for Option<T> {
+impl<T: Resource + OnRestore + StoredResource<Saving>> StoredField<Saving> for Option<T> {
     fn list(catalog: &mut Catalog) {
-        catalog.resource::<J, T>(true);
+        catalog.resource::<T>(true);
     }
 }
 
-/// Every type of a manifest.
+/// Every type of a manifest. [`Saving`] lists their codecs, and [`Cloning`] how to copy them.
 #[derive(Default)]
 pub struct Catalog {
     pub(super) archetypes: HashMap<TypeId, Names>,
     pub(super) components: HashMap<TypeId, Arc<dyn ComponentCodec>>,
     pub(super) resources: Vec<Box<dyn ResourceCodec>>,
+    pub(crate) cloners: Cloners,
+    pub(crate) field_copies: Vec<NewFieldCopy>,
 }
 
 impl Catalog {
@@ -160,10 +169,31 @@ impl Catalog {
         }
     }
 
-    fn resource<J, T: Resource + StoredResource<J>>(&mut self, optional: bool) {
+    fn resource<T: Resource + OnRestore + StoredResource<Saving>>(&mut self, optional: bool) {
         let codec = T::METHOD.named(T::NAMING);
+        let codec = FieldCodec { codec, optional };
         self.resources
-            .push(Box::new(FieldCodec { codec, optional }));
+            .push(match TypeId::of::<T::Action>() == TypeId::of::<Keep>() {
+                true => Box::new(StoredAsAbsent(codec)),
+                false => Box::new(codec),
+            });
+    }
+}
+
+/// A resource that restores leave alone is no part of the world's state, nor is whether it is there.
+struct StoredAsAbsent<T>(FieldCodec<T>);
+
+impl<T: Resource> ResourceCodec for StoredAsAbsent<T> {
+    fn names(&self) -> &Names {
+        self.0.names()
+    }
+
+    fn pack(&self, _: &dyn Any) -> Result<Values> {
+        self.0.codec.pack_values(&[])
+    }
+
+    fn unpack(&self, _: Option<&Values>) -> Result<Box<dyn Any>> {
+        self.0.unpack(None)
     }
 }
 
@@ -186,7 +216,7 @@ pub enum MessageStorage {
 }
 
 /// The [`RuntimeData`](crate::declare::RuntimeData) of a message.
-pub struct MessageData(pub fn() -> MessageStorage);
+pub struct MessageData(pub fn() -> MessageStorage, pub NewMessageCopy);
 
 pub struct MessageCodec(pub(super) Box<dyn ChannelCodec>);
 

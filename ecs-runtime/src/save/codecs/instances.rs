@@ -103,7 +103,7 @@ pub(super) fn channels(
 }
 
 fn messages(message: &MessageDesc) -> Result<Option<Box<dyn ChannelCodec>>> {
-    let MessageData(storage) = message.runtime.downcast_ref().expect("the derive wrote it");
+    let MessageData(storage, _) = message.runtime.downcast_ref().expect("the derive wrote it");
     match storage() {
         MessageStorage::Stored(codec) => Ok(Some(codec.0)),
         MessageStorage::Transient => Ok(None),

@@ -1,5 +1,6 @@
 //! Today's contracts: how each type of a manifest is named and stored.
 
+mod cloning;
 mod codec;
 pub mod declare;
 mod instances;

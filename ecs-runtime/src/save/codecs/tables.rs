@@ -2,8 +2,8 @@
 
 use std::any::{Any, TypeId};
 use std::borrow::Cow;
-use std::collections::{HashMap, HashSet};
-use std::sync::Arc;
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::sync::{Arc, PoisonError, RwLock};
 
 use super::codec::{Codec, ComponentCodec, ResourceCodec, Source};
 use super::declare::{Catalog, Saving, StoredManifest};
@@ -12,6 +12,7 @@ use super::names::Names;
 use crate::declare::{ArchetypeDesc, Component, ComponentDesc, Manifest, ManifestDesc};
 use crate::save::error::{Error, Result};
 use crate::save::frame::{ColumnLayout, Rows, TableLayout};
+use crate::save::stamps::Watchers;
 
 pub(crate) struct WorldCodecs {
     pub manifest: Names,
@@ -21,6 +22,7 @@ pub(crate) struct WorldCodecs {
     /// The name of each instance of a system.
     pub systems: Vec<String>,
     pub channels: Vec<ReadChannel>,
+    pub watchers: Watchers,
     components: HashMap<TypeId, Arc<dyn ComponentCodec>>,
 }
 
@@ -29,6 +31,8 @@ pub(crate) struct TableCodecs {
     pub layout: TableLayout,
     /// One for each column of the layout.
     pub components: Vec<Arc<dyn ComponentCodec>>,
+    /// Likewise.
+    pub members: Vec<&'static ComponentDesc>,
     lineage: HashSet<TypeId>,
     /// Its own and its ancestors'.
     discards: Vec<&'static str>,
@@ -39,6 +43,23 @@ impl WorldCodecs {
         let mut catalog = Catalog::default();
         M::list(&mut catalog);
         Self::new(M::__DESC, Names::of::<M>(M::NAMING), catalog)
+    }
+
+    /// As `of`, made once for each manifest. Finding the types' shapes costs more than a checksum.
+    pub fn shared<M: Manifest + StoredManifest<Saving>>() -> Result<Arc<Self>> {
+        static MADE: RwLock<BTreeMap<TypeId, Arc<WorldCodecs>>> = RwLock::new(BTreeMap::new());
+        let (manifest, made) = (TypeId::of::<M>(), MADE.read());
+        let known = made
+            .unwrap_or_else(PoisonError::into_inner)
+            .get(&manifest)
+            .cloned();
+        if let Some(codecs) = known {
+            return Ok(codecs);
+        }
+        // With no lock held, since this runs the user's serde code.
+        let codecs = Arc::new(Self::of::<M>()?);
+        let mut made = MADE.write().unwrap_or_else(PoisonError::into_inner);
+        Ok(made.entry(manifest).or_insert(codecs).clone())
     }
 
     fn new(manifest: &ManifestDesc, names: Names, catalog: Catalog) -> Result<Self> {
@@ -58,6 +79,7 @@ impl WorldCodecs {
         let instances = instances::instances(manifest);
         Ok(Self {
             channels: instances::channels(&instances, &catalog)?,
+            watchers: Watchers::new(&tables, instances.iter().map(|&(_, system)| system)),
             systems: instances.into_iter().map(|(name, _)| name).collect(),
             manifest: names,
             layout: Arc::new(tables.iter().map(|table| table.layout.clone()).collect()),
@@ -119,18 +141,13 @@ impl TableCodecs {
         let lineage = archetype.lineage();
         let members = lineage.iter().flat_map(|ancestor| ancestor.members);
         let mut members: Vec<_> = members
-            .map(|member| {
-                (
-                    &catalog.components[&member.component.ty.id],
-                    member.required,
-                )
-            })
+            .map(|member| (&catalog.components[&member.component.ty.id], member))
             .collect();
         members.sort_by_key(|(codec, _)| &codec.names().stored);
         members.dedup_by(|a, b| Arc::ptr_eq(a.0, b.0));
-        let columns = members.iter().map(|(codec, required)| ColumnLayout {
+        let columns = members.iter().map(|(codec, member)| ColumnLayout {
             name: codec.names().stored.clone(),
-            optional: !required,
+            optional: !member.required,
             shape: codec.shape().clone(),
         });
         let names_of = |archetype: &ArchetypeDesc| &catalog.archetypes[&archetype.ty.id];
@@ -142,6 +159,7 @@ impl TableCodecs {
             },
             names,
             components: members.iter().map(|&(codec, _)| codec.clone()).collect(),
+            members: members.iter().map(|(_, member)| member.component).collect(),
             lineage: lineage.iter().map(|ancestor| ancestor.ty.id).collect(),
             discards: lineage
                 .iter()
@@ -186,8 +204,8 @@ impl TableCodecs {
         read.map_err(|error| error.within(&self.names))?
             .ok_or_else(|| {
                 Error::contract(format_args!(
-                    "{} requires {}, which a stored entity lacks; make it optional, or if it was \
-                 renamed, give it `#[history(alias = \"..\")]`",
+                    "{} requires {}, which a stored entity lacks; give it `#[history(default)]` or \
+                     make it optional, or if it was renamed, give it `#[history(alias = \"..\")]`",
                     self.names,
                     codec.names()
                 ))

@@ -199,7 +199,7 @@ impl Column {
         }
     }
 
-    /// Drops every value of a table of `len` rows. The column must not be used again.
+    /// Drops every value of a table of `len` rows. The rows must not be used again.
     pub(in crate::storage) unsafe fn drop_values(&self, len: usize, panic: &mut HeldPanic) {
         let Some(drop) = self.drop else { return };
         for row in 0..len {

@@ -1,4 +1,4 @@
-//! Reading out and rebuilding the slots, for saves and histories.
+//! Reading out and rebuilding the slots, for saves, snapshots and histories.
 
 use super::{Slot, Slots};
 use crate::base::RawEntity;
@@ -18,6 +18,11 @@ impl Slots {
             .filter(is_retired)
             .take(count)
             .collect()
+    }
+
+    pub(in crate::storage) fn copy_from(&mut self, source: &Self) {
+        self.slots.clone_from(&source.slots);
+        self.free.clone_from(&source.free);
     }
 
     /// `None` unless the entities of `tables`, `free` and `retired` fill each slot exactly once.

@@ -32,7 +32,10 @@ impl Run {
             hubs.filter_map(|it| self.world.downcast(it))
                 .map(Value::Hub),
         );
+        self.compare_entities();
+    }
 
+    pub fn compare_entities(&self) {
         for part in 0..PARTS {
             with_part!(part, T => self.compare_values::<T>());
         }
@@ -40,7 +43,6 @@ impl Run {
             with_part!(part, T in [Key Badge Asleep] => self.compare_keys::<T>());
         }
         self.compare_relations();
-        self.count_values();
     }
 
     fn compare_values<T: Part>(&self) {
@@ -99,7 +101,7 @@ impl Run {
     }
 
     /// What is alive is each entity's values, and one copy of each key that is in use.
-    fn count_values(&mut self) {
+    pub fn count_values(&mut self) {
         let values = self
             .expected
             .rows

@@ -45,7 +45,7 @@ impl From<EntityError> for Refusal {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Expected {
     pub rows: BTreeMap<Entity, Row>,
     pub logs: Logs,

@@ -8,6 +8,8 @@ mod expected;
 mod faults;
 mod operation;
 mod parts;
+#[cfg(feature = "save")]
+mod rewind;
 mod systems;
 
 use std::collections::BTreeSet;
@@ -95,22 +97,27 @@ impl Run {
     /// Returns the sorts of refusal that it met.
     fn finish(mut self) -> BTreeSet<Refusal> {
         for _ in 0..STEPS {
-            let fault = match self.rng.u8(..6) {
-                0 => Fault::Drops,
-                1 => Fault::KeyCall(self.rng.u8(..6)),
-                _ => Fault::None,
-            };
-            if self.rng.u8(..3) > 0 {
-                let operation = self.operation();
-                self.act_directly(&operation, fault);
-            } else {
-                self.act_through_commands(fault);
-            }
-            self.compare();
+            self.step();
+            self.count_values();
         }
         with_fault(Fault::Drops, || drop(self.world));
         assert_eq!((self.ledger.alive(), RELATIONS_ALIVE.get()), (0, 0));
         self.refusals
+    }
+
+    fn step(&mut self) {
+        let fault = match self.rng.u8(..6) {
+            0 => Fault::Drops,
+            1 => Fault::KeyCall(self.rng.u8(..6)),
+            _ => Fault::None,
+        };
+        if self.rng.u8(..3) > 0 {
+            let operation = self.operation();
+            self.act_directly(&operation, fault);
+        } else {
+            self.act_through_commands(fault);
+        }
+        self.compare();
     }
 
     fn value(&mut self, part: usize) -> Value {

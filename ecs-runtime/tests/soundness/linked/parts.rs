@@ -122,6 +122,14 @@ macro_rules! relations {
             }
         }
 
+        impl Clone for $name {
+            fn clone(&self) -> Self {
+                on_key_call();
+                RELATIONS_ALIVE.set(RELATIONS_ALIVE.get() + 1);
+                Self(self.0)
+            }
+        }
+
         impl Drop for $name {
             fn drop(&mut self) {
                 RELATIONS_ALIVE.set(RELATIONS_ALIVE.get() - 1);

@@ -11,6 +11,7 @@ use super::parts::*;
 use crate::ledger::Ledger;
 
 #[derive(Resource)]
+#[history(transient, keep)]
 pub struct Script {
     pub ledger: Ledger,
     pub operations: Vec<Operation>,
@@ -54,7 +55,7 @@ fn hold_both(
     }
 }
 
-#[derive(Resource, Debug, Default, PartialEq)]
+#[derive(Resource, Clone, Debug, Default, PartialEq)]
 pub struct Logs {
     /// For `Node` and for `Hub`.
     pub entered: [Vec<Entity>; 2],

@@ -50,7 +50,7 @@ impl From<EntityError> for Refusal {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Expected {
     tables: [Vec<Row>; 4],
     removed: [Vec<Entity>; PARTS],

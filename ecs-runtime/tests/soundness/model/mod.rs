@@ -5,6 +5,8 @@
 mod expected;
 mod operation;
 mod parts;
+#[cfg(feature = "save")]
+mod rewind;
 mod systems;
 
 use std::collections::BTreeMap;
@@ -70,6 +72,10 @@ impl Run {
             self.compare();
             self.tick(thinning);
             self.compare();
+            #[cfg(feature = "save")]
+            if round % 4 == 3 {
+                self.stray_and_rewind();
+            }
         }
         self.assert_no_slot_is_lost();
         drop(self.world);

@@ -22,33 +22,40 @@ pub trait Part: Component {
     }
 }
 
-#[derive(Component)]
+#[derive(Component, Clone)]
 pub struct Plain(pub u16);
 
 /// Its size is no power of two.
-#[derive(Component)]
+#[derive(Component, Clone)]
 pub struct Odd([u8; 3]);
 
-#[derive(Component)]
+#[derive(Component, Clone)]
 pub struct Counted(u16, Token);
 
 /// Zero-sized, with drop glue.
 #[derive(Component)]
 pub struct Tag(());
 
-#[derive(Component)]
+#[derive(Component, Clone)]
 #[repr(align(128))]
 pub struct Aligned(pub [u16; 64]);
 
-#[derive(Component)]
+#[derive(Component, Clone)]
 #[component(tracked)]
 pub struct Text(String);
 
-#[derive(Component)]
+#[derive(Component, Clone)]
 #[component(sparse, tracked)]
 pub struct Rare(Box<u16>, Token);
 
 pub static TAGS_ALIVE: AtomicIsize = AtomicIsize::new(0);
+
+impl Clone for Tag {
+    fn clone(&self) -> Self {
+        TAGS_ALIVE.fetch_add(1, Relaxed);
+        Self(())
+    }
+}
 
 impl Drop for Tag {
     fn drop(&mut self) {

@@ -14,9 +14,10 @@ pub struct Line {
 }
 
 #[derive(Resource)]
+#[history(transient, keep)]
 pub struct Script<const N: usize>(pub Vec<Line>);
 
-#[derive(Resource)]
+#[derive(Resource, Clone)]
 pub struct Supply(pub Ledger);
 
 fn perform(script: &mut [Line], mut recorder: Recorder<'_>, ledger: Ledger) {
@@ -64,14 +65,14 @@ fn add_two(plains: &mut [Plain]) {
     }
 }
 
-#[derive(Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Changes {
     pub added: Vec<Entity>,
     pub changed: Vec<Entity>,
     pub removed: Vec<Entity>,
 }
 
-#[derive(Resource)]
+#[derive(Resource, Clone)]
 pub struct Seen<T>(pub Changes, std::marker::PhantomData<T>);
 
 macro_rules! watchers {
