@@ -94,7 +94,7 @@ pub use system::{
     Commands, Entered, Entities, Left, Local, MessageReader, MessageWriter, Removed, Res, ResMut,
     Shared, Spawner, SystemResult,
 };
-pub use verify::ManifestError;
+pub use verify::{ManifestError, ManifestMistake};
 pub use world::{Subscription, World, WorldSpawner};
 
 /// What most programs need: `use ecs_runtime::prelude::*;`.

@@ -58,6 +58,11 @@ impl<T> Channel<T> {
         self.items.push_back(item);
     }
 
+    #[inline]
+    pub(crate) fn write_batch(&mut self, items: impl IntoIterator<Item = T>) {
+        self.items.extend(items);
+    }
+
     /// A reader that starts with the next item written, and lasts until its position is dropped.
     pub(crate) fn subscribe(&mut self, every_tick: bool) -> Arc<ReadPosition> {
         self.forget_dropped_readers();
@@ -93,6 +98,16 @@ impl<T> Channel<T> {
             next += 1;
             position.next.store(next, Relaxed);
         })
+    }
+
+    #[inline]
+    pub(crate) fn is_all_read(&self, position: &ReadPosition) -> bool {
+        position.next.load(Relaxed) == self.end()
+    }
+
+    #[inline]
+    pub(crate) fn mark_all_read(&self, position: &ReadPosition) {
+        position.next.store(self.end(), Relaxed);
     }
 
     /// Drops what every reader has had, and what is past the backlog of those outside the tick.

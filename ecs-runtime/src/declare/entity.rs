@@ -51,6 +51,22 @@ impl<A: ?Sized> Entity<A> {
         self.raw.id()
     }
 
+    /// Whether both handles name one entity. Unlike with `==`, they may be of different archetypes.
+    /// It does not ask whether either is live.
+    ///
+    /// ```
+    #[doc = port!()]
+    /// let wreck = world.spawner::<dyn Wreck>().convert(ship, Scrap(4))?;
+    /// assert!(wreck.same_as(ship) && wreck.same_as(ship.erase()));
+    /// let other = world.spawner::<dyn Ship>().spawn(Hull(10));
+    /// assert!(!wreck.same_as(other));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[inline]
+    pub fn same_as(self, other: Entity<impl ?Sized>) -> bool {
+        self.raw == other.raw
+    }
+
     /// Forgets the archetype. Changes through the result are checked at run time.
     #[inline]
     pub fn erase(self) -> Entity {

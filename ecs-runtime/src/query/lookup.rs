@@ -1,5 +1,6 @@
 //! Finding entities by the value of an indexed component.
 
+use std::fmt;
 use std::marker::PhantomData;
 
 use crate::base::Invariant;
@@ -55,6 +56,16 @@ impl<A: ?Sized, T> Clone for Lookup<'_, A, T> {
 }
 
 impl<A: ?Sized, T> Copy for Lookup<'_, A, T> {}
+
+/// Shows the names of the binding and the component, and no key.
+impl<A: Archetype + ?Sized, T: Indexed> fmt::Debug for Lookup<'_, A, T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Lookup")
+            .field("binding", &A::__TYPE.name)
+            .field("component", &T::__TYPE.name)
+            .finish()
+    }
+}
 
 impl<'w, A: Archetype + ?Sized, T: Indexed> Lookup<'w, A, T> {
     #[inline(always)]

@@ -16,6 +16,7 @@ mod filter;
 mod iter;
 mod lookup;
 mod mutable;
+mod pairs;
 mod row;
 mod run;
 mod scan;
@@ -24,6 +25,7 @@ mod sealed;
 mod tests;
 mod view;
 
+use std::fmt;
 use std::marker::PhantomData;
 
 pub use block::BlockData;
@@ -338,5 +340,21 @@ impl<'w, A: Archetype + ?Sized, D: QueryData<A>, F: QueryFilter<A>> Query<'w, A,
         Cursor::<A, D, F>::new(self.source, false)
             .advance(false)
             .is_none()
+    }
+}
+
+/// Shows the binding and the [`count`](Query::count). It reads no component, so none needs `Debug`.
+///
+/// ```
+#[doc = port!()]
+/// let hulls = world.query::<dyn Ship, &Hull>();
+/// assert_eq!(format!("{hulls:?}"), r#"Query { binding: "Ship", count: 1 }"#);
+/// ```
+impl<A: Archetype + ?Sized, D: QueryData<A>, F: QueryFilter<A>> fmt::Debug for Query<'_, A, D, F> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Query")
+            .field("binding", &A::__TYPE.name)
+            .field("count", &self.count())
+            .finish()
     }
 }

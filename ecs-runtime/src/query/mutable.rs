@@ -38,6 +38,29 @@ impl<'w, T> Mut<'w, T> {
             window,
         }
     }
+
+    /// Writes `value` unless the component is equal to it already, and returns whether it wrote.
+    /// Only a write counts as a change.
+    ///
+    /// ```
+    #[doc = port!()]
+    /// for mut hull in world.query_mut::<dyn Ship, Mut<Hull>>() {
+    ///     assert!(!hull.set_if_neq(Hull(10)));
+    ///     assert!(hull.set_if_neq(Hull(20)));
+    /// }
+    /// assert_eq!(world.get::<Hull>(ship), Some(&Hull(20)));
+    /// ```
+    #[inline]
+    pub fn set_if_neq(&mut self, value: T) -> bool
+    where
+        T: PartialEq,
+    {
+        let differs = **self != value;
+        if differs {
+            **self = value;
+        }
+        differs
+    }
 }
 
 impl<T> Deref for Mut<'_, T> {

@@ -87,8 +87,38 @@ impl<A: ?Sized, D: QueryData<A>, F: QueryFilter<A>> Scan<A, D, F> {
         (0..self.len).step_by(64).map(count).sum()
     }
 
-    /// Calls `body` with the item of each matching row of `rows`, which is not empty, starts at a
-    /// multiple of 64 and ends at one or at `len`.
+    /// Calls `body` with the item of each matching row from `start` on, which may be any number.
+    #[inline(always)]
+    pub unsafe fn try_items_from<E>(
+        &self,
+        cpu: Cpu,
+        mut start: usize,
+        mut body: impl for<'a> FnMut(D::Item<'a>) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let (word, skipped) = (start / 64, start % 64);
+        // SAFETY: each row is in the table, matches and is visited once, and its item ends with
+        // the call.
+        unsafe {
+            if !self.is_dense && skipped != 0 && start < self.len {
+                let rows = self.present(word * 64) & !0 << skipped;
+                let mut bits = F::changed(&self.columns.1, word, rows);
+                D::prepare_writes(&self.columns.0);
+                while bits != 0 {
+                    let row = word * 64 + bits.trailing_zeros() as usize;
+                    body(D::fetch(&self.columns.0, row))?;
+                    bits &= bits - 1;
+                }
+                start = (word + 1) * 64;
+            }
+            if start >= self.len {
+                return Ok(());
+            }
+            self.try_items(cpu, start..self.len, &mut body)
+        }
+    }
+
+    /// Calls `body` with the item of each matching row of `rows`, which is not empty. Unless the
+    /// scan is dense, it starts at a multiple of 64 and ends at one or at `len`.
     /// Long runs go to a counted loop, which can vectorise.
     #[inline(always)]
     pub unsafe fn try_items<E>(

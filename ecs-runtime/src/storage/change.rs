@@ -156,6 +156,20 @@ impl Storage {
         Ok(())
     }
 
+    /// Despawns each table's last row until it has none, so that rows need not move, and it does
+    /// not matter which of them a cascade takes first. A panic waits until all are gone.
+    pub(crate) fn despawn_all<A: Archetype + ?Sized>(&mut self) {
+        let mut panic = HeldPanic::default();
+        for at in 0..self.tables_under::<A>().len() {
+            let table = self.tables_under::<A>()[at] as usize;
+            while let Some(&last) = self.tables[table].entities().last() {
+                let despawned = panic.run(|| self.despawn(<Entity>::new(last)));
+                debug_assert!(!matches!(despawned, Some(Err(_))), "a row's entity is live");
+            }
+        }
+        panic.resume();
+    }
+
     unsafe fn lose_row(&mut self, entity: RawEntity, table: usize, row: usize) {
         // SAFETY: the caller passes a live row, none of whose values was moved.
         unsafe {

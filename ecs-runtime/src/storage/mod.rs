@@ -110,6 +110,11 @@ impl Storage {
     }
 
     #[inline]
+    pub(crate) fn entity_count(&self) -> usize {
+        self.tables.iter().map(Table::len).sum()
+    }
+
+    #[inline]
     pub(crate) fn tables_under<A: Archetype + ?Sized>(&self) -> &[u32] {
         if A::__ANY {
             return &self.all_tables;

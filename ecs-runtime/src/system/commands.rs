@@ -69,6 +69,26 @@ impl Commands<'_> {
     pub fn despawn(&mut self, entity: Entity<impl Archetype + ?Sized>) {
         self.0.borrow_mut().push(Despawn(entity), Moving::nothing());
     }
+
+    /// Despawns every entity that is an `A` when the command applies, as
+    /// [`World::despawn_all`](crate::World::despawn_all) does. That includes the spawns recorded
+    /// before it, and not those recorded after it.
+    ///
+    /// ```
+    #[doc = port!()]
+    /// #[system]
+    /// fn restart(mut commands: Commands, mut ships: Spawner<dyn Ship>) {
+    ///     commands.despawn_all::<dyn Ship>();
+    ///     ships.spawn(Hull(100));
+    /// }
+    #[doc = then!(restart, "!world.contains(ship) && world.entity_count() == 1")]
+    /// ```
+    #[inline]
+    pub fn despawn_all<A: Archetype + ?Sized>(&mut self) {
+        self.0
+            .borrow_mut()
+            .push(DespawnAll::<A>(PhantomData), Moving::nothing());
+    }
 }
 
 struct Insert<A: ?Sized, T>(Entity<A>, PhantomData<T>);
@@ -101,6 +121,18 @@ impl<A: Archetype + ?Sized> Command for Despawn<A> {
 
     fn apply(self, _: Moving<'_, ()>, storage: &mut Storage) -> Result<(), EntityError> {
         storage.despawn(self.0)
+    }
+}
+
+struct DespawnAll<A: ?Sized>(PhantomData<fn() -> *const A>);
+
+impl<A: Archetype + ?Sized> Command for DespawnAll<A> {
+    const NAME: &'static str = "despawn_all";
+    type Payload = ();
+
+    fn apply(self, _: Moving<'_, ()>, storage: &mut Storage) -> Result<(), EntityError> {
+        storage.despawn_all::<A>();
+        Ok(())
     }
 }
 

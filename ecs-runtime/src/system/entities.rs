@@ -25,6 +25,38 @@ impl Entities<'_> {
     ) -> Option<Entity<B>> {
         self.0.downcast(entity.raw)
     }
+
+    /// How many entities there are, of all archetypes.
+    ///
+    /// ```
+    #[doc = port!()]
+    /// #[system]
+    /// fn charge(entities: Entities, mut fees: ResMut<Fees>) {
+    ///     fees.0 += 5 * entities.len() as u32;
+    /// }
+    #[doc = then!(charge, "world.resources().fees.0 == 5")]
+    /// ```
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.0.entity_count()
+    }
+
+    /// Whether there is no entity at all.
+    ///
+    /// ```
+    #[doc = port!()]
+    /// #[system]
+    /// fn populate(entities: Entities, mut ships: Spawner<dyn Ship>) {
+    ///     if entities.is_empty() {
+    ///         ships.spawn(Hull(10));
+    ///     }
+    /// }
+    #[doc = then!(populate, "world.entity_count() == 1")]
+    /// ```
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
 }
 
 // SAFETY: it reads only structure, which no system changes while it runs.

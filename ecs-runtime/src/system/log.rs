@@ -76,13 +76,49 @@ const fn of_kind<A: Archetype + ?Sized>(role: Role) -> Access {
 }
 
 macro_rules! log_readers {
-    ($($name:ident<$of:ident $(: ?$sized:ident)?> [$($bounds:tt)*] => $item:ty, $access:expr;)*) => {$(
+    ($($name:ident<$of:ident $(: ?$sized:ident)?> [$($bounds:tt)*] => $item:ty, $access:expr, $example:literal;)*) => {$(
         impl<$of $(: ?$sized)?> $name<'_, $of> {
             /// The unread entities, oldest first. Those that the iterator does not yield stay unread.
             #[inline]
             pub fn read(&mut self) -> impl ExactSizeIterator<Item = $item> {
                 let Reader { log, position } = self.0;
                 log.read(position).map(|entity| Entity::new(entity.raw))
+            }
+
+            /// Whether this reader has no unread entity. Asking reads none: see
+            /// [`clear`](Self::clear) for an example.
+            #[inline]
+            pub fn is_empty(&self) -> bool {
+                self.0.log.is_all_read(self.0.position)
+            }
+
+            /// Counts all entities so far as read by this reader, in constant time. Other readers
+            /// still get them.
+            ///
+            /// ```
+            #[doc = port!()]
+            #[doc = concat!("# use ecs_runtime::", stringify!($name), ";")]
+            /// /// One fee, however many ships there were.
+            /// #[system]
+            #[doc = concat!("fn charge(mut ships: ", stringify!($name), "<", $example, ">, mut fees: ResMut<Fees>) {")]
+            ///     if !ships.is_empty() {
+            ///         ships.clear();
+            ///         fees.0 += 5;
+            ///     }
+            /// }
+            /// # #[manifest(archetypes(Ship), systems(charge))] struct Bay { fees: Fees }
+            /// # let mut world = World::new(Bay { fees: Fees(0) });
+            ///
+            /// world.spawner::<dyn Ship>().spawn_batch([Hull(1), Hull(2)]);
+            /// world.despawn_all::<dyn Ship>();
+            /// world.tick()?;
+            /// world.tick()?;
+            /// assert_eq!(world.resources().fees.0, 5);
+            /// # Ok::<(), Box<dyn std::error::Error>>(())
+            /// ```
+            #[inline]
+            pub fn clear(&mut self) {
+                self.0.log.mark_all_read(self.0.position);
             }
 
             /// How many this reader has missed in all, as for
@@ -118,10 +154,11 @@ macro_rules! log_readers {
     )*};
 }
 
+// Each ends with the type argument for the example in its docs.
 log_readers! {
-    Removed<T> [Component + Tracked] => Entity, Access::Removed(T::__DESC);
-    Entered<A: ?Sized> [Archetype + ?Sized] => Entity<A>, of_kind::<A>(Role::Entered);
-    Left<A: ?Sized> [Archetype + ?Sized] => Entity, of_kind::<A>(Role::Left);
+    Removed<T> [Component + Tracked] => Entity, Access::Removed(T::__DESC), "Hull";
+    Entered<A: ?Sized> [Archetype + ?Sized] => Entity<A>, of_kind::<A>(Role::Entered), "dyn Ship";
+    Left<A: ?Sized> [Archetype + ?Sized] => Entity, of_kind::<A>(Role::Left), "dyn Ship";
 }
 
 fn subscribe(access: &Access, context: &mut PrepareContext<'_>) -> (usize, Arc<ReadPosition>) {

@@ -97,6 +97,22 @@ impl<T> MessageWriter<'_, T> {
     pub fn write(&mut self, message: T) {
         self.0.write(message);
     }
+
+    /// Sends each of the messages, in order.
+    ///
+    /// ```
+    #[doc = port!()]
+    /// #[system]
+    /// fn watch(hulls: Query<dyn Ship, &Hull>, mut alarms: MessageWriter<Alarm>) {
+    ///     let weak = hulls.iter().filter(|hull| hull.0 < 20);
+    ///     alarms.write_batch(weak.map(|hull| Alarm(hull.0)));
+    /// }
+    #[doc = then!(watch, "world.ticks() == 1")]
+    /// ```
+    #[inline]
+    pub fn write_batch(&mut self, messages: impl IntoIterator<Item = T>) {
+        self.0.write_batch(messages);
+    }
 }
 
 // SAFETY: it reaches the one channel.
@@ -159,6 +175,41 @@ impl<'w, T> MessageReader<'w, T> {
     #[inline]
     pub fn read(&mut self) -> impl ExactSizeIterator<Item = &'w T> {
         self.channel.read(self.position)
+    }
+
+    /// Whether this reader has no unread message. Asking reads none: see [`clear`](Self::clear) for
+    /// an example.
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.channel.is_all_read(self.position)
+    }
+
+    /// Counts all messages so far as read by this reader, in constant time. Other readers still
+    /// get them.
+    ///
+    /// ```
+    #[doc = port!()]
+    /// /// One fee, however many alarms there were.
+    /// #[system]
+    /// fn call_out(mut alarms: MessageReader<Alarm>, mut fees: ResMut<Fees>) {
+    ///     if !alarms.is_empty() {
+    ///         alarms.clear();
+    ///         fees.0 += 5;
+    ///     }
+    /// }
+    /// # #[manifest(archetypes(Ship), systems(call_out))] struct Bay { fees: Fees }
+    /// # let mut world = World::new(Bay { fees: Fees(0) });
+    ///
+    /// world.write_message(Alarm(1));
+    /// world.write_message(Alarm(2));
+    /// world.tick()?;
+    /// world.tick()?;
+    /// assert_eq!(world.resources().fees.0, 5);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[inline]
+    pub fn clear(&mut self) {
+        self.channel.mark_all_read(self.position);
     }
 
     /// How many messages this reader has missed in all. A reader in the tick misses none; for one

@@ -1,30 +1,11 @@
 //! The recheck of a manifest, by exact type, that memory safety rests on.
 
 use std::collections::BTreeSet;
-use std::{error, fmt};
 
 use contracts_model::program::{self, Analysis, Builder, Detail, Program, judge};
 
+use super::{ManifestError, ManifestMistake};
 use crate::declare::{Access, ManifestDesc, QueryDesc};
-
-/// The mistakes that [`World::try_new`](crate::World::try_new) found in a manifest.
-#[derive(Clone, PartialEq, Eq)]
-pub struct ManifestError(String);
-
-impl fmt::Display for ManifestError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
-    }
-}
-
-/// As `Display`, since this is what `unwrap` and a failing `main` print.
-impl fmt::Debug for ManifestError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
-    }
-}
-
-impl error::Error for ManifestError {}
 
 /// A manifest that has no mistake but those that it waives.
 pub(crate) struct CheckedManifest {
@@ -45,11 +26,10 @@ impl CheckedManifest {
         let analysis = analyse(builder.program());
         if !unwaived_mistakes(&analysis).is_empty() {
             // Only now is it worth copying names and places.
-            let mistakes = unwaived_mistakes(&analyse(build(Detail::Everything).program()));
-            return Err(ManifestError(format!(
-                "the manifest `{}` is not valid:\n\n{mistakes}`cargo contract-check` shows these in the source",
-                manifest.name,
-            )));
+            return Err(ManifestError {
+                manifest: manifest.name.to_owned(),
+                mistakes: unwaived_mistakes(&analyse(build(Detail::Everything).program())),
+            });
         }
         let tables = matching_tables(&analysis);
         drop(analysis);
@@ -80,16 +60,20 @@ fn analyse(program: &Program) -> Analysis<'_> {
     Analysis::new(program, BTreeSet::new())
 }
 
-/// Their messages, each followed by an empty line.
-fn unwaived_mistakes(analysis: &Analysis<'_>) -> String {
-    let mut text = String::new();
+fn unwaived_mistakes(analysis: &Analysis<'_>) -> Vec<ManifestMistake> {
+    let name = |system: usize| analysis.name(&analysis.program.systems[system].item);
+    let mut unwaived = Vec::new();
     for mistake in &judge(analysis).of_manifests[0] {
         if mistake.waivers.is_empty() {
-            text += &mistake.message;
-            text += "\n\n";
+            let at = mistake.violation.param();
+            unwaived.push(ManifestMistake {
+                lint: mistake.violation.lint().name,
+                system: at.map(|at| name(at.system).to_owned()),
+                message: mistake.message.clone(),
+            });
         }
     }
-    text
+    unwaived
 }
 
 fn matching_tables(analysis: &Analysis<'_>) -> Vec<(program::Query, Vec<u32>)> {

@@ -1,4 +1,4 @@
-//! The host's access to one entity.
+//! The host's access to entities, other than by a query or a spawner.
 
 use contracts_model::verify::verify_host_write;
 
@@ -9,6 +9,19 @@ use crate::declare::{
 use crate::storage::{Moving, moving};
 
 impl<M: Manifest> World<M> {
+    /// How many entities there are, of all archetypes. A query's [`count`](crate::Query::count)
+    /// gives those of one kind.
+    ///
+    /// ```
+    #[doc = port!()]
+    /// world.spawner::<dyn Wreck>().spawn((Hull(0), Scrap(4)));
+    /// assert_eq!(world.entity_count(), 2);
+    /// ```
+    #[inline]
+    pub fn entity_count(&self) -> usize {
+        self.core.storage.entity_count()
+    }
+
     /// Whether the handle is live: its entity has not been despawned, and is still an `A`.
     ///
     /// ```
@@ -156,5 +169,28 @@ impl<M: Manifest> World<M> {
     #[inline]
     pub fn despawn(&mut self, entity: Entity<impl Archetype + ?Sized>) -> Result<(), EntityError> {
         self.core.storage.despawn(entity)
+    }
+
+    /// Despawns every entity that is an `A`, or of an archetype that extends it. `AnyArchetype`
+    /// empties the world of entities, and leaves its resources.
+    ///
+    /// It has the effect of a [`despawn`](Self::despawn) of each, on relations and on what
+    /// [`Removed`](crate::Removed) and [`Left`](crate::Left) read. Archetypes go in the manifest's
+    /// order, and the entities of each from last to first.
+    ///
+    /// ```
+    #[doc = port!()]
+    /// let wreck = world.spawner::<dyn Wreck>().spawn((Hull(0), Scrap(4)));
+    /// world.despawn_all::<dyn Ship>();
+    /// assert!(!world.contains(ship) && world.contains(wreck));
+    /// world.despawn_all::<AnyArchetype>();
+    /// assert_eq!(world.entity_count(), 0);
+    /// ```
+    ///
+    /// # Panics
+    ///
+    /// If a component's `Drop` does. The other entities are despawned first.
+    pub fn despawn_all<A: Archetype + ?Sized>(&mut self) {
+        self.core.storage.despawn_all::<A>();
     }
 }

@@ -13,6 +13,23 @@ fn drops_panic_in_despawn() {
 }
 
 #[test]
+fn drops_panic_in_despawn_all_and_the_other_entities_still_go() {
+    for bombs in 1..8 {
+        let mut field = Field::new(bombs);
+        let second_bomb = full(4, field.ledger, bombs);
+        field.world.spawner::<dyn Full>().spawn(second_bomb);
+        assert_explodes(|| field.world.despawn_all::<dyn Numbered>());
+        field.assert_holds(&[]);
+
+        let mut field = Field::new(bombs);
+        field.world.resources_mut().left =
+            Field::script(|commands, _| commands.despawn_all::<AnyArchetype>());
+        assert_explodes(|| field.world.tick());
+        field.assert_holds(&[]);
+    }
+}
+
+#[test]
 fn drops_panic_in_convert() {
     for bombs in 1..8 {
         let mut field = Field::new(bombs);
