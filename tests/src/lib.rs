@@ -7,6 +7,8 @@ pub mod engine;
 mod manual {
     #[doc = include_str!("../../docs/history.md")]
     mod history {}
+    #[doc = include_str!("../../docs/rollback.md")]
+    mod rollback {}
     #[doc = include_str!("../../docs/states.md")]
     mod states {}
 }

@@ -38,15 +38,7 @@
 //! }
 //! ```
 //!
-//! # The `#[history(..)]` attribute
-//!
-//! | argument | on | effect |
-//! |---|---|---|
-//! | `transient` | component, resource, message | Not stored, and needs no serde. Loading rebuilds it with `Default`; unread messages are left out. |
-//! | `opaque` | component, resource, message | Stored whole as CBOR, in place of a column for each field. |
-//! | `rename = "name"` | those, and an archetype | Stored under this name. |
-//! | `alias = "Old"` | the same | Also loads what was stored under this name. May repeat. |
-//! | `discard = "Old"` | archetype, manifest | Loading drops this component, or this resource, message or system's `Kept` values. May repeat. |
+//! The [`save`](crate::save) module describes the `#[history(..)]` attribute.
 
 mod disk;
 mod export;

@@ -6,6 +6,18 @@
 //! - [`snapshot`](crate::World::snapshot) and [`restore`](crate::World::restore) copy it in memory
 //!   and rewind it, by `Clone`.
 //! - [`checksum`](crate::World::checksum) tells whether two worlds are in the same state.
+//!
+//! # The `#[history(..)]` attribute
+//!
+//! | argument | on | effect |
+//! |---|---|---|
+//! | `transient` | component, resource, message | Not stored, and needs no serde. Loading rebuilds it with `Default`; unread messages are left out. |
+//! | `transient, keep` | resource | Likewise, and it needs no `Clone`: restoring a snapshot leaves it as it is. |
+//! | `default` | component, resource | Where it is required and was not stored, loading makes it with `Default`. |
+//! | `opaque` | component, resource, message | Stored whole as CBOR, in place of a column for each field. |
+//! | `rename = "name"` | those, and an archetype | Stored under this name. |
+//! | `alias = "Old"` | the same | Also loads what was stored under this name. May repeat. |
+//! | `discard = "Old"` | archetype, manifest | Loading drops this component, or this resource, message or system's `Kept` values. May repeat. |
 
 // The folders before this one know nothing of saves. Each offers what it holds through a module
 // named `state`, and carries what saves add to a system or a message as `dyn Any`.

@@ -307,6 +307,46 @@ fn a_resource_or_a_message_that_panics_does_not_stop_the_rest() {
 }
 
 #[test]
+fn a_clone_of_plain_data_that_panics_leaves_no_row_half_restored() {
+    thread_local!(static CLONES_LEFT: Cell<u8> = const { Cell::new(u8::MAX) });
+
+    #[derive(Component)]
+    struct Plain(u8);
+
+    impl Clone for Plain {
+        fn clone(&self) -> Self {
+            let left = CLONES_LEFT.get().checked_sub(1);
+            CLONES_LEFT.set(left.unwrap_or_else(|| resume_unwind(Box::new(()))));
+            Self(self.0)
+        }
+    }
+
+    #[archetype]
+    trait Dot {
+        fn plain(&self) -> &Plain;
+    }
+
+    #[manifest(archetypes(Dot))]
+    struct Game;
+
+    let mut world = World::new(Game);
+    let dots = Vec::from_iter(world.spawner::<dyn Dot>().spawn_batch((0..5).map(Plain)));
+    let snapshot = world.snapshot().unwrap();
+    CLONES_LEFT.set(3);
+    assert!(catch_unwind(AssertUnwindSafe(|| world.restore(&snapshot))).is_err());
+    assert_eq!(world.query::<dyn Dot, ()>().count(), 0);
+    assert!(dots.iter().all(|&dot| !world.contains(dot)));
+
+    CLONES_LEFT.set(5);
+    world.restore(&snapshot).unwrap();
+    assert!(
+        dots.iter()
+            .map(|&dot| world.get::<Plain>(dot).unwrap().0)
+            .eq(0..5)
+    );
+}
+
+#[test]
 fn a_kept_value_that_cannot_be_read_back_leaves_the_world_unchanged() {
     thread_local!(static REFUSES: Cell<bool> = const { Cell::new(false) });
 
