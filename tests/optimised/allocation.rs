@@ -225,6 +225,31 @@ fn warm_snapshots_and_restores_allocate_nothing() {
     assert_eq!(world.resources().0.messages, 10);
 }
 
+#[test]
+fn pairs_and_despawn_all_allocate_nothing() {
+    #[system]
+    fn jostle(mut sparks: Query<dyn Spark, &mut Age, Changed<Age>>, mut tally: ResMut<Tally>) {
+        sparks.for_each_pair(|first, second| {
+            first.0 += second.0;
+            tally.changed += 1;
+        });
+    }
+
+    #[system]
+    fn douse(mut commands: Commands) {
+        commands.despawn_all::<dyn Spark>();
+    }
+
+    #[manifest(archetypes(Spark), systems(emit, jostle, douse))]
+    struct Flash(Tally);
+
+    let mut world = World::new(Flash(Tally::default()));
+    let mut tick = |times| (0..times).for_each(|_| _ = world.tick().unwrap());
+    assert!(allocations_of(|| tick(2)) > 0);
+    assert_eq!(allocations_of(|| tick(98)), 0);
+    assert_eq!(world.resources().0.changed, 100 * 45);
+}
+
 mod with_states_keys_and_relations {
     use ecs_runtime::{Entered, Left, Lookup};
 

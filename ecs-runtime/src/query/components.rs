@@ -109,6 +109,11 @@ impl<T> Staged<T> {
         size_of::<T>() <= size_of::<StagedBytes>() && align_of::<T>() <= align_of::<StagedBytes>();
 }
 
+impl<T: Component> Staged<T> {
+    /// Whether a loop works on a copy of the component, and not on its row.
+    const IS_USED: bool = Self::FITS && !needs_drop::<T>() && !T::__SPARSE;
+}
+
 impl<T> Drop for Staged<T> {
     #[inline(always)]
     fn drop(&mut self) {
@@ -172,7 +177,7 @@ unsafe impl<A: ?Sized, T: Component> QueryData<A> for &mut T {
     ) -> &'s mut T {
         // SAFETY: the caller's promise is the same.
         let value = unsafe { <Self as QueryData<A>>::fetch(column, row) };
-        if const { !Staged::<T>::FITS || needs_drop::<T>() || T::__SPARSE } {
+        if const { !Staged::<T>::IS_USED } {
             return value;
         }
         stage.home = value;
@@ -181,6 +186,22 @@ unsafe impl<A: ?Sized, T: Component> QueryData<A> for &mut T {
         unsafe {
             copy.write(stage.home.read());
             &mut *copy
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn fetch_again<'s>(
+        column: &ColumnPointers<T>,
+        row: usize,
+        stage: &'s mut Staged<T>,
+    ) -> &'s mut T {
+        // SAFETY: `fetch_staged` has stamped the row, and left the value in this place.
+        unsafe {
+            if const { Staged::<T>::IS_USED } {
+                &mut *stage.copy.as_mut_ptr().cast::<T>()
+            } else {
+                &mut *column.values.at(row)
+            }
         }
     }
 }

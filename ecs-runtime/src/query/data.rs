@@ -74,6 +74,19 @@ pub unsafe trait QueryData<A: ?Sized>: Fetch<A> + super::sealed::Data {
         unsafe { Self::fetch(columns, row) }
     }
 
+    /// The item that `fetch_staged` gave for this row and stage, once more. The earlier one must
+    /// have ended.
+    #[doc(hidden)]
+    #[inline(always)]
+    unsafe fn fetch_again<'s>(
+        columns: &Self::Columns,
+        row: usize,
+        _: &'s mut Self::Stage,
+    ) -> Self::Item<'s> {
+        // SAFETY: the caller's promise is the same.
+        unsafe { Self::fetch(columns, row) }
+    }
+
     #[doc(hidden)]
     #[inline(always)]
     unsafe fn fetch_one<'w>(columns: &Self::Columns, row: usize) -> Self::Item<'w> {
@@ -223,6 +236,16 @@ macro_rules! data_tuple {
             ) -> Self::Item<'s> {
                 // SAFETY: the caller's promise covers each element.
                 unsafe { ($($element::fetch_staged(&columns.$n, row, &mut stage.$n),)*) }
+            }
+
+            #[inline(always)]
+            unsafe fn fetch_again<'s>(
+                columns: &Self::Columns,
+                row: usize,
+                stage: &'s mut Self::Stage,
+            ) -> Self::Item<'s> {
+                // SAFETY: the caller's promise covers each element.
+                unsafe { ($($element::fetch_again(&columns.$n, row, &mut stage.$n),)*) }
             }
         }
     };

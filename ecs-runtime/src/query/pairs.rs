@@ -35,7 +35,11 @@ impl<A: Archetype + ?Sized, D: QueryData<A>, F: QueryFilter<A>> Query<'_, A, D, 
     /// assert!(hulls.iter().eq(&[Hull(8), Hull(18), Hull(28)]));
     /// ```
     #[inline]
-    pub fn for_each_pair(&mut self, mut body: impl for<'a> FnMut(D::Item<'a>, D::Item<'a>)) {
+    pub fn for_each_pair(&mut self, mut body: impl for<'a, 'b> FnMut(D::Item<'a>, D::Item<'b>)) {
+        // An entity with no partner must not be fetched, since that can mark it as changed.
+        if self.iter().nth(1).is_none() {
+            return;
+        }
         let mut rest = self.source;
         while let [position, later @ ..] = rest.tables {
             if let Some(scan) = Scan::<A, D, F>::open(rest.table(*position), rest.window) {
@@ -69,20 +73,24 @@ unsafe fn pair_with_later<A: ?Sized, D: QueryData<A>, F: QueryFilter<A>>(
     source: QuerySource<'_>,
     columns: D::Columns,
     row: usize,
-    body: &mut impl for<'a> FnMut(D::Item<'a>, D::Item<'a>),
+    body: &mut impl for<'a, 'b> FnMut(D::Item<'a>, D::Item<'b>),
 ) {
     let mut start = row + 1;
     for table in source.each_table() {
         if let Some(scan) = Scan::<A, D, F>::open(table, source.window) {
+            // The closure owns a copy of what the first item writes, and puts it back when it is
+            // dropped. The optimiser can keep that in registers, and so vectorise the loop.
+            let (mut stage, body) = (D::EMPTY_STAGE, &mut *body);
             // SAFETY: the scan starts past `row` or is of another table, so it reaches neither the
             // values of `row` nor its stamps. Both items end with the call.
             let Ok(()) = unsafe {
+                D::fetch_staged(&columns, row, &mut stage);
                 scan.try_items_from(
                     source.executor.cpu,
                     start,
                     #[inline(always)]
-                    |second| {
-                        body(D::fetch(&columns, row), second);
+                    move |second| {
+                        body(D::fetch_again(&columns, row, &mut stage), second);
                         Ok::<(), Infallible>(())
                     },
                 )

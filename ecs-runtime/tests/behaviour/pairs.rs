@@ -178,3 +178,18 @@ fn only_what_is_yielded_or_written_counts_as_changed() {
     hulls.for_each_pair(|_, _| {});
     assert_eq!(changed(&world), [0, 1, 2]);
 }
+
+#[test]
+fn what_was_written_before_a_panic_stays() {
+    let mut world = world!();
+    ships!(world, 50);
+    let mut query = world.query_mut::<dyn Ship, &mut Position>();
+    let visit = std::panic::AssertUnwindSafe(|| {
+        query.for_each_pair(|first, second| {
+            (first.0, second.0) = (first.0 - 1, second.0 + 100);
+            assert!(first.0 > -2, "the second pair fails");
+        });
+    });
+    assert!(std::panic::catch_unwind(visit).is_err());
+    assert_eq!(all_positions(&world)[..4], [-2, 101, 102, 3]);
+}
