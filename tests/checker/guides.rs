@@ -1,7 +1,8 @@
 //! Follows the pages that form a program, as their reader would.
 //!
 //! A page's `rust` blocks are `src/main.rs`. A `diff` block edits that for the next command, and a
-//! `console` block is a command and its output, which `cargo xtask codegen` rewrites.
+//! `console` block is a command and its output, which `cargo xtask codegen` rewrites. If the program
+//! has tests, they must pass.
 
 use crate::fixture::{CHECKER, Fixture, Run};
 use crate::manual::{expect, read};
@@ -16,6 +17,12 @@ fn follow(page: &str) {
     fixture.write("src/main.rs", &program);
     let run = fixture.cargo("run --quiet").ends(0);
     assert!(!run.stderr.contains("unused"), "{}", run.stderr);
+    let tests = program.matches("#[test]").count();
+    if tests > 0 {
+        let run = fixture.cargo("test --quiet").ends(0);
+        let passed = format!("ok. {tests} passed");
+        assert!(run.stdout.contains(&passed), "{}", run.stdout);
+    }
 
     for block in parts.iter_mut().skip(1).step_by(2) {
         if let Some(diff) = block.strip_prefix("diff\n") {
