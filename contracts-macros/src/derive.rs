@@ -91,7 +91,12 @@ fn implement(kind: Kind, mut input: DeriveInput, seen: Input, errors: &mut Error
     let Runtime {
         public, private, ..
     } = &runtime;
-    let stored = Stored::take(&mut input.attrs, Subject::Data(kind), errors);
+    let subject = match kind {
+        Kind::Component => Subject::Component,
+        Kind::Resource => Subject::Resource,
+        Kind::Message => Subject::Message,
+    };
+    let stored = Stored::take(&mut input.attrs, subject, errors);
     let is_generic = !input.generics.params.is_empty();
     if is_generic {
         let bound = parse_quote!(Self: ::core::marker::Send + ::core::marker::Sync + 'static);
@@ -122,7 +127,7 @@ fn implement(kind: Kind, mut input: DeriveInput, seen: Input, errors: &mut Error
                     const __SPARSE: ::core::primitive::bool = true;
                 )
             });
-            let stored = stored.data(&runtime, &input, kind);
+            let stored = stored.data(&runtime, &input, subject);
             quote! {
                 #[automatically_derived]
                 unsafe impl #parameters #public::Component #target {
@@ -138,7 +143,7 @@ fn implement(kind: Kind, mut input: DeriveInput, seen: Input, errors: &mut Error
             }
         }
         Kind::Resource => {
-            let stored = stored.data(&runtime, &input, kind);
+            let stored = stored.data(&runtime, &input, subject);
             quote! {
                 #[automatically_derived]
                 unsafe impl #parameters #public::Resource #target {

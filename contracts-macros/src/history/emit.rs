@@ -5,8 +5,7 @@ use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 use syn::{DeriveInput, Path, parse_quote};
 
-use super::Stored;
-use crate::derive::Kind;
+use super::{Stored, Subject};
 use crate::parts::Field;
 use crate::runtime::Runtime;
 
@@ -33,7 +32,12 @@ impl Stored {
     }
 
     /// For a component or a resource.
-    pub fn data(&self, runtime: &Runtime, input: &DeriveInput, kind: Kind) -> Option<TokenStream> {
+    pub fn data(
+        &self,
+        runtime: &Runtime,
+        input: &DeriveInput,
+        subject: Subject,
+    ) -> Option<TokenStream> {
         if_enabled(runtime, |save| {
             let saving = runtime.own_name("S");
             let (demand, mut method) = match self {
@@ -55,7 +59,7 @@ impl Stored {
             let (parameters, _, bounds) = generics.split_for_impl();
             let (own_parameters, arguments, own_bounds) = input.generics.split_for_impl();
             let (name, naming) = (&input.ident, self.naming(&save));
-            let (role, on_restore) = if kind == Kind::Resource {
+            let (role, on_restore) = if subject == Subject::Resource {
                 let action = if self.keep {
                     quote!(Keep)
                 } else {

@@ -6,14 +6,14 @@ mod emit;
 
 use syn::{Attribute, LitStr};
 
-use crate::derive::Kind;
 use crate::errors::Errors;
 
 /// What the attribute is on.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Subject {
-    /// A component, resource or message.
-    Data(Kind),
+    Component,
+    Resource,
+    Message,
     Archetype,
     Manifest,
 }
@@ -32,15 +32,13 @@ pub struct Stored {
 impl Stored {
     /// Takes the `#[history(..)]` attributes out of the list.
     pub fn take(attributes: &mut Vec<Attribute>, subject: Subject, errors: &mut Errors) -> Self {
-        use Subject::{Archetype, Data, Manifest};
+        use Subject::{Archetype, Component, Manifest, Message, Resource};
         let expected = match subject {
-            Data(Kind::Component) => {
-                "`transient`, `opaque`, `default`, `rename = \"..\"` or `alias = \"..\"`"
-            }
-            Data(Kind::Resource) => {
+            Component => "`transient`, `opaque`, `default`, `rename = \"..\"` or `alias = \"..\"`",
+            Resource => {
                 "`transient`, `keep`, `opaque`, `default`, `rename = \"..\"` or `alias = \"..\"`"
             }
-            Data(Kind::Message) => "`transient`, `opaque`, `rename = \"..\"` or `alias = \"..\"`",
+            Message => "`transient`, `opaque`, `rename = \"..\"` or `alias = \"..\"`",
             Archetype => "`rename = \"..\"`, `alias = \"..\"` or `discard = \"..\"`",
             Manifest => "`discard = \"..\"`",
         };
@@ -52,24 +50,28 @@ impl Stored {
                 let key = option.path.get_ident().map(ToString::to_string);
                 let name = || stored_name(&option.value()?.parse()?);
                 match (subject, key.as_deref()) {
-                    (Data(_), Some("transient")) => stored.transient = true,
-                    (Data(_), Some("opaque")) => stored.opaque = true,
-                    (Data(Kind::Component | Kind::Resource), Some("default")) => {
-                        stored.default = true
-                    }
-                    (Data(Kind::Resource), Some("keep")) => keep = Some(option.path.clone()),
-                    (Data(_), Some("keep")) => {
+                    (Component | Resource | Message, Some("transient")) => stored.transient = true,
+                    (Component | Resource | Message, Some("opaque")) => stored.opaque = true,
+                    (Component | Resource, Some("default")) => stored.default = true,
+                    (Resource, Some("keep")) => keep = Some(option.path.clone()),
+                    (Component | Message, Some("keep")) => {
                         return Err(option.error(
                             "only a resource can `keep` its value when a snapshot is restored",
                         ));
                     }
-                    (Data(_) | Archetype, Some("rename")) if stored.rename.is_some() => {
+                    (Component | Resource | Message | Archetype, Some("rename"))
+                        if stored.rename.is_some() =>
+                    {
                         return Err(
                             option.error("`rename` is given twice: a former name is an `alias`")
                         );
                     }
-                    (Data(_) | Archetype, Some("rename")) => stored.rename = Some(name()?),
-                    (Data(_) | Archetype, Some("alias")) => stored.aliases.push(name()?),
+                    (Component | Resource | Message | Archetype, Some("rename")) => {
+                        stored.rename = Some(name()?)
+                    }
+                    (Component | Resource | Message | Archetype, Some("alias")) => {
+                        stored.aliases.push(name()?)
+                    }
                     (Archetype | Manifest, Some("discard")) => stored.discards.push(name()?),
                     _ => {
                         return Err(option.error(format!(
