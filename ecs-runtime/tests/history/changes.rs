@@ -59,6 +59,7 @@ pub mod before {
             pub struct Cache(u8);
         }
         NewOptional { fn hp(&self) -> &Hp; } = Hp(1);
+        NewRequired { fn hp(&self) -> &Hp; } = Hp(1);
         DroppedComponent { fn hp(&self) -> &Hp; fn mana(&self) -> Option<&Mana>; } = (Hp(1), Mana(2));
         NowOptional { fn hp(&self) -> &Hp; } = Hp(1);
         NowRequired { fn hp(&self) -> Option<&Hp>; } = Hp(1);
@@ -113,9 +114,13 @@ pub mod after {
             #[derive(Default)]
             #[history(transient)]
             pub struct Cache(u8);
+            #[derive(Default)]
+            #[history(default)]
+            pub struct Level(u8);
             pub enum Gene { Variant { g: u8, #[serde(rename = "G")] constant: u8 } }
         }
         NewOptional { fn hp(&self) -> &Hp; fn mana(&self) -> Option<&Mana>; } = (Hp(3), Mana(4));
+        NewRequired { fn hp(&self) -> &Hp; fn level(&self) -> &Level; } = (Hp(3), Level(4));
         #[history(discard = "Mana")]
         DroppedComponent { fn hp(&self) -> &Hp; } = Hp(3);
         NowOptional { fn hp(&self) -> Option<&Hp>; } = ();

@@ -1,6 +1,8 @@
-//! `cargo xtask duckdb`: runs the manual's SQL on the city's history, and checks the answer against
-//! the live world and against the manual. It also joins on a relation, and checks that the columns
-//! are still those of the city's first release.
+//! `cargo xtask readers`: has DuckDB, Polars and pyarrow read history folders.
+//!
+//! It runs the manual's queries on the city's history, and checks the answers against the live
+//! world and against the manual. It also joins on a relation, and checks that the columns are still
+//! those of the city's first release. Then `readers.py` reads a folder whose contracts changed.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -10,7 +12,8 @@ use anyhow::{Context, Result, ensure};
 
 use crate::shell::{self, cargo, root};
 
-const DUCKDB: &str = "duckdb==2.0.1";
+const PACKAGES: [&str; 3] = ["duckdb==2.0.1", "polars==2.2.0", "pyarrow==27.0.0"];
+const MANUAL: &str = "docs/history.md";
 const PRINT_ROWS: &str = "import sys, duckdb
 for row in duckdb.sql(sys.argv[1]).fetchall(): print(*row, sep=',')";
 
@@ -35,56 +38,81 @@ const RELEASED: &str = "examples/city/tests/city/version-1";
 pub fn run() -> Result<()> {
     let target =
         root().join(std::env::var_os("CARGO_TARGET_DIR").unwrap_or_else(|| "target".into()));
-    let scratch = target.join("duckdb");
+    let scratch = target.join("readers");
     let python = install(&scratch.join("venv"))?;
+    check_city(&python, &target, &emptied(scratch.join("city"))?)?;
+    check_changes(&python, &emptied(scratch.join("changes"))?)
+}
 
+fn emptied(folder: PathBuf) -> Result<PathBuf> {
+    if folder.exists() {
+        fs::remove_dir_all(&folder)?;
+    }
+    fs::create_dir_all(&folder)?;
+    Ok(folder)
+}
+
+fn check_changes(python: &Path, scratch: &Path) -> Result<()> {
+    let mut record = cargo("test --workspace --test history export::after_every_change");
+    shell::run(record.env("HISTORY_KEEP", scratch))?;
+    let arguments = ["xtask/src/readers.py", MANUAL].map(|path| root().join(path));
+    shell::run(Command::new(python).args(arguments).current_dir(scratch))
+}
+
+fn check_city(python: &Path, target: &Path, scratch: &Path) -> Result<()> {
     // With a test selected, the features are those of `cargo test --workspace`, whose build of
     // Arrow this then shares.
     shell::run(&mut cargo("build --workspace --bin city --test city"))?;
-    if scratch.join("run").exists() {
-        fs::remove_dir_all(scratch.join("run"))?;
-    }
     let city = |ticks| {
         let mut city = Command::new(target.join("debug/city"));
         output(
             city.args(["--history", "run", "--ticks", ticks])
-                .current_dir(&scratch),
+                .current_dir(scratch),
         )
     };
     // In two runs, so that the table has two files.
     city("25")?;
     let live = census(&city("35")?).context("the city printed no census")?;
 
-    let manual = fs::read_to_string(root().join("docs/history.md"))?.replace('\r', "");
+    let manual = fs::read_to_string(root().join(MANUAL))?.replace('\r', "");
     let query = |sql: &str, folder: &Path| {
-        let mut python = Command::new(&python);
+        let mut python = Command::new(python);
         output(python.args(["-c", PRINT_ROWS, sql]).current_dir(folder))
     };
-    let answer = query(block(&manual, "sql")?, &scratch)?;
+    let answer = query(block(&manual, "sql")?, scratch)?;
     ensure!(
         answer == live,
         "DuckDB counts\n{answer}but the live world has\n{live}"
     );
     ensure!(
         answer == block(&manual, "csv")?,
-        "docs/history.md should show\n{answer}"
+        "{MANUAL} should show\n{answer}"
     );
-    let joined = query(JOIN, &scratch)?;
+    let joined = query(JOIN, scratch)?;
     ensure!(
         joined == live,
         "joined to their homes, DuckDB counts\n{joined}but the live world has\n{live}"
     );
-    let columns = query(COLUMNS, &scratch)?;
+    let columns = query(COLUMNS, scratch)?;
     let released = query(COLUMNS, &root().join(RELEASED))?;
     ensure!(
         columns == released,
         "the city records the columns\n{columns}but its users' SQL expects\n{released}"
     );
+    let (_, polars) = manual
+        .split_once("### Polars")
+        .context("the manual has no section on Polars")?;
+    let script = ["-c", block(polars, "python")?];
+    let homes = output(Command::new(python).args(script).current_dir(scratch))?;
+    ensure!(
+        homes == block(polars, "text")?,
+        "{MANUAL} should show\n{homes}"
+    );
     println!("DuckDB agrees with the live world:\n{answer}");
     Ok(())
 }
 
-/// Gives the Python of a virtual environment that has DuckDB.
+/// Gives the Python of a virtual environment that has the readers.
 fn install(venv: &Path) -> Result<PathBuf> {
     let (system, own) = match cfg!(windows) {
         true => ("python", "Scripts/python.exe"),
@@ -100,9 +128,8 @@ fn install(venv: &Path) -> Result<PathBuf> {
         "install",
         "--quiet",
         "--disable-pip-version-check",
-        DUCKDB,
     ];
-    shell::run(Command::new(&python).args(pip))?;
+    shell::run(Command::new(&python).args(pip).args(PACKAGES))?;
     Ok(python)
 }
 
@@ -140,6 +167,6 @@ fn block<'a>(page: &'a str, language: &str) -> Result<&'a str> {
     let rest = page.split_once(&format!("```{language}\n"));
     let code = rest.and_then(|(_, rest)| rest.split_once("```"));
     Ok(code
-        .with_context(|| format!("docs/history.md has no {language} block"))?
+        .with_context(|| format!("{MANUAL} has no {language} block"))?
         .0)
 }
