@@ -8,6 +8,7 @@ thread_local! {
     /// For each thread, so that tests running beside this one do not count.
     static LIVE: Cell<isize> = const { Cell::new(0) };
     static PEAK: Cell<isize> = const { Cell::new(0) };
+    static TOTAL: Cell<usize> = const { Cell::new(0) };
 }
 
 /// The work's result, and the most bytes that it held at once, over those in use when it began.
@@ -18,6 +19,13 @@ pub fn peak_of<T>(work: impl FnOnce() -> T) -> (T, usize) {
     (result, PEAK.get().unsigned_abs())
 }
 
+/// All the bytes that the work asked for, even those that it freed again.
+pub fn total_of(work: impl FnOnce()) -> usize {
+    TOTAL.set(0);
+    work();
+    TOTAL.get()
+}
+
 struct Measuring;
 
 #[global_allocator]
@@ -26,6 +34,7 @@ static ALLOCATOR: Measuring = Measuring;
 fn count(bytes: isize) {
     LIVE.set(LIVE.get().wrapping_add(bytes));
     PEAK.set(PEAK.get().max(LIVE.get()));
+    TOTAL.set(TOTAL.get().wrapping_add(bytes.max(0).unsigned_abs()));
 }
 
 // SAFETY: every call goes to the system's allocator unchanged.

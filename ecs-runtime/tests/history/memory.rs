@@ -8,7 +8,7 @@ use ecs_runtime::prelude::*;
 use parquet::file::reader::{FileReader, SerializedFileReader};
 use serde::{Deserialize, Serialize};
 
-use crate::heap::peak_of;
+use crate::heap::{peak_of, total_of};
 use crate::support::{bytes_of, scratch};
 
 const BUFFER: usize = 32 << 20;
@@ -92,6 +92,23 @@ fn a_wide_component_that_most_rows_lack() {
         let ants = (0..2000).map(|at| (at % 900 == 7).then(&mut brain));
         world.spawner::<dyn Ant>().spawn_batch(ants);
     });
+}
+
+#[test]
+fn a_row_without_a_wide_component_is_no_work_for_its_columns() {
+    let random = &mut fastrand::Rng::with_seed(4);
+    let mut work = |absent: usize| {
+        let (folder, mut world) = (scratch(), World::new(Hill));
+        let mut brain = || Brain(four(|| four(|| numbers(random))).into());
+        let ants = (0..=2 * absent).map(|at| (at == absent).then(&mut brain));
+        world.spawner::<dyn Ant>().spawn_batch(ants);
+        let mut history = History::to_folder(folder.path()).unwrap();
+        history.record(&world).unwrap();
+        total_of(|| history.flush().unwrap())
+    };
+    // A null in each of the 1,024 columns would take 8 KiB.
+    let per_row = (work(5000) - work(1000)) / 8000;
+    assert!(per_row < 1024, "{per_row} bytes");
 }
 
 #[test]

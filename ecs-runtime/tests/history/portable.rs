@@ -1,5 +1,6 @@
 //! Files and names that other programs and other systems accept.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
 
@@ -35,8 +36,20 @@ trait Aux {
 #[archetype]
 trait Com1 {}
 
+/// One of each sort of column.
+#[derive(Component, Serialize, Deserialize)]
+struct Notes(
+    bool,
+    String,
+    Vec<Gravity>,
+    BTreeMap<u8, String>,
+    (u64, Gene, Option<Option<u8>>),
+);
+
 #[archetype]
-trait Com10 {}
+trait Com10 {
+    fn notes(&self) -> Option<&Notes>;
+}
 
 #[manifest(archetypes(Aux, Com1, Com10))]
 struct Lab;

@@ -5,7 +5,7 @@
 //! programs never see rows that could still be withdrawn.
 
 use std::fs::{self, File};
-use std::io;
+use std::io::{self, Read};
 use std::ops::{Range, RangeInclusive};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -142,7 +142,11 @@ impl Folder {
         let opened = opened.map_err(Error::io("open", &path))?;
         let read = || {
             limits::check("the file", file.length, FILE_BYTES)?;
-            let bytes = container::read_up_to(opened, file.length + 1)?;
+            // Room for just what is there, since a vector that grows may take twice as much.
+            let length = opened.metadata().map_err(Error::from_io)?.len();
+            let mut bytes = Vec::with_capacity(length.min(file.length) as usize + 1);
+            let read = opened.take(file.length + 1).read_to_end(&mut bytes);
+            read.map_err(Error::from_io)?;
             container::verify(&bytes, file.length, file.checksum)?;
             parquet::read(bytes, table, file, positions)
         };

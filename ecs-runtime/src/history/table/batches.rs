@@ -3,21 +3,26 @@
 //! An absent component is one byte when packed, but in Arrow it is a null in each of its columns.
 //! So the size of a batch cannot be told from its packed rows, and is counted as it is built.
 
+use std::mem::take;
 use std::sync::Arc;
 
-use arrow_array::{ArrayRef, BooleanArray, RecordBatch, UInt64Array};
+use arrow_array::{ArrayRef, BooleanArray, RecordBatch, UInt64Array, make_array};
 use arrow_schema::SchemaRef;
 
 use super::build::Builder;
+use super::nulls::Nulls;
 use super::schema::{KEY_COLUMNS, leaves};
-use super::{CELL_BYTES, malformed};
+use super::{BATCH_BYTES, CELL_BYTES, malformed};
 use crate::save::error::Result;
 use crate::save::frame::{ColumnLayout, Rows};
 use crate::save::value::Input;
 
+/// To start a batch takes about as long as to add this many rows of nulls.
+const ROWS_PER_START: usize = 256;
+
 pub(crate) struct Batches<'a> {
-    columns: &'a [ColumnLayout],
     schema: SchemaRef,
+    components: Vec<ComponentBuilder<'a>>,
     /// The first of these has the next row.
     ticks: &'a [(u64, &'a Rows)],
     row: usize,
@@ -29,20 +34,35 @@ impl<'a> Batches<'a> {
     /// The schema is that of the columns.
     pub fn new(columns: &'a [ColumnLayout], schema: SchemaRef, ticks: &'a [(u64, &Rows)]) -> Self {
         Self {
-            columns,
             schema,
+            components: columns.iter().map(ComponentBuilder::new).collect(),
             ticks,
             row: 0,
             inputs: Vec::new(),
         }
     }
 
-    /// The next rows, up to the one that takes the batch past this many bytes.
-    pub fn next(&mut self, limit: usize) -> Result<Option<RecordBatch>> {
+    /// The next rows, up to the one that takes the batch past [`BATCH_BYTES`].
+    pub fn next(&mut self) -> Result<Option<RecordBatch>> {
+        let components = self.components.iter();
+        let null_row: usize = components.map(|component| component.null_row_size).sum();
+        let null_bytes = null_row.saturating_mul(ROWS_PER_START);
+        self.next_within(BATCH_BYTES, null_bytes.clamp(BATCH_BYTES / 64, BATCH_BYTES))
+    }
+
+    /// All the rows that are left.
+    pub fn rest(mut self) -> Result<RecordBatch> {
+        let batch = self.next_within(usize::MAX, usize::MAX)?;
+        Ok(batch.unwrap_or_else(|| RecordBatch::new_empty(self.schema)))
+    }
+
+    /// A component costs next to nothing in a batch where no row has it. So a batch also ends when
+    /// the nulls that its next row would add pass `null_bytes`: that gives a long run of rows
+    /// without a component a batch of its own.
+    fn next_within(&mut self, bytes: usize, null_bytes: usize) -> Result<Option<RecordBatch>> {
         let (mut ids, mut ticks, mut active) = (Vec::new(), Vec::new(), Vec::new());
-        let mut components: Vec<_> = self.columns.iter().map(ComponentBuilder::new).collect();
         let mut size = 0;
-        while size < limit
+        while size < bytes
             && let [(tick, rows), later @ ..] = self.ticks
         {
             let Some(&id) = rows.ids.get(self.row) else {
@@ -52,26 +72,32 @@ impl<'a> Batches<'a> {
             if self.row == 0 {
                 self.inputs = rows.columns.iter().map(|bytes| Input(&bytes.0)).collect();
             }
+            let components = self.components.iter().zip(&self.inputs);
+            let nulls = components.map(|(component, input)| component.nulls_due(input));
+            if nulls.fold(0, usize::saturating_add) > null_bytes {
+                break;
+            }
             ids.push(id);
             ticks.push(*tick);
             active.push(self.row < rows.active);
             self.row += 1;
-            size = ids.len() * KEY_COLUMNS * CELL_BYTES;
-            for (component, input) in components.iter_mut().zip(&mut self.inputs) {
+            size = ids.len() * (KEY_COLUMNS * CELL_BYTES + self.components.len());
+            for (component, input) in self.components.iter_mut().zip(&mut self.inputs) {
                 component.push(input)?;
-                size = size.saturating_add(component.size);
+                size += component.size;
             }
         }
         if ids.is_empty() {
             return Ok(None);
         }
+        let nulls = Nulls::new(ids.len());
         let mut arrays: Vec<ArrayRef> = vec![
             Arc::new(UInt64Array::from(ids)),
             Arc::new(UInt64Array::from(ticks)),
             Arc::new(BooleanArray::from(active)),
         ];
-        for component in components {
-            component.finish(&mut arrays)?;
+        for component in &mut self.components {
+            component.finish(&nulls, &mut arrays)?;
         }
         let batch = RecordBatch::try_new(self.schema.clone(), arrays);
         batch.map(Some).map_err(malformed)
@@ -83,35 +109,34 @@ struct ComponentBuilder<'a> {
     layout: &'a ColumnLayout,
     present: Vec<bool>,
     leaves: Vec<Builder<'a>>,
-    /// The latest rows that lack the component. They are added as one run, so that such a row costs
-    /// next to no time, however wide the component.
+    /// The latest rows that lack the component, which the leaves have yet to get as one run.
     absent: usize,
-    /// The size of one such row.
-    absent_size: usize,
-    /// The size of all the rows so far.
+    /// The size of one row of nulls.
+    null_row_size: usize,
+    /// The size of what the leaves hold.
     size: usize,
 }
 
 impl<'a> ComponentBuilder<'a> {
     fn new(layout: &'a ColumnLayout) -> Self {
-        let builders = || -> Vec<_> {
-            let leaves = leaves(&layout.shape).into_iter();
-            leaves.map(|(_, shape)| Builder::new(shape)).collect()
-        };
-        let mut absent_size = 1;
-        if layout.optional {
-            for mut builder in builders() {
-                builder.push_nulls(1);
-                absent_size += builder.size();
-            }
-        }
+        let leaves = leaves(&layout.shape).into_iter();
+        let leaves: Vec<_> = leaves.map(|(_, shape)| Builder::new(shape)).collect();
         Self {
             layout,
             present: Vec::new(),
-            leaves: builders(),
+            null_row_size: leaves.iter().map(Builder::null_size).sum(),
+            leaves,
             absent: 0,
-            absent_size,
             size: 0,
+        }
+    }
+
+    /// The size of the nulls that the leaves will have to get, if the batch takes the next row.
+    fn nulls_due(&self, input: &Input<'_>) -> usize {
+        let stays_absent = self.absent == self.present.len() && input.0.first() == Some(&0);
+        match stays_absent {
+            true => 0,
+            false => self.absent.saturating_mul(self.null_row_size),
         }
     }
 
@@ -120,37 +145,38 @@ impl<'a> ComponentBuilder<'a> {
         self.present.push(is_present);
         if !is_present {
             self.absent += 1;
-            self.size = self.size.saturating_add(self.absent_size);
             return Ok(());
         }
-        self.add_absent();
         if self.leaves.is_empty() {
             input.skip(&self.layout.shape)?;
         }
-        self.size = self.present.len();
+        let absent = take(&mut self.absent);
+        self.size = 0;
         for leaf in &mut self.leaves {
+            if absent > 0 {
+                leaf.push_nulls(absent);
+            }
             leaf.push(input)?;
             self.size += leaf.size();
         }
         Ok(())
     }
 
-    fn add_absent(&mut self) {
-        let count = std::mem::take(&mut self.absent);
-        if count > 0 {
-            for leaf in &mut self.leaves {
-                leaf.push_nulls(count);
-            }
-        }
-    }
-
-    fn finish(mut self, arrays: &mut Vec<ArrayRef>) -> Result<()> {
-        self.add_absent();
+    /// Adds the columns to the arrays, and is ready for the next batch.
+    fn finish(&mut self, nulls: &Nulls, arrays: &mut Vec<ArrayRef>) -> Result<()> {
+        let (present, absent) = (take(&mut self.present), take(&mut self.absent));
+        let is_all_absent = absent == present.len();
+        self.size = 0;
         if self.layout.optional {
-            arrays.push(Arc::new(BooleanArray::from(self.present)));
+            arrays.push(Arc::new(BooleanArray::from(present)));
         }
-        for leaf in self.leaves {
-            arrays.push(arrow_array::make_array(leaf.finish()?));
+        for leaf in &mut self.leaves {
+            arrays.push(make_array(if is_all_absent {
+                nulls.array(leaf.kind()).map_err(malformed)?
+            } else {
+                leaf.push_nulls(absent);
+                leaf.finish()?
+            }));
         }
         Ok(())
     }

@@ -1,5 +1,7 @@
 //! Builds an Arrow array from packed values.
 
+use std::mem;
+
 use arrow_buffer::{BooleanBuffer, Buffer, NullBufferBuilder};
 use arrow_data::ArrayData;
 use arrow_schema::DataType;
@@ -122,6 +124,19 @@ impl<'a> Builder<'a> {
         self.valid.len() * CELL_BYTES + self.bytes.len() + children
     }
 
+    /// What one null adds to [`size`](Self::size).
+    pub fn null_size(&self) -> usize {
+        CELL_BYTES
+            + match self.kind {
+                DataType::Struct(_) => self.children.iter().map(Self::null_size).sum(),
+                _ => self.kind.primitive_width().unwrap_or(0),
+            }
+    }
+
+    pub fn kind(&self) -> &DataType {
+        &self.kind
+    }
+
     fn push_children(&mut self, input: &mut Input<'_>) -> Result<()> {
         self.children
             .iter_mut()
@@ -144,29 +159,29 @@ impl<'a> Builder<'a> {
         Ok(())
     }
 
-    pub fn finish(mut self) -> Result<ArrayData> {
+    /// Takes the values so far, and leaves the builder empty.
+    pub fn finish(&mut self) -> Result<ArrayData> {
         let mut children = self
             .children
-            .into_iter()
+            .iter_mut()
             .map(Self::finish)
             .collect::<Result<Vec<_>>>()?;
         if let Shape::Map(entry) = self.shape {
             let entries = ArrayData::builder(entry_type(entry)).len(children[0].len());
             children = vec![entries.child_data(children).build().map_err(malformed)?];
         }
-        let offsets = Buffer::from_vec(self.offsets);
+        let offsets = Buffer::from_vec(mem::replace(&mut self.offsets, vec![0]));
+        let bytes = mem::take(&mut self.bytes);
         let buffers = match self.kind {
             DataType::Struct(_) => vec![],
             DataType::List(_) | DataType::Map(..) => vec![offsets],
-            DataType::Utf8 | DataType::Binary => vec![offsets, Buffer::from_vec(self.bytes)],
+            DataType::Utf8 | DataType::Binary => vec![offsets, Buffer::from_vec(bytes)],
             DataType::Boolean => {
-                vec![
-                    BooleanBuffer::from_iter(self.bytes.iter().map(|&byte| byte != 0)).into_inner(),
-                ]
+                vec![BooleanBuffer::from_iter(bytes.iter().map(|&byte| byte != 0)).into_inner()]
             }
-            _ => vec![Buffer::from_slice_ref(&self.bytes)],
+            _ => vec![Buffer::from_slice_ref(&bytes)],
         };
-        let array = ArrayData::builder(self.kind)
+        let array = ArrayData::builder(self.kind.clone())
             .len(self.valid.len())
             .nulls(self.valid.finish());
         array

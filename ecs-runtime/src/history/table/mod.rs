@@ -2,6 +2,7 @@
 
 mod batches;
 mod build;
+mod nulls;
 mod read;
 mod schema;
 
@@ -32,9 +33,7 @@ fn malformed(error: ArrowError) -> Error {
 
 /// All of a tick's rows as one batch.
 pub(crate) fn to_batch(columns: &[ColumnLayout], tick: u64, rows: &Rows) -> Result<RecordBatch> {
-    let schema = schema(columns);
-    let batch = Batches::new(columns, schema.clone(), &[(tick, rows)]).next(usize::MAX)?;
-    Ok(batch.unwrap_or_else(|| RecordBatch::new_empty(schema)))
+    Batches::new(columns, schema(columns), &[(tick, rows)]).rest()
 }
 
 /// Adds some rows of a batch, which has the types of these columns, to those of their tick.

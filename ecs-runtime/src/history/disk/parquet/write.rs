@@ -11,7 +11,9 @@ use parquet::arrow::arrow_writer::{ArrowWriter, ArrowWriterOptions};
 use parquet::basic::Compression;
 use parquet::errors::ParquetError;
 use parquet::file::metadata::KeyValue;
-use parquet::file::properties::{EnabledStatistics, WriterProperties};
+use parquet::file::properties::{
+    DEFAULT_MAX_ROW_GROUP_ROW_COUNT, EnabledStatistics, WriterProperties,
+};
 use twox_hash::XxHash64;
 
 use crate::history::table::{self, Batches};
@@ -23,8 +25,9 @@ use crate::save::limits::{self, FILE_BYTES};
 /// The Parquet writer holds a row group in memory. It is written out once it takes this much.
 const ROW_GROUP_BYTES: usize = 16 << 20;
 
-/// A table with more Parquet columns than this gets no dictionaries and no index of its pages. Each
-/// dictionary starts at 72 KiB, and the index grows with rows times columns, even if all are null.
+/// A table with more Parquet columns than this gets no dictionaries for its components, and no
+/// index of its pages. Each dictionary starts at 72 KiB, and the index grows with rows times
+/// columns, even if all are null.
 const MANY_COLUMNS: usize = 128;
 
 /// Writes these ticks' rows and waits until they are on the disk. Gives the file's length and
@@ -51,7 +54,7 @@ pub(crate) fn write(
     let mut writer =
         ArrowWriter::try_new_with_options(&mut file, schema.clone(), options).map_err(failed)?;
     let mut batches = Batches::new(columns, schema, ticks);
-    while let Some(batch) = batches.next(table::BATCH_BYTES)? {
+    while let Some(batch) = batches.next()? {
         writer.write(&batch).map_err(failed)?;
         if writer.memory_size() >= ROW_GROUP_BYTES {
             writer.flush().map_err(failed)?;
@@ -75,9 +78,11 @@ fn options(schema: &Schema) -> Result<ArrowWriterOptions, ParquetError> {
     if columns.num_columns() > MANY_COLUMNS {
         properties = properties
             .set_dictionary_enabled(false)
+            .set_column_dictionary_enabled("entity_id".into(), true)
+            .set_column_dictionary_enabled("tick".into(), true)
             .set_statistics_enabled(EnabledStatistics::Chunk)
             .set_offset_index_disabled(true)
-            .set_data_page_row_count_limit(usize::MAX);
+            .set_data_page_row_count_limit(DEFAULT_MAX_ROW_GROUP_ROW_COUNT);
     }
     Ok(ArrowWriterOptions::new()
         .with_properties(properties.build())
