@@ -115,8 +115,9 @@ fn implement(kind: Kind, mut input: DeriveInput, seen: Input, errors: &mut Error
     let index = runtime.index_function(is_generic);
     let items = match kind {
         Kind::Component => {
-            let marker =
-                tracked.then(|| quote!(unsafe impl #parameters #private::Tracked #target {}));
+            let marker = tracked.then(
+                || quote!(unsafe impl #parameters #public::Tracked #target { type __Sealed = (); }),
+            );
             let tracked = tracked.then(|| {
                 quote!(
                     const __TRACKED: ::core::primitive::bool = true;

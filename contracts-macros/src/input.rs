@@ -14,8 +14,7 @@ use syn::Expr;
 use crate::tokens::{is_punct, is_word, keyword_of, mentions, regroup};
 
 /// The attributes whose arguments one of the macros reads.
-const READ: &str =
-    "allow cfg cfg_attr component contract expect history message one_of repr resource";
+const READ: &str = "allow bundle cfg cfg_attr component contract expect history message one_of repr resource system_param";
 
 /// What the output has to take care of, as seen on the way through the input.
 #[derive(Default)]

@@ -11,9 +11,12 @@ mod cfg;
 mod derive;
 mod errors;
 mod exempt;
+mod generics;
+mod grouped;
 mod history;
 mod indexed;
 mod input;
+mod lists;
 mod manifest;
 #[cfg(test)]
 mod mutations;
@@ -63,6 +66,69 @@ pub fn derive_message(item: TokenStream) -> TokenStream {
     derive::expand(derive::Kind::Message, item.into()).into()
 }
 
+/// Makes a struct count as the tuple of its fields wherever components are given.
+///
+/// A field is a component, an `Option` of one, or another bundle. `#[bundle(crate = path)]` says
+/// where `ecs_runtime` is, if it comes through a re-export.
+///
+/// ```
+/// # use ecs_runtime::prelude::*;
+/// # #[derive(Component)] struct Position(f32);
+/// # #[derive(Component)] struct Hull(u32);
+/// # #[derive(Component)] struct Shield;
+/// # #[archetype] trait Ship {
+/// #     fn position(&self) -> &Position;
+/// #     fn hull(&self) -> &Hull;
+/// #     fn shield(&self) -> Option<&Shield>;
+/// # }
+/// # #[manifest(archetypes(Ship))] struct Space;
+/// # let mut world = World::new(Space);
+/// #[derive(ecs_runtime::Bundle)]
+/// struct Defences {
+///     hull: Hull,
+///     shield: Option<Shield>,
+/// }
+///
+/// let defences = Defences { hull: Hull(10), shield: Some(Shield) };
+/// let ship = world.spawner::<dyn Ship>().spawn((Position(0.0), defences));
+/// assert!(world.has::<Shield>(ship));
+/// ```
+#[proc_macro_derive(Bundle, attributes(bundle))]
+pub fn derive_bundle(item: TokenStream) -> TokenStream {
+    grouped::expand(grouped::Kind::Bundle, item.into()).into()
+}
+
+/// Makes a struct of system parameters one itself. The rules see its fields.
+///
+/// The struct has a lifetime, which is that of one run. A query's data is written with `'static`.
+/// `#[system_param(crate = path)]` says where `ecs_runtime` is, if it comes through a re-export.
+///
+/// ```
+/// # use ecs_runtime::prelude::*;
+/// # #[derive(Component)] struct Hull(u32);
+/// # #[archetype] trait Ship { fn hull(&self) -> &Hull; }
+/// # #[derive(Resource)] struct Strength(u32);
+/// #[derive(ecs_runtime::SystemParam)]
+/// struct Fleet<'w> {
+///     hulls: Query<'w, dyn Ship, &'static Hull>,
+///     strength: ResMut<'w, Strength>,
+/// }
+///
+/// #[system]
+/// fn muster(mut fleet: Fleet) {
+///     fleet.strength.0 = fleet.hulls.iter().map(|hull| hull.0).sum();
+/// }
+/// # #[manifest(archetypes(Ship), systems(muster))] struct Port(Strength);
+/// # let mut world = World::new(Port(Strength(0)));
+/// # world.spawner::<dyn Ship>().spawn(Hull(10));
+/// # world.tick().unwrap();
+/// # assert_eq!(world.resources().0.0, 10);
+/// ```
+#[proc_macro_derive(SystemParam, attributes(system_param))]
+pub fn derive_system_param(item: TokenStream) -> TokenStream {
+    grouped::expand(grouped::Kind::SystemParam, item.into()).into()
+}
+
 /// Makes a trait an archetype: the contract of a kind of entity. `dyn Trait` names it as a type.
 ///
 /// A member `fn name(&self) -> &T;` requires the component `T`, and `fn name(&self) -> Option<&T>;`
@@ -104,7 +170,11 @@ pub fn archetype(arguments: TokenStream, item: TokenStream) -> TokenStream {
 
 /// Makes a function a system that runs once a step, or an `impl` a system with state.
 ///
-/// All of a system's access is in its parameters. It returns `()` or a `Result<(), E>`.
+/// All of a system's access is in its parameters. It returns `()` or a `Result<(), E>`. A function
+/// that returns `bool` is a condition, for the `when(..)` or `repeat(..)` of a schedule.
+///
+/// A system of any form may have type and const parameters. A schedule lists each instantiation
+/// that it runs, as `cool::<Shot>`.
 ///
 /// On an `impl`, the type must implement `Default`. Its methods marked `#[before]`, `#[phase]` and
 /// `#[after]` run in that order, each kind in source order. `#[after]` runs even after an error.
@@ -147,7 +217,7 @@ pub fn system(arguments: TokenStream, item: TokenStream) -> TokenStream {
 ///
 /// `#[each(dyn Archetype)]` may be followed by `filter = F`, and by `partitioned` to split the rows
 /// across threads. The function takes components as `&T`, `&mut T`, `Mut<T>` or an `Option` of
-/// those, the entity as `Entity<A>` or `View<A>`, and any system parameter.
+/// those, `Has<T>`, the entity as `Entity<A>` or `View<A>`, and any system parameter.
 ///
 /// ```
 /// # use ecs_runtime::prelude::*;
@@ -201,7 +271,13 @@ pub fn each_block(arguments: TokenStream, item: TokenStream) -> TokenStream {
 
 /// Makes a struct a schedule: a named list of steps, which can be a step of another.
 ///
-/// A step is a system, a schedule, or `parallel(..)` of two or more systems that do not conflict.
+/// | step | runs |
+/// |---|---|
+/// | a system, or a schedule | once |
+/// | `parallel(a, b, ..)` | systems that do not conflict, side by side |
+/// | `when(condition, steps..)` | the steps, if the condition holds |
+/// | `repeat(condition, steps..)` | the steps, for as long as the condition holds |
+/// | `without(Schedule, names..)` | the schedule, less its systems, conditions and schedules of these names |
 #[proc_macro_attribute]
 pub fn schedule(arguments: TokenStream, item: TokenStream) -> TokenStream {
     Attribute::Schedule
@@ -216,6 +292,7 @@ pub fn schedule(arguments: TokenStream, item: TokenStream) -> TokenStream {
 /// | `archetypes(..)` | the concrete archetypes, in the order that queries visit them |
 /// | `systems(..)` | the steps of a tick, as in [`#[schedule]`](macro@schedule) |
 /// | `schedules(..)` | the schedules that `World::run` can run |
+/// | `on_load(..)` | the steps that run once in a world that has been loaded from a save or a history |
 ///
 /// The build fails if a listed system has a query that can never match, names an archetype or a
 /// resource that the manifest lacks, or has conflicting parameters.

@@ -10,24 +10,27 @@ use syn::{ItemStruct, Member, Path};
 use crate::cfg;
 use crate::errors::Errors;
 use crate::history::{Stored, Subject};
+use crate::lists::{Entry, parse_list, parse_names};
 use crate::parts::Field;
 use crate::runtime::{Runtime, is_checker_build};
 use crate::schedule::parse_struct;
 use crate::site::Site;
-use crate::steps::{Entry, Steps, parse_list, parse_names};
+use crate::steps::{Listed, Steps, descriptors};
 use crate::tokens::{Extent, dyn_of, mentions, name_of, spelling, stub, with_generics};
 use crate::waiver::Waivers;
 
 #[derive(Default)]
 struct Lists {
     archetypes: Vec<Path>,
-    systems: Steps,
+    systems: Vec<Listed>,
     schedules: Vec<Path>,
+    on_load: Vec<Listed>,
+    steps: Steps,
 }
 
 impl Lists {
     fn parse(runtime: &Runtime, arguments: TokenStream, errors: &mut Errors) -> Self {
-        const KEYS: &str = "`archetypes(..)`, `systems(..)` or `schedules(..)`";
+        const KEYS: &str = "`archetypes(..)`, `systems(..)`, `schedules(..)` or `on_load(..)`";
         let (mut lists, mut seen) = (Self::default(), BTreeSet::new());
         for Entry { path, list } in parse_list(arguments, KEYS, errors) {
             let key = spelling(&path);
@@ -41,7 +44,8 @@ impl Lists {
                 ("schedules", Some(list)) => {
                     lists.schedules = distinct_names(list, "schedule", errors)
                 }
-                ("systems", Some(list)) => lists.systems = Steps::parse(runtime, list, errors),
+                ("systems", Some(list)) => lists.systems = lists.steps.parse(runtime, list, errors),
+                ("on_load", Some(list)) => lists.on_load = lists.steps.parse(runtime, list, errors),
                 _ => errors.at(path, format!("expected {KEYS}")),
             }
         }
@@ -92,6 +96,8 @@ pub fn expand(
         archetypes,
         systems,
         schedules,
+        on_load,
+        steps,
     } = &lists;
     let listed = archetypes.iter().map(|archetype| {
         let (archetype, span) = (dyn_of(archetype), site.span(archetype));
@@ -107,7 +113,7 @@ pub fn expand(
             |__manifest| { let __field = (&mut __manifest.#member,); __field },
         ))
     });
-    let entries = systems.descriptors(runtime, &site);
+    let [entries, on_load] = [systems, on_load].map(|list| descriptors(runtime, &site, list));
     let schedule_spans = schedules.iter().map(|schedule| site.span(schedule));
     let (name, described) = (name_of(ident), site.describe(private));
     let (list, any) = (runtime.own_name("Archetypes"), runtime.own_name("S"));
@@ -118,14 +124,14 @@ pub fn expand(
     let (listed_type, runs) = match errors.is_empty() {
         true => (
             quote!(dyn #list),
-            quote!(#(unsafe impl #private::Runs<#schedules> for #ident {})*),
+            quote!(#(unsafe impl #public::Runs<#schedules> for #ident { type __Sealed = (); })*),
         ),
         false => (
             quote!(#public::AnyArchetype),
-            quote!(unsafe impl<#any> #private::Runs<#any> for #ident {}),
+            quote!(unsafe impl<#any> #public::Runs<#any> for #ident { type __Sealed = (); }),
         ),
     };
-    let implementation = systems.scope(
+    let implementation = steps.scope(
         runtime,
         quote! {
             const __ARCHETYPES: &[(&#private::ArchetypeDesc, #private::Span)] = &[#(#listed),*];
@@ -141,6 +147,7 @@ pub fn expand(
                     fields: __FIELDS,
                     systems: #entries,
                     schedules: &[#((<#schedules as #public::Schedule>::__DESC, #schedule_spans)),*],
+                    on_load: #on_load,
                     waivers: __WAIVERS,
                 };
             }
@@ -200,7 +207,7 @@ fn checks(runtime: &Runtime, item: &ItemStruct, lists: &Lists) -> TokenStream {
             quote!(#schedule),
         )
     });
-    let steps = lists.systems.steps.iter().cloned().chain(schedules);
+    let steps = lists.steps.judged.iter().cloned().chain(schedules);
     let steps = steps.map(|(step, written)| {
         Extent::of(written).call(
             quote!(#private::ClosedWorld::verify),
@@ -213,6 +220,7 @@ fn checks(runtime: &Runtime, item: &ItemStruct, lists: &Lists) -> TokenStream {
         const __FLAT: &[#private::rules::FlatArchetype<'static>] = &#private::flat_archetypes::<#count>(__ARCHETYPES);
         const __WORLD: &#private::ClosedWorld<'static> = &#private::ClosedWorld {
             name: #name,
+            module: ::core::module_path!(),
             listed: __ARCHETYPES,
             fields: __FIELDS,
             waivers: __WAIVERS,

@@ -138,7 +138,7 @@ pub fn parse<Empty: Parse>(item: TokenStream) -> syn::Result<(Empty, Vec<Part>)>
     Ok((syn::parse2(tokens.into_iter().collect())?, parts))
 }
 
-/// A field of a manifest that is not configured out.
+/// A field of a struct that is not configured out.
 pub struct Field {
     pub member: syn::Member,
     pub ty: syn::Type,

@@ -11,7 +11,7 @@ use toml::de::{DeTable, DeValue};
 
 use crate::input::Input;
 use crate::site::Site;
-use crate::tokens::name_of;
+use crate::tokens::{name_of, spanning};
 
 const PACKAGE: &str = "ecs-runtime";
 
@@ -56,6 +56,18 @@ impl Runtime {
             true => quote!(#[allow(deprecated)] const _: () = { #items };),
             false => items,
         }
+    }
+
+    /// The type `ty`, unless `checked` is an error: see the runtime's `Then`. That error is where
+    /// the user has `written` something.
+    pub fn after(
+        &self,
+        checked: TokenStream,
+        written: impl ToTokens,
+        ty: impl ToTokens,
+    ) -> TokenStream {
+        let (private, checked) = (&self.private, spanning(checked, written));
+        quote!(<#checked as #private::Then>::Type<#ty>)
     }
 
     /// The `TypeDesc` of `ty`, which `name` defines.

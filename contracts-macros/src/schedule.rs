@@ -7,7 +7,7 @@ use syn::{Item, ItemStruct};
 use crate::errors::Errors;
 use crate::runtime::Runtime;
 use crate::site::Site;
-use crate::steps::Steps;
+use crate::steps::{Steps, descriptors};
 use crate::tokens::{name_of, stub};
 
 /// The struct that a schedule or a manifest goes on.
@@ -35,7 +35,8 @@ pub fn expand(
     let Runtime {
         public, private, ..
     } = runtime;
-    let steps = Steps::parse(runtime, arguments, errors);
+    let mut steps = Steps::default();
+    let listed = steps.parse(runtime, arguments, errors);
     let Some(ItemStruct { ident, fields, .. }) = parse_struct("schedule", item.clone(), errors)
     else {
         return stub(item);
@@ -54,7 +55,7 @@ pub fn expand(
         );
     }
     let site = Site::of(&ident);
-    let entries = steps.descriptors(runtime, &site);
+    let entries = descriptors(runtime, &site, &listed);
     let (name, site) = (name_of(&ident), site.describe(private));
     let descriptor = quote!(<#ident as #public::Schedule>::__DESC);
     let submit = runtime.submit("Schedule", descriptor.clone());

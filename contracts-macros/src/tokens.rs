@@ -3,7 +3,7 @@
 use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use syn::ext::IdentExt;
-use syn::{Item, Type};
+use syn::{GenericArgument, Item, PathArguments, Type};
 
 /// The first and last token of some syntax. Stable Rust cannot join spans.
 #[derive(Clone, Copy)]
@@ -186,4 +186,20 @@ pub fn dyn_of(path: &syn::Path) -> TokenStream {
         Some(_) => quote!(#keyword (#path)),
         None => quote!(#keyword #path),
     }
+}
+
+/// The types in `name<..>`, if the type is spelled so.
+pub fn type_arguments<'t>(ty: &'t Type, name: &str) -> Vec<&'t Type> {
+    let mut types = Vec::new();
+    if let Type::Path(ty) = peel(ty)
+        && let Some(last) = ty.path.segments.last().filter(|last| last.ident == name)
+        && let PathArguments::AngleBracketed(arguments) = &last.arguments
+    {
+        for argument in &arguments.args {
+            if let GenericArgument::Type(ty) = argument {
+                types.push(peel(ty));
+            }
+        }
+    }
+    types
 }

@@ -11,8 +11,10 @@ pub const TERMS: usize = 64;
 /// Choices of a state that the rules try for the `Or`s of a query, in one archetype. Past it the
 /// query is taken to match, which accepts it as satisfiable and refuses it as a conflict.
 pub const STATE_TRIES: usize = 4096;
-/// Parameters of one system, or of one of its phases.
+/// Parameters of one system or of one of its phases, and fields of one `#[derive(SystemParam)]`.
 pub const PARAMETERS: usize = 64;
+/// How deeply `when` and `repeat` nest in one list of steps.
+pub const GUARD_DEPTH: usize = 16;
 /// Entities of one world.
 pub const ENTITIES: usize = u32::MAX as usize;
 /// Messages of one type, from earlier ticks, that are kept for readers outside the tick.

@@ -79,17 +79,19 @@ pub mod __private;
 
 pub use base::InstructionSet;
 pub use contracts_macros::{
-    Component, Message, Resource, archetype, contract, each, each_block, manifest, schedule, system,
+    Bundle, Component, Message, Resource, SystemParam, archetype, contract, each, each_block,
+    manifest, schedule, system,
 };
 pub use declare::{
-    Acyclic, AnyArchetype, Archetype, Component, Entity, EntityError, Indexed, Manifest, Message,
-    Resource, Schedule, Spawned,
+    Acyclic, AnyArchetype, Archetype, Component, Concrete, Declares, Entity, EntityError, Extends,
+    Indexed, Manifest, Message, Optional, Registers, Resource, Runs, Schedule, Spawned, Tracked,
 };
 pub use query::{
     Added, Changed, Exact, Except, Has, Iter, IterMut, Lookup, Mut, Or, Query, QueryData,
     QueryError, QueryFilter, View, With, Without,
 };
 pub use schedule::{Report, Skipped, TickError};
+pub use storage::{Bundle, Spawns};
 pub use system::{
     Commands, Entered, Entities, Left, Local, MessageReader, MessageWriter, Removed, Res, ResMut,
     Shared, Spawner, SystemResult,

@@ -1,8 +1,7 @@
 //! What the macros' output and the checker's probe use. None of it is public API: it can change in any
 //! release, which is why the macro crate is pinned exactly.
 
-// Unsafe code trusts `Met`, `Fits`, `Parts`, `HoldsOne`, `HoldsExactlyOneOf`, `Sure`,
-// `Borrow`, `Alternative` and
+// Unsafe code trusts `Met`, `EachOnceIn`, `HoldsExactlyOneOf`, `Sure`, `Borrow`, `Alternative` and
 // `Params`, which are safe to implement. So they must never be exported, here or elsewhere.
 
 // Safety rests on these two, and a crate can give the name `core` to something else.
@@ -16,20 +15,22 @@ pub use inventory;
 pub use crate::base::{TypeIndex, TypeIndexes};
 pub use crate::declare::descriptor::*;
 pub use crate::declare::{
-    Concrete, Declares, FilledBy, IndexData, Is, KeyValue, Listed, Optional, Provides,
-    ProvidesState, RelationField, Requires, ResourceField, Runs, Tracked, declared,
+    Distinct, FieldDemands, Fields, FieldsFit, FieldsOnceIn, FilledBy, Fits, HoldsOne, IndexData,
+    Is, KeyValue, Known, Listed, Parts, Provides, ProvidesState, RelationField, Requires,
+    ResourceField, declared,
 };
-pub use crate::query::{MemberComponent, Row};
+pub use crate::query::{BlockData, MemberComponent, Row};
+pub use crate::storage::{Table, VisitIndexed};
 pub use crate::system::{
-    AsStep, BlockParam, PrepareContext, RowFilter, RowParam, Runner, System, SystemData,
-    SystemParam, each, each_block, each_block_partitioned, each_partitioned, function, phase,
-    stateful,
+    AsStep, BlockParam, Condition, FieldStates, NotAStep, Partitionable, PrepareContext, RowFilter,
+    RowParam, RunContext, Runner, System, SystemData, SystemParam, condition, each, each_block,
+    each_block_partitioned, each_partitioned, function, phase, stateful,
 };
 pub use crate::verify::{Declared, print_program};
 
-use crate::declare::Met;
+use crate::declare::{Concrete, Met};
 use crate::query::Fetch;
-use crate::system::Partitionable;
+use crate::storage::Bundle;
 
 #[cfg(feature = "save")]
 pub mod save {
@@ -65,11 +66,34 @@ impl<const N: usize, T: ?Sized> Open<T> for Gate<N> {
     type Type = T;
 }
 
+/// Does a [`Gate`]'s job in generic code, where a const cannot stand in a type.
+///
+/// `<<P as SystemParam>::Demands as Then>::Type<T>` is just `T`. If `P` is no parameter, that is the
+/// very error that the descriptor has, which rustc shows once, and nothing more is asked of `T`.
+pub trait Then {
+    type Type<T: ?Sized>: ?Sized;
+}
+
+impl<Checked: ?Sized> Then for Checked {
+    type Type<T: ?Sized> = T;
+}
+
+/// Gives [`Then`] something to wait for, where a parameter must be [`Partitionable`].
+pub trait Admitted {
+    type Checked;
+}
+
+impl<P: Partitionable> Admitted for P {
+    type Checked = ();
+}
+
 // Each of these asserts one bound, at the span of the user's own type.
 
 pub fn parameter_in_contract<Demands: Met>() {}
 
 pub fn term_in_contract<Term: Fetch<A, Demands: Met>, A: ?Sized>() {}
+
+pub const fn field_of_bundle<B: Bundle>() {}
 
 pub const fn partitionable<P: Partitionable>() {}
 

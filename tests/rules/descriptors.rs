@@ -117,6 +117,7 @@ pub fn closed_world(
     Registry::index(archetypes, links);
     ClosedWorld {
         name: "Game",
+        module: "",
         listed,
         fields,
         waivers: &[],

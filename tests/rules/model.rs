@@ -76,6 +76,7 @@ impl Model {
     fn manifest(&self, systems: Vec<Entry>) -> Manifest {
         let (listed, span) = (self.registered.iter(), Span::default());
         Manifest {
+            on_load: Vec::new(),
             item: Item::default(),
             archetypes: listed.map(|&index| Listed { index, span }).collect(),
             fields: self.fields.clone(),
@@ -91,6 +92,7 @@ impl Model {
             params: params.iter().map(|&param| self.param(param)).collect(),
         };
         System {
+            is_condition: false,
             item: Item::default(),
             phases: phases.iter().map(phase).collect(),
             calls: Vec::new(),

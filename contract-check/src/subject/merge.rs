@@ -87,13 +87,23 @@ impl Merger {
         &self.manifests.0[part]
     }
 
+    fn renumber_entries(&self, part: usize, entries: &mut [Entry]) {
+        let shift_system = |system: &mut usize| *system = self.systems.0[part][*system];
+        for entry in entries {
+            match &mut entry.step {
+                Step::System(system) => shift_system(system),
+                Step::Parallel(group) => group.iter_mut().for_each(shift_system),
+                Step::Schedule(schedule) => *schedule = self.schedules.0[part][*schedule],
+                Step::When(guard) | Step::Repeat(guard) => {
+                    shift_system(&mut guard.condition);
+                    self.renumber_entries(part, &mut guard.entries);
+                }
+            }
+        }
+    }
+
     fn renumber(&self, part: usize, program: &mut Program) {
         let shift = |numbering: &Numbering, index: &mut usize| *index = numbering.0[part][*index];
-        let shift_entry = |entry: &mut Entry| match &mut entry.step {
-            Step::System(system) => shift(&self.systems, system),
-            Step::Parallel(group) => group.iter_mut().for_each(|each| shift(&self.systems, each)),
-            Step::Schedule(schedule) => shift(&self.schedules, schedule),
-        };
         for component in &mut program.components {
             if let Some(target) = component
                 .relation
@@ -139,10 +149,14 @@ impl Merger {
             }
         }
         for schedule in &mut program.schedules {
-            schedule.entries.iter_mut().for_each(shift_entry);
+            self.renumber_entries(part, &mut schedule.entries);
+            for system in &mut schedule.left_out {
+                shift(&self.systems, system);
+            }
         }
         for manifest in &mut program.manifests {
-            manifest.systems.iter_mut().for_each(shift_entry);
+            self.renumber_entries(part, &mut manifest.systems);
+            self.renumber_entries(part, &mut manifest.on_load);
             for listed in &mut manifest.archetypes {
                 shift(&self.archetypes, &mut listed.index);
             }

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use contracts_model::limits;
 use contracts_model::program::{
     Access, Archetype, Component, Entry, Manifest, Program, Query, Role, Step, System, TermKind,
-    schedules_among,
+    entries_among, schedules_among,
 };
 use petgraph::algo::toposort;
 use petgraph::graph::{DiGraph, NodeIndex};
@@ -44,7 +44,9 @@ pub fn validate(subject: &Subject) -> Result<()> {
         system(program, each).with_context(|| within("system", &each.item.name))?;
     }
     for each in &program.schedules {
-        entries(program, &each.entries).with_context(|| within("schedule", &each.item.name))?;
+        entries(program, &each.entries)
+            .and_then(|()| exist(each.left_out.iter().copied(), &program.systems, "system"))
+            .with_context(|| within("schedule", &each.item.name))?;
     }
     for each in &program.manifests {
         manifest(program, each).with_context(|| within("manifest", &each.item.name))?;
@@ -161,7 +163,7 @@ fn system(program: &Program, system: &System) -> Result<()> {
 }
 
 fn entries(program: &Program, entries: &[Entry]) -> Result<()> {
-    entries.iter().try_for_each(|entry| {
+    entries_among(entries).into_iter().try_for_each(|entry| {
         if let Step::Schedule(schedule) = entry.step {
             return exist([schedule], &program.schedules, "schedule");
         }
@@ -176,6 +178,7 @@ fn manifest(program: &Program, manifest: &Manifest) -> Result<()> {
     at_most(manifest.archetypes.len(), limits::ARCHETYPES, "archetypes")?;
     let archetypes = manifest.archetypes.iter().map(|listed| listed.index);
     exist(archetypes, &program.archetypes, "archetype")?;
+    entries(program, &manifest.on_load)?;
     let schedules = manifest.schedules.iter().map(|listed| listed.index);
     exist(schedules, &program.schedules, "schedule")?;
     let resources = manifest.fields.iter().map(|field| field.resource);
@@ -267,7 +270,11 @@ mod tests {
             let mut entries = program.manifests[0].systems.clone();
             entries[0].step = Step::Schedule(0);
             let item = program.manifests[0].item.clone();
-            program.schedules.push(Schedule { item, entries });
+            program.schedules.push(Schedule {
+                item,
+                entries,
+                left_out: Vec::new(),
+            });
         });
         assert_eq!(error, "schedule `Space` contains itself: a cycle");
     }

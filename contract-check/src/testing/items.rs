@@ -90,6 +90,7 @@ impl Reader {
         let (calls, waivers) = (functions::method_names(source), waivers(&source.attrs));
         self.program.systems.push(System {
             item,
+            is_condition: false,
             phases,
             calls,
             waivers,
@@ -201,7 +202,11 @@ impl Reader {
             self.program.manifests.push(manifest);
         } else if has(&source.attrs, "schedule") {
             let entries = self.entries(&arguments(&source.attrs, "schedule"));
-            self.program.schedules.push(Schedule { item, entries });
+            self.program.schedules.push(Schedule {
+                item,
+                entries,
+                left_out: Vec::new(),
+            });
         } else if has(&source.attrs, "component") {
             self.add_indexed(source, item);
         } else if derives("Message") {

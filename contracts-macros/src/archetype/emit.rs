@@ -20,8 +20,8 @@ pub(super) fn archetype(runtime: &Runtime, archetype: Archetype) -> TokenStream 
     let (declaration, definition, components) = name_components(runtime, &archetype);
     let descriptor = descriptor(runtime, &archetype, &components, &tag);
     let complete = complete(runtime, &archetype, &components);
-    let concrete =
-        (!archetype.is_abstract).then(|| quote!(unsafe impl #private::Concrete for dyn #name {}));
+    let concrete = (!archetype.is_abstract)
+        .then(|| quote!(unsafe impl #public::Concrete for dyn #name { type __Sealed = (); }));
     let submit = runtime.submit(
         "Archetype",
         quote!(#private::declared(<dyn #name as #public::Archetype>::__DESC)),
@@ -134,14 +134,16 @@ fn supertraits(
     components: &[TokenStream],
     tag: &Ident,
 ) -> Vec<TokenStream> {
-    let private = &runtime.private;
+    let Runtime {
+        public, private, ..
+    } = runtime;
     let parents = archetype.parents.iter().map(ToTokens::to_token_stream);
     let identity = [quote!(#private::Row), quote!(#private::Is<#tag>)];
     let members = archetype.members.iter().zip(components);
     let members = members.map(|(member, component)| match member.required {
         true => quote!(#private::Requires<#component>),
-        false if member.one_of.is_some() => quote!(#private::Declares<#component>),
-        false => quote!(#private::Optional<#component>),
+        false if member.one_of.is_some() => quote!(#public::Declares<#component>),
+        false => quote!(#public::Optional<#component>),
     });
     parents.chain(identity).chain(members).collect()
 }

@@ -3,13 +3,13 @@
 use contracts_model::lints::UNDECLARED_COMPONENT;
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
-use syn::{GenericArgument, PathArguments, Type};
+use syn::Type;
 
 use super::emit::System;
 use super::rows::Rows;
 use super::signature::Phase;
 use crate::runtime::is_checker_build;
-use crate::tokens::{peel, spanning};
+use crate::tokens::{peel, spanning, type_arguments};
 
 impl System<'_> {
     /// Statements whose errors point at the user's term, or at the parameter if it is an alias.
@@ -18,23 +18,41 @@ impl System<'_> {
         if is_checker_build() || self.waivers.allow(UNDECLARED_COMPONENT) {
             return assertions;
         }
-        if let Some(rows) = rows
-            && let Some(filter) = &rows.filter
-        {
-            self.assert_terms(&rows.binding, filter, &mut assertions);
-        }
         let (private, kind) = (&self.runtime.private, self.param_trait(rows));
+        // Without a gate, a single term that is no term at all would get a second error.
+        let has_gate = self.generics.is_empty();
+        if let Some(Rows {
+            binding,
+            filter: Some(filter),
+            ..
+        }) = rows
+        {
+            if has_gate {
+                self.assert_terms(binding, filter, &mut assertions);
+            } else {
+                let demands = quote!(<#filter as #private::RowFilter<#binding>>::Demands);
+                assertions.extend(assert_met(private, demands, filter));
+            }
+        }
         for param in &phase.params {
-            if let [binding @ Type::TraitObject(_), terms @ ..] =
-                &type_arguments(&param.ty, "Query")[..]
+            if has_gate
+                && let [binding @ Type::TraitObject(_), terms @ ..] =
+                    &type_arguments(&param.ty, "Query")[..]
             {
                 for terms in terms {
                     self.assert_terms(binding, terms, &mut assertions);
                 }
             } else {
-                let ty = self.gated(&param.ty);
-                let demands = spanning(quote!(<#ty as #kind>::Demands), &param.ty);
-                assertions.extend(quote!(_ = #private::parameter_in_contract::<#demands>;));
+                let ty = if has_gate {
+                    self.gated(&param.ty)
+                } else {
+                    param.ty.to_token_stream()
+                };
+                assertions.extend(assert_met(
+                    private,
+                    quote!(<#ty as #kind>::Demands),
+                    &param.ty,
+                ));
             }
         }
         assertions
@@ -55,18 +73,8 @@ impl System<'_> {
     }
 }
 
-/// The types in `name<..>`, if the type is spelled so.
-fn type_arguments<'t>(ty: &'t Type, name: &str) -> Vec<&'t Type> {
-    let mut types = Vec::new();
-    if let Type::Path(ty) = peel(ty)
-        && let Some(last) = ty.path.segments.last().filter(|last| last.ident == name)
-        && let PathArguments::AngleBracketed(arguments) = &last.arguments
-    {
-        for argument in &arguments.args {
-            if let GenericArgument::Type(ty) = argument {
-                types.push(peel(ty));
-            }
-        }
-    }
-    types
+/// A statement that fails, at the type that is `written`, unless its `demands` are met.
+pub fn assert_met(private: &TokenStream, demands: TokenStream, written: &Type) -> TokenStream {
+    let demands = spanning(demands, written);
+    quote!(_ = #private::parameter_in_contract::<#demands>;)
 }

@@ -2,10 +2,12 @@
 
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote};
+use syn::Type;
 
 use super::Form;
 use super::rows::Rows;
 use super::signature::{Param, Phase};
+use crate::generics::Parameters;
 use crate::runtime::Runtime;
 use crate::site::Site;
 use crate::tokens::{name_of, nested_pairs, spanning};
@@ -19,38 +21,108 @@ pub(super) struct System<'a> {
     pub waivers: Waivers,
     pub site: Site,
     pub calls: String,
+    pub generics: Parameters,
+    pub is_condition: bool,
 }
 
 impl System<'_> {
     /// `phases` is an expression for their descriptors, and `build` the body that prepares them.
     pub fn implement(&self, phases: TokenStream, build: TokenStream) -> TokenStream {
         let Self {
-            runtime, ty, calls, ..
+            runtime,
+            ty,
+            generics,
+            ..
         } = self;
         let private = &runtime.private;
-        let (name, site) = (name_of(&self.name), self.site.describe(private));
-        let waivers = self.waivers.descriptors(runtime, &self.site);
-        let gate = runtime.own_name("Gate");
-        let submit = runtime.submit("System", quote!(<#ty as #private::System>::__DESC));
+        let kind = match self.is_condition {
+            true => quote!(#private::Condition),
+            false => quote!(#private::System),
+        };
+        let Parameters {
+            declared, bounds, ..
+        } = generics;
+        let (header, identity, gate, submit) = if generics.is_empty() {
+            let gate = runtime.own_name("Gate");
+            (
+                quote!(impl #kind for #ty),
+                quote!(of::<Self>()),
+                quote!(type #gate = #private::Gate<{ <#ty as #kind>::__DESC.phases.len() }>;),
+                runtime.submit("System", quote!(<#ty as #kind>::__DESC)),
+            )
+        } else {
+            (
+                quote!(impl<#(#declared),*> #kind for #ty where #(#bounds),*),
+                quote!(of_instance::<Self>()),
+                TokenStream::new(),
+                self.submit_generic(),
+            )
+        };
+        let descriptor = self.descriptor(
+            &name_of(&self.name),
+            identity,
+            phases,
+            quote!(&#private::SystemData(<Self as #kind>::__build)),
+        );
+        let as_step = self.is_condition.then(|| {
+            let unbounded = &generics.unbounded;
+            // With `for`, rustc leaves the bound alone until something needs it.
+            quote! {
+                unsafe impl<#(#unbounded),*> #private::System for #ty
+                where Self: 'static, for<'__never> ::core::primitive::bool: #private::NotAStep<Self> {
+                    const __DESC: &'static #private::SystemDesc = ::core::unreachable!();
+
+                    fn __build(_: &mut #private::PrepareContext<'_>) -> #private::Runner {
+                        ::core::unreachable!()
+                    }
+                }
+            }
+        });
         runtime.without_deprecation(quote! {
-            unsafe impl #private::System for #ty {
-                const __DESC: &'static #private::SystemDesc = &#private::SystemDesc {
-                    name: #name,
-                    site: #site,
-                    id: #private::TypeId::of::<Self>(),
-                    phases: #phases,
-                    calls: #calls,
-                    waivers: #waivers,
-                    runtime: &#private::SystemData(<Self as #private::System>::__build),
-                };
+            unsafe #header {
+                const __DESC: &'static #private::SystemDesc = #descriptor;
 
                 fn __build(__context: &mut #private::PrepareContext<'_>) -> #private::Runner {
-                    type #gate = #private::Gate<{ <#ty as #private::System>::__DESC.phases.len() }>;
+                    #gate
                     #build
                 }
             }
+            #as_step
             #submit
         })
+    }
+
+    fn descriptor(
+        &self,
+        name: &str,
+        identity: TokenStream,
+        phases: TokenStream,
+        data: TokenStream,
+    ) -> TokenStream {
+        let (private, calls) = (&self.runtime.private, &self.calls);
+        let site = self.site.describe(private);
+        let waivers = self.waivers.descriptors(self.runtime, &self.site);
+        let condition = self.is_condition.then(|| quote!(.condition()));
+        quote!(&#private::SystemDesc {
+            name: #name,
+            site: #site,
+            identity: #private::Identity::#identity #condition,
+            phases: #phases,
+            calls: #calls,
+            waivers: #waivers,
+            runtime: #data,
+        })
+    }
+
+    /// Tells the checker of a generic system, as one with no phases. It meets the instantiations in
+    /// the lists that have them.
+    fn submit_generic(&self) -> Option<TokenStream> {
+        let names: Vec<_> = self.generics.names.iter().map(name_of).collect();
+        let name = format!("{}<{}>", name_of(&self.name), names.join(", "));
+        let unique = self.runtime.own_name("Generic");
+        let descriptor = self.descriptor(&name, quote!(of::<#unique>()), quote!(&[]), quote!(&()));
+        let submit = self.runtime.submit("System", descriptor)?;
+        Some(quote!(const _: () = { enum #unique {} #submit };))
     }
 
     /// After an error: something that a manifest can list, and that has nothing to check.
@@ -65,12 +137,55 @@ impl System<'_> {
         quote!(<#gate as #private::Open<#ty>>::Type)
     }
 
+    /// The binding and the filter of the rows, behind the gate.
+    pub fn gated_rows(&self, rows: &Rows) -> (TokenStream, TokenStream) {
+        let (runtime, binding) = (self.runtime, &rows.binding);
+        let Runtime {
+            public, private, ..
+        } = runtime;
+        let gated = |ty: &Type, checked: TokenStream| match self.generics.is_empty() {
+            true => self.gated(ty),
+            false => runtime.after(checked, ty, ty),
+        };
+        let filter = rows.filter.as_ref().map_or(quote!(()), |filter| {
+            gated(
+                filter,
+                quote!(<#filter as #private::RowFilter<#binding>>::Demands),
+            )
+        });
+        (
+            gated(binding, quote!(<#binding as #public::Archetype>::Tag)),
+            filter,
+        )
+    }
+
     /// The type of a phase's parameters, the closure's pattern for them, and their names.
-    pub fn arguments(&self, phase: &Phase) -> (TokenStream, TokenStream, Vec<Ident>) {
+    pub fn arguments(
+        &self,
+        phase: &Phase,
+        rows: Option<&Rows>,
+    ) -> (TokenStream, TokenStream, Vec<Ident>) {
         let name = |position| format_ident!("__{position}", span = Span::mixed_site());
         let names: Vec<_> = (0..phase.params.len()).map(name).collect();
-        let types = nested_pairs(phase.params.iter().map(|param| &param.ty));
-        (self.gated(types), nested_pairs(&names), names)
+        let types = phase.params.iter().map(|param| &param.ty);
+        let types = match self.generics.is_empty() {
+            true => self.gated(nested_pairs(types)),
+            false => nested_pairs(types.map(|ty| self.checked_param(ty, rows))),
+        };
+        (types, nested_pairs(&names), names)
+    }
+
+    /// Generic code can have no gate, so there each type waits for its own check.
+    fn checked_param(&self, ty: &Type, rows: Option<&Rows>) -> TokenStream {
+        let (private, kind) = (&self.runtime.private, self.param_trait(rows));
+        let checked = match rows.is_some_and(|rows| rows.partitioned) {
+            true => {
+                let param = spanning(quote!(<#ty as #kind>::Param), ty);
+                quote!(<#param as #private::Admitted>::Checked)
+            }
+            false => quote!(<#ty as #kind>::Demands),
+        };
+        self.runtime.after(checked, ty, ty)
     }
 
     /// The trait that the parameters implement.
@@ -99,7 +214,7 @@ impl System<'_> {
             } = param;
             let span = self.site.span(written);
             let mut access = quote!(<#ty as #kind>::ACCESS);
-            if rows.is_some_and(|rows| rows.partitioned) {
+            if rows.is_some_and(|rows| rows.partitioned) && self.generics.is_empty() {
                 let param = spanning(quote!(<#ty as #kind>::Param), ty);
                 access = quote!({ #private::partitionable::<#param>(); #access });
             }

@@ -5,14 +5,15 @@ use quote::{format_ident, quote};
 
 use super::emit::System;
 use super::rows::Rows;
-use super::signature::{Phase, stub_if_async};
+use super::signature::{Phase, returns_bool, stub_if_async, take_has_as_bool};
 use crate::calls::calls_of;
 use crate::errors::Errors;
 use crate::exempt;
+use crate::generics::Parameters;
 use crate::parts::Function;
 use crate::runtime::Runtime;
 use crate::site::Site;
-use crate::tokens::{generated, with_generics};
+use crate::tokens::{generated, spelling, with_generics};
 use crate::waiver::Waivers;
 
 pub(super) fn expand(
@@ -34,9 +35,29 @@ pub(super) fn expand(
     let phase = Phase::parse(&mut function.signature, errors);
     // A braced struct lives only among types, so it can share the function's name and imports.
     let marker = generated(&phase.name);
+    let mut generics = Parameters::of(&function.signature.generics, errors);
+    if let Some(Rows { binding, .. }) = &rows {
+        if generics.types.iter().any(|ty| *ty == spelling(binding)) {
+            // True of every archetype, and what a row's `Entity<A>` and `Entity` need.
+            let public = &runtime.public;
+            generics.bounds.push(quote!(#binding: #public::Archetype + #public::Extends<#binding> + #public::Extends<#public::AnyArchetype>));
+        }
+        take_has_as_bool(&mut function.signature);
+    }
+    let (arguments, unbounded, phantom) = (
+        generics.arguments(),
+        &generics.unbounded,
+        generics.phantom(),
+    );
+    let shape = match generics.is_empty() {
+        true => quote!({}),
+        false => quote!(<#(#unbounded),*> { __arguments: #phantom }),
+    };
     let system = System {
         runtime,
-        ty: quote!(#marker),
+        ty: quote!(#marker #arguments),
+        generics,
+        is_condition: rows.is_none() && returns_bool(&function.signature),
         name: phase.name.clone(),
         site: Site::of(&phase.name),
         waivers,
@@ -75,7 +96,7 @@ pub(super) fn expand(
         #visibility #signature #body
 
         #[doc(hidden)]
-        #visibility struct #marker {}
+        #visibility struct #marker #shape
 
         #implementation
     })
@@ -83,8 +104,12 @@ pub(super) fn expand(
 
 fn build(system: &System<'_>, phase: &Phase, rows: Option<&Rows>) -> TokenStream {
     let (private, Phase { name, output, .. }) = (&system.runtime.private, phase);
-    let (types, pattern, arguments) = system.arguments(phase);
-    let call = quote!(|#pattern| #name(#(#arguments),*));
+    let (types, pattern, arguments) = system.arguments(phase, rows);
+    let generics = system.generics.arguments();
+    let call = quote!(|#pattern| #name #generics(#(#arguments),*));
+    if system.is_condition {
+        return quote!(#private::condition::<#types>(__context, #call));
+    }
     let Some(rows) = rows else {
         return quote!(#private::function::<#types, #output>(__context, #call));
     };
@@ -93,10 +118,6 @@ fn build(system: &System<'_>, phase: &Phase, rows: Option<&Rows>) -> TokenStream
         rows.form.name(),
         if rows.partitioned { "_partitioned" } else { "" }
     );
-    let binding = system.gated(&rows.binding);
-    let filter = rows
-        .filter
-        .as_ref()
-        .map_or(quote!(()), |filter| system.gated(filter));
+    let (binding, filter) = system.gated_rows(rows);
     quote!(#private::#driver::<#binding, #filter, #types, #output>(__context, #[inline(always)] #call))
 }

@@ -9,6 +9,7 @@ mod stateful;
 
 use proc_macro2::TokenStream;
 
+pub use self::demands::assert_met;
 use crate::errors::Errors;
 use crate::runtime::Runtime;
 use crate::tokens::{keyword_of, stub};

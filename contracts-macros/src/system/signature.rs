@@ -1,14 +1,15 @@
 //! Reads a system's function, or one of its phases.
 
 use contracts_model::limits::PARAMETERS;
-use proc_macro2::{Ident, TokenStream, TokenTree};
+use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote};
-use syn::{FnArg, GenericParam, Pat, ReturnType, Safety, Signature, Type};
+use syn::{FnArg, Pat, ReturnType, Safety, Signature, Type};
 
 use crate::cfg;
 use crate::errors::Errors;
+use crate::generics::{lifetimes_of, rename_lifetimes};
 use crate::parts::Function;
-use crate::tokens::{mentions, name_of, peel, regroup, spelling};
+use crate::tokens::{mentions, name_of, peel, spelling, type_arguments};
 
 pub(super) struct Phase {
     pub name: Ident,
@@ -38,20 +39,7 @@ impl Phase {
                 format!("the system `{name}` cannot be `unsafe`: a schedule calls it"),
             );
         }
-        let generic = format!(
-            "the system `{name}` cannot be generic: write one for each type, and share a helper function"
-        );
-        let mut generics = signature.generics.params.iter();
-        if let Some(parameter) =
-            generics.find(|parameter| !matches!(parameter, GenericParam::Lifetime(_)))
-        {
-            errors.at(parameter, &generic);
-        }
-        let lifetimes: Vec<_> = signature
-            .generics
-            .lifetimes()
-            .map(|parameter| &parameter.lifetime.ident)
-            .collect();
+        let lifetimes = lifetimes_of(&signature.generics);
         let mut params = Vec::new();
         for input in &mut signature.inputs {
             let FnArg::Typed(input) = input else { continue };
@@ -59,7 +47,7 @@ impl Phase {
                 continue;
             }
             if mentions(&input.ty, &["impl"]) {
-                errors.at(&input.ty, &generic);
+                errors.at(&input.ty, format!("the system `{name}` cannot take an `impl Trait`: give it a type parameter, which a schedule can name"));
             }
             params.push(Param {
                 name: match &*input.pat {
@@ -91,6 +79,34 @@ impl Phase {
     }
 }
 
+/// Whether the return type is written `bool`. A macro cannot see through an alias, and for one
+/// rustc's error says to write it out.
+pub(super) fn returns_bool(signature: &Signature) -> bool {
+    let ReturnType::Type(_, ty) = &signature.output else {
+        return false;
+    };
+    matches!(peel(ty), Type::Path(ty) if ty.path.segments.last().is_some_and(|last| last.ident == "bool"))
+}
+
+/// `Has<T>` names what to ask of a row, and the function is given the answer, as a query's item is.
+pub(super) fn take_has_as_bool(signature: &mut Signature) {
+    fn replace(ty: &mut Type) {
+        match ty {
+            Type::Paren(inner) => replace(&mut inner.elem),
+            Type::Tuple(tuple) => tuple.elems.iter_mut().for_each(replace),
+            _ if type_arguments(ty, "Has").len() == 1 => {
+                *ty = Type::Verbatim(quote!(::core::primitive::bool));
+            }
+            _ => {}
+        }
+    }
+    for input in &mut signature.inputs {
+        if let FnArg::Typed(input) = input {
+            replace(&mut input.ty);
+        }
+    }
+}
+
 /// Stubs a function that is `async`, and makes it no longer so: its parameters, with their lifetimes
 /// elided as in any system, would be errors of their own.
 pub(super) fn stub_if_async(function: &mut Function) {
@@ -104,7 +120,7 @@ fn borrows(ty: &Type) -> bool {
     matches!(peel(ty), Type::Reference(_)) || spelling(ty).replace("&'static", "").contains('&')
 }
 
-fn without_lifetimes(ty: &Type, lifetimes: &[&Ident]) -> Type {
+fn without_lifetimes(ty: &Type, lifetimes: &[Ident]) -> Type {
     if lifetimes.is_empty() {
         return ty.clone();
     }
@@ -112,20 +128,6 @@ fn without_lifetimes(ty: &Type, lifetimes: &[&Ident]) -> Type {
     syn::parse2(elided.clone()).unwrap_or(Type::Verbatim(elided))
 }
 
-fn elide(tokens: TokenStream, lifetimes: &[&Ident]) -> TokenStream {
-    if lifetimes.is_empty() {
-        return tokens;
-    }
-    let mut after_quote = false;
-    let elided = tokens.into_iter().map(|token| {
-        let is_quote = matches!(&token, TokenTree::Punct(punct) if punct.as_char() == '\'');
-        match (std::mem::replace(&mut after_quote, is_quote), token) {
-            (true, TokenTree::Ident(name)) if lifetimes.contains(&&name) => {
-                Ident::new("_", name.span()).into()
-            }
-            (_, TokenTree::Group(group)) => regroup(&group, elide(group.stream(), lifetimes)),
-            (_, other) => other,
-        }
-    });
-    elided.collect()
+fn elide(tokens: TokenStream, lifetimes: &[Ident]) -> TokenStream {
+    rename_lifetimes(tokens, lifetimes, "_")
 }

@@ -2,7 +2,7 @@
 
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
-use syn::{ImplItem, ItemImpl, ReceiverKind, Type};
+use syn::{GenericParam, ImplItem, ItemImpl, ReceiverKind, Type};
 
 use super::emit::System;
 use super::signature::{Phase, stub_if_async};
@@ -10,6 +10,7 @@ use crate::calls::calls_of;
 use crate::cfg;
 use crate::errors::Errors;
 use crate::exempt;
+use crate::generics::Parameters;
 use crate::parts::{self, Function, Part};
 use crate::runtime::Runtime;
 use crate::site::Site;
@@ -45,14 +46,14 @@ pub(super) fn expand(
     item.items.push(ImplItem::Verbatim(quote!(#(#parts)*)));
     let ty = &item.self_ty;
     let name = match peel(ty) {
-        Type::Path(path) if item.generics.params.is_empty() => path.path.segments.last(),
+        Type::Path(path) if item.generics.lifetimes().next().is_none() => path.path.segments.last(),
         _ => None,
     };
     let Some(name) = name.map(|last| last.ident.clone()) else {
         errors.at(
             ty,
             format!(
-                "the system `{}` cannot be generic: write one `impl` for each type",
+                "the system `{}` must be a type with a name and no lifetime: its world owns it",
                 spelling(ty)
             ),
         );
@@ -75,7 +76,10 @@ pub(super) fn expand(
             format!("the system `{name}` has nothing to run: mark a method with `#[phase]`"),
         );
     }
+    let generics = Parameters::of(&item.generics, errors);
     let system = System {
+        generics,
+        is_condition: false,
         runtime,
         ty: ty.to_token_stream(),
         site: Site::of(&name),
@@ -133,6 +137,13 @@ fn phase(method: &mut Function, errors: &mut Errors) -> Option<(usize, Phase)> {
             format!("the phase `{name}` must take `&mut self` or `&self` first"),
         );
     }
+    let mut parameters = method.signature.generics.params.iter();
+    if let Some(parameter) = parameters.find(|each| !matches!(each, GenericParam::Lifetime(_))) {
+        errors.at(
+            parameter,
+            format!("the phase `{name}` cannot be generic by itself: move this to the `impl`"),
+        );
+    }
     let phase = Phase::parse(&mut method.signature, errors);
     stub_if_async(method);
     Some((stage_of(marker)?, phase))
@@ -142,7 +153,7 @@ fn implement(system: &System<'_>, phases: &[(usize, Phase)]) -> TokenStream {
     let (private, ty) = (&system.runtime.private, &system.ty);
     let prepare = |(_, phase): &(usize, Phase)| {
         let Phase { name, output, .. } = phase;
-        let (types, pattern, arguments) = system.arguments(phase);
+        let (types, pattern, arguments) = system.arguments(phase, None);
         quote!(#private::phase::<Self, #types, #output>(__context, |__this, #pattern| Self::#name(__this, #(#arguments),*)))
     };
     let (main, after) = phases.split_at(phases.partition_point(|&(stage, _)| stage != AFTER));

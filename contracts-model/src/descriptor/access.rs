@@ -1,6 +1,6 @@
 //! What a system's parameter reaches, and the one flattening of a query's nested terms.
 
-use super::{ArchetypeDesc, ComponentDesc, Indexing, MessageDesc, Site, TypeDesc};
+use super::{ArchetypeDesc, ComponentDesc, Indexing, MessageDesc, ParamDesc, Site, TypeDesc};
 use crate::limits;
 use crate::rules::{FlatQuery, FlatTerm, TermKind};
 
@@ -23,6 +23,8 @@ pub enum Access<'a> {
     /// A component of the row that `#[each]` or `#[each_block]` visits. The system's query for its
     /// rows has it as a term too.
     Row(&'a ComponentDesc<'a>),
+    /// A tuple, or a struct with `#[derive(SystemParam)]`. The rules see its fields in its place.
+    Group(&'a [ParamDesc<'a>]),
     Commands,
     Nothing,
 }

@@ -3,12 +3,16 @@
 mod access;
 mod inheritance;
 mod steps;
+mod system;
 
 use std::any::{Any, TypeId, type_name};
 
 pub use access::{Access, QueryDesc, Role, Terms};
 pub use inheritance::Inheritance;
-pub use steps::{EntryDesc, ScheduleDesc, StepDesc};
+pub(crate) use steps::LeftOut;
+pub use steps::{EntryDesc, GuardDesc, KeptStep, ScheduleDesc, StepDesc};
+pub use system::{Identity, ParamDesc, PhaseDesc, SystemDesc};
+pub(crate) use system::{nth_param, without_arguments};
 
 use crate::rules::{FlatArchetype, Key};
 
@@ -160,39 +164,6 @@ pub struct MemberDesc<'a> {
     pub waivers: &'a [WaiverDesc<'a>],
 }
 
-pub struct ParamDesc<'a> {
-    /// Empty for the query behind an `#[each]` or `#[each_block]`.
-    pub name: &'a str,
-    /// The type, as it was written.
-    pub text: &'a str,
-    pub span: Span,
-    pub access: Access<'a>,
-}
-
-/// One method of a system with state. A function has one phase, with its own name.
-pub struct PhaseDesc<'a> {
-    pub name: &'a str,
-    pub params: &'a [ParamDesc<'a>],
-}
-
-pub struct SystemDesc<'a> {
-    pub name: &'a str,
-    pub site: Site<'a>,
-    pub id: TypeId,
-    pub phases: &'a [PhaseDesc<'a>],
-    /// The method names that the body mentions, separated by spaces.
-    pub calls: &'a str,
-    pub waivers: &'a [WaiverDesc<'a>],
-    pub runtime: RuntimeData<'a>,
-}
-
-impl<'a> SystemDesc<'a> {
-    /// The parameters of all its phases.
-    pub fn params(&self) -> impl Iterator<Item = &'a ParamDesc<'a>> + use<'a> {
-        self.phases.iter().flat_map(|phase| phase.params)
-    }
-}
-
 /// A field of a manifest, which holds a resource or an `Option` of one.
 pub struct FieldDesc<'a> {
     pub name: &'a str,
@@ -211,5 +182,7 @@ pub struct ManifestDesc<'a> {
     pub systems: &'a [EntryDesc<'a>],
     /// What `World::run` can run.
     pub schedules: &'a [(&'a ScheduleDesc<'a>, Span)],
+    /// What runs once in a world that has just been loaded.
+    pub on_load: &'a [EntryDesc<'a>],
     pub waivers: &'a [WaiverDesc<'a>],
 }

@@ -10,6 +10,7 @@ use crate::rules::{
     self, FlatArchetype, FlatMember, FlatQuery, FlatTerm, Key, Link, MemberKind, Registry,
 };
 use crate::verify::Violation;
+use crate::words::is_function;
 
 /// A program with its inheritance flattened. Every index in the program must be in range.
 pub struct Analysis<'p> {
@@ -99,7 +100,7 @@ impl<'p> Analysis<'p> {
         let (name, phase) = (self.name(&system.item), &system.phases[phase].name);
         (
             name,
-            if *phase == system.item.name {
+            if is_function(&system.item.name, phase) {
                 name
             } else {
                 phase

@@ -5,7 +5,8 @@ use std::collections::HashMap;
 
 use super::lists::{list, map};
 use super::*;
-use crate::descriptor::{self as desc, Indexing, Site, StepDesc, TypeDesc};
+use crate::descriptor::{self as desc, Indexing, KeptStep, Site, StepDesc, TypeDesc};
+use crate::words::short_name;
 
 /// One type can be several kinds of thing, such as a component and a resource.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -149,15 +150,17 @@ impl Builder {
 
     pub fn system(&mut self, system: &desc::SystemDesc) -> usize {
         let describe = |builder: &mut Self| System {
-            item: builder.detail.item(system.name, &system.site),
+            item: builder.detail.system_item(system),
+            is_condition: system.identity.is_condition,
             phases: map(system.phases, |phase| Phase {
                 name: builder.detail.copy(phase.name),
-                params: map(phase.params, |param| Param {
-                    name: builder.detail.copy(param.name),
-                    text: builder.detail.copy(param.text),
-                    span: param.span.into(),
-                    access: builder.access(&param.access),
-                }),
+                params: {
+                    let mut params = Vec::with_capacity(phase.params.len());
+                    for param in phase.params {
+                        builder.add_param(param, ("", ""), param.span, &mut params);
+                    }
+                    params
+                },
             }),
             calls: match builder.detail {
                 Detail::Structure => Vec::new(),
@@ -165,7 +168,36 @@ impl Builder {
             },
             waivers: builder.detail.waivers(system.waivers),
         };
-        self.intern((Kind::System, system.id), |p| &mut p.systems, describe)
+        let key = (Kind::System, system.identity.id);
+        self.intern(key, |p| &mut p.systems, describe)
+    }
+
+    /// Adds a parameter, or each field of a group. `outer` is the name and the text of the group
+    /// that has it.
+    fn add_param(
+        &mut self,
+        param: &desc::ParamDesc,
+        outer: (&str, &str),
+        span: desc::Span,
+        params: &mut Vec<Param>,
+    ) {
+        let name = self.detail.text(|| outer.0.to_owned() + param.name);
+        let text = if param.text.is_empty() {
+            outer.1
+        } else {
+            param.text
+        };
+        let desc::Access::Group(fields) = param.access else {
+            return params.push(Param {
+                name,
+                text: self.detail.copy(text),
+                span: span.into(),
+                access: self.access(&param.access),
+            });
+        };
+        for field in fields {
+            self.add_param(field, (&name, text), span, params);
+        }
     }
 
     pub fn access(&mut self, access: &desc::Access) -> Access {
@@ -194,14 +226,15 @@ impl Builder {
                 let unused = self.indexes.len();
                 Access::Shared {
                     slot: *self.indexes.entry((Kind::Shared, ty.id)).or_insert(unused),
-                    name: self.detail.text(|| without_modules((ty.path)())),
+                    name: self.detail.text(|| short_name((ty.path)())),
                 }
             }
             desc::Access::Row(component) => Access::Row {
                 component: self.component(component),
             },
             desc::Access::Commands => Access::Commands,
-            desc::Access::Nothing => Access::Nothing,
+            // A group reaches nothing but through its fields.
+            desc::Access::Nothing | desc::Access::Group(_) => Access::Nothing,
         }
     }
 
@@ -221,16 +254,58 @@ impl Builder {
         })
     }
 
-    fn entries(&mut self, entries: &[desc::EntryDesc]) -> Vec<Entry> {
-        map(entries, |entry| Entry {
-            step: match entry.step {
-                StepDesc::System(system) => Step::System(self.system(system)),
-                StepDesc::Parallel(group) => {
-                    Step::Parallel(map(group, |system| self.system(system)))
-                }
-                StepDesc::Schedule(schedule) => Step::Schedule(self.schedule(schedule)),
-            },
-            span: entry.span.into(),
+    fn entries<'a>(&mut self, entries: &'a [desc::EntryDesc<'a>]) -> Vec<Entry> {
+        self.kept_entries(&KeptStep::list(entries))
+    }
+
+    fn kept_entries(&mut self, steps: &[KeptStep]) -> Vec<Entry> {
+        map(steps, |kept| Entry {
+            step: self.step(kept),
+            span: kept.entry.span.into(),
+        })
+    }
+
+    fn step(&mut self, kept: &KeptStep) -> Step {
+        match kept.entry.step {
+            StepDesc::System(system) => Step::System(self.system(system)),
+            StepDesc::Parallel(_) => Step::Parallel(map(&kept.systems, |each| self.system(each))),
+            StepDesc::Schedule(schedule) | StepDesc::Without(schedule, _) => {
+                Step::Schedule(self.kept_schedule(schedule, kept))
+            }
+            StepDesc::Guard(guard) => {
+                let step = if guard.repeats {
+                    Step::Repeat
+                } else {
+                    Step::When
+                };
+                step(Guard {
+                    condition: self.system(guard.condition),
+                    entries: self.kept_entries(&kept.nested),
+                })
+            }
+        }
+    }
+
+    /// The schedule itself, unless this listing leaves out more of it than it does by itself.
+    fn kept_schedule(&mut self, schedule: &desc::ScheduleDesc, kept: &KeptStep) -> usize {
+        let own = KeptStep::list(schedule.entries);
+        if kept.left_out.len() == own.iter().map(|step| step.left_out.len()).sum() {
+            return self.schedule(schedule);
+        }
+        let name = self.detail.text(|| {
+            let names = map(&kept.left_out, |system| system.full_name());
+            format!("without({}, {})", schedule.name, names.join(", "))
+        });
+        let partial = Schedule {
+            item: self.detail.item(&name, &schedule.site),
+            entries: self.kept_entries(&kept.nested),
+            left_out: map(&kept.left_out, |system| self.system(system)),
+        };
+        let schedules = &mut self.program.schedules;
+        let known = schedules.iter().position(|other| *other == partial);
+        known.unwrap_or_else(|| {
+            schedules.push(partial);
+            schedules.len() - 1
         })
     }
 
@@ -238,6 +313,7 @@ impl Builder {
         let describe = |builder: &mut Self| Schedule {
             item: builder.detail.item(schedule.name, &schedule.site),
             entries: builder.entries(schedule.entries),
+            left_out: Vec::new(),
         };
         self.intern(
             (Kind::Schedule, schedule.id),
@@ -264,6 +340,7 @@ impl Builder {
                 index: self.schedule(schedule),
                 span: at.into(),
             }),
+            on_load: self.entries(manifest.on_load),
             waivers: self.detail.waivers(manifest.waivers),
         };
         self.program.manifests.push(manifest);
@@ -301,21 +378,19 @@ impl Detail {
         }
     }
 
+    fn system_item(self, system: &desc::SystemDesc) -> Item {
+        let mut item = self.item(system.name, &system.site);
+        if let Some(path) = system.identity.instance {
+            (item.name, item.path) = (self.text(|| system.full_name()), self.copy(path()));
+        }
+        item
+    }
+
     fn type_item(self, ty: &TypeDesc) -> Item {
         Item {
-            name: self.text(|| without_modules((ty.path)())),
+            name: self.text(|| short_name((ty.path)())),
             path: self.copy((ty.path)()),
             ..self.item(ty.name, &ty.site)
         }
     }
-}
-
-/// `game::Cooldown<game::Fire>` becomes `Cooldown<Fire>`.
-fn without_modules(path: &str) -> String {
-    let is_in_segment = |c: char| c.is_alphanumeric() || "_{}".contains(c);
-    let (modules, last) = path.rsplit_once("::").unwrap_or(("", path));
-    let parts = modules
-        .split("::")
-        .map(|part| part.trim_end_matches(is_in_segment));
-    parts.chain([last]).collect()
 }

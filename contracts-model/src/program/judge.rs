@@ -3,13 +3,11 @@
 //! The program is described anew, with each type's index as its key. So where the build had to let
 //! a generic type pass, this is exact.
 
-use std::any::TypeId;
-
 use super::descriptors::{Types, grouped_terms, relations, single_terms, waivers};
 use super::lists::{list, map, tabulate};
 use super::mistake::{Mistake, describe};
 use super::{Analysis, Manifest, Step};
-use crate::descriptor::{MemberDesc, PhaseDesc, Site, SystemDesc};
+use crate::descriptor::{Identity, MemberDesc, PhaseDesc, Site, SystemDesc};
 use crate::verify::{ClosedWorld, Findings, Scope, Violation};
 
 pub struct Mistakes<'p> {
@@ -67,7 +65,7 @@ pub fn judge<'p>(analysis: &Analysis<'p>) -> Mistakes<'p> {
                 file: &item.file,
                 ..Site::NOWHERE
             },
-            id: TypeId::of::<()>(),
+            identity: Identity::of::<()>(),
             phases: &phases[system],
             calls: "",
             waivers: &of_systems[system],
@@ -80,6 +78,7 @@ pub fn judge<'p>(analysis: &Analysis<'p>) -> Mistakes<'p> {
         let (fields, registered) = (types.fields(manifest), analysis.registered(manifest));
         let world = &ClosedWorld {
             name: analysis.name(&manifest.item),
+            module: "",
             listed: &map(&manifest.archetypes, |listed| {
                 (&types.archetypes[listed.index], listed.span.into())
             }),
@@ -90,6 +89,7 @@ pub fn judge<'p>(analysis: &Analysis<'p>) -> Mistakes<'p> {
         let scope = Scope {
             world,
             systems: &systems,
+            library: None,
         };
         let violations = violations(analysis, &scope, manifest, scheduled);
         map(&violations, |&each| {

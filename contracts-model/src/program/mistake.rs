@@ -45,7 +45,15 @@ pub(super) fn describe<'p>(
                 ways,
             );
         }
-        _ => words::violation(text, scope, violation),
+        _ => {
+            words::violation(text, scope, violation);
+            if let Some(at) = violation.param()
+                && let Some(schedule) = program.library_schedule(manifest, at.system)
+            {
+                let system = &program.systems[at.system].item.name;
+                words::way_out(text, schedule, system, violation.lint());
+            }
+        }
     });
     let mut headline = Text::string(|text| words::headline(text, scope, violation));
     if headline.is_empty() {

@@ -16,7 +16,7 @@ pub use analysis::{Analysis, Registered};
 pub use builder::{Builder, Detail};
 pub use judge::{Mistakes, judge};
 pub use mistake::Mistake;
-pub use walks::schedules_among;
+pub use walks::{entries_among, schedules_among};
 
 use crate::descriptor;
 pub use crate::descriptor::Role;
@@ -109,7 +109,9 @@ pub struct Member {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct System {
     pub item: Item,
-    /// A function has one, with its own name.
+    pub is_condition: bool,
+    /// A function has one, with its own name. A generic system has none, and each of its
+    /// instantiations is another system with the same file and span.
     pub phases: Vec<Phase>,
     /// The method names that the body mentions. They say which accessors a view is used for.
     pub calls: Vec<String>,
@@ -124,6 +126,9 @@ pub struct Phase {
 
 /// An `#[each]` or `#[each_block]` system starts with a nameless query for its rows, whose
 /// span is the attribute's arguments. The components among its parameters are `Row`s.
+///
+/// Each field of a tuple or of a `#[derive(SystemParam)]` is a parameter, with a name such as
+/// `armoury.ships` and the span of the whole.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Param {
     pub name: String,
@@ -188,6 +193,15 @@ pub enum Step {
     System(usize),
     Parallel(Vec<usize>),
     Schedule(usize),
+    When(Guard),
+    Repeat(Guard),
+}
+
+/// Steps that run under a condition.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Guard {
+    pub condition: usize,
+    pub entries: Vec<Entry>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -200,6 +214,8 @@ pub struct Entry {
 pub struct Schedule {
     pub item: Item,
     pub entries: Vec<Entry>,
+    /// What `without(..)` makes of a schedule is another one, which lacks these systems.
+    pub left_out: Vec<usize>,
 }
 
 /// An archetype or a schedule that a manifest lists.
@@ -226,6 +242,8 @@ pub struct Manifest {
     pub systems: Vec<Entry>,
     /// What `World::run` can run.
     pub schedules: Vec<Listed>,
+    /// What runs once in a world that has just been loaded.
+    pub on_load: Vec<Entry>,
     pub waivers: Vec<Waiver>,
 }
 

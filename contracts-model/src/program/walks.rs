@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::lists::list;
-use super::{Access, Entry, Manifest, Member, Param, Program, Query, Step};
-use crate::verify::ParamRef;
+use super::{Access, Entry, Manifest, Member, Param, Program, Query, Schedule, Step};
+use crate::verify::{ParamRef, is_one_crate};
 
 impl Program {
     pub fn param(&self, at: ParamRef) -> &Param {
@@ -96,20 +96,27 @@ impl Program {
         Some([first, second])
     }
 
-    /// The system and parallel entries that a manifest can run, each with the schedule that
-    /// lists it, or `None` for the manifest. A schedule that is listed again is not repeated.
+    /// The entries that a manifest can run and that name systems, each with the schedule that lists
+    /// it, or `None` for the manifest. A schedule that is listed again is not repeated.
     pub fn entries<'a>(&'a self, manifest: &'a Manifest) -> Vec<(Option<usize>, &'a Entry)> {
         let mut found = Vec::new();
         let mut seen = BTreeSet::new();
         let mut others = manifest.schedules.iter().map(|listed| listed.index);
         let open = |index: usize| (Some(index), self.schedules[index].entries.iter());
-        let mut path = vec![(None, manifest.systems.iter())];
+        let mut path = vec![
+            (None, manifest.on_load.iter()),
+            (None, manifest.systems.iter()),
+        ];
         while let Some((owner, entries)) = path.last_mut() {
             match entries.next() {
                 Some(entry) => match entry.step {
                     Step::Schedule(index) if seen.insert(index) => path.push(open(index)),
                     Step::Schedule(_) => {}
-                    _ => found.push((*owner, entry)),
+                    _ => {
+                        let owner = *owner;
+                        found.push((owner, entry));
+                        path.push((owner, entry.step.guarded().iter()));
+                    }
                 },
                 None => {
                     path.pop();
@@ -136,6 +143,32 @@ impl Program {
         found
     }
 
+    /// The name of the outermost schedule of another crate through which a manifest runs a system.
+    pub(super) fn library_schedule(&self, manifest: &Manifest, system: usize) -> Option<&str> {
+        let mut pending = list(manifest.schedules.iter().map(|listed| listed.index));
+        pending
+            .extend(schedules_among(&manifest.systems).chain(schedules_among(&manifest.on_load)));
+        let mut seen = BTreeSet::new();
+        while let Some(index) = pending.pop() {
+            let Schedule { item, entries, .. } = &self.schedules[index];
+            if !seen.insert(index) {
+                continue;
+            }
+            if is_one_crate(&item.path, &manifest.item.path) {
+                pending.extend(schedules_among(entries));
+                continue;
+            }
+            for nested in self.nested_schedules([index]) {
+                let entries = entries_among(&self.schedules[nested].entries);
+                if entries.iter().any(|it| it.step.systems().contains(&system)) {
+                    let name = item.name.strip_prefix("without(").unwrap_or(&item.name);
+                    return name.split(',').next();
+                }
+            }
+        }
+        None
+    }
+
     /// The systems that a manifest can run, each once, in order of first mention.
     pub fn scheduled(&self, manifest: &Manifest) -> Vec<usize> {
         let mut seen = BTreeSet::new();
@@ -145,11 +178,22 @@ impl Program {
     }
 }
 
-/// The schedules that these entries name themselves.
+/// These entries, each followed by those under it if it is a `when` or a `repeat`.
+pub fn entries_among(entries: &[Entry]) -> Vec<&Entry> {
+    let mut all = Vec::new();
+    for entry in entries {
+        all.push(entry);
+        all.append(&mut entries_among(entry.step.guarded()));
+    }
+    all
+}
+
+/// The schedules that these entries name themselves, under a condition or not.
 pub fn schedules_among(entries: &[Entry]) -> impl Iterator<Item = usize> {
-    entries.iter().filter_map(|entry| match entry.step {
+    let entries = entries_among(entries).into_iter();
+    entries.filter_map(|entry| match entry.step {
         Step::Schedule(schedule) => Some(schedule),
-        Step::System(_) | Step::Parallel(_) => None,
+        Step::System(_) | Step::Parallel(_) | Step::When(_) | Step::Repeat(_) => None,
     })
 }
 
@@ -163,12 +207,21 @@ impl Param {
 }
 
 impl Step {
-    /// The systems that the step names itself.
+    /// The systems that the step names itself. That of a `when` or a `repeat` is its condition.
     pub fn systems(&self) -> &[usize] {
         match self {
             Self::System(system) => std::slice::from_ref(system),
             Self::Parallel(systems) => systems,
             Self::Schedule(_) => &[],
+            Self::When(guard) | Self::Repeat(guard) => std::slice::from_ref(&guard.condition),
+        }
+    }
+
+    /// The entries under a `when` or a `repeat`.
+    pub fn guarded(&self) -> &[Entry] {
+        match self {
+            Self::When(guard) | Self::Repeat(guard) => &guard.entries,
+            Self::System(_) | Self::Parallel(_) | Self::Schedule(_) => &[],
         }
     }
 }

@@ -38,6 +38,8 @@ impl<'a> Access<'a> {
             Self::Shared(ty) => Claim::Value(ValueKind::Shared, ty, true),
             // The query for the rows makes this claim.
             Self::Row(_) => Claim::Nothing,
+            // Its fields are judged in its place.
+            Self::Group(_) => Claim::Nothing,
             // These change, or read what changes, only between steps.
             Self::Removed(_) | Self::Spawner(_) | Self::Commands | Self::Nothing => Claim::Nothing,
         }
@@ -79,7 +81,10 @@ pub const fn contested(
                     ValueKind::Resource | ValueKind::Message => a.is_surely(b),
                     // Its type may have no key, but in one signature one spelling is one type.
                     ValueKind::Shared if a.is_generic => {
-                        in_one_system && same(first.text, second.text)
+                        in_one_system
+                            && !first.is_field()
+                            && !second.is_field()
+                            && same(first.text, second.text)
                     }
                     ValueKind::Shared => in_one_system && a.is_surely(b),
                 };

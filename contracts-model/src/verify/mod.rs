@@ -12,8 +12,8 @@ pub use host::{verify_host_query, verify_host_write};
 pub use violation::{ParamRef, Violation};
 
 use crate::descriptor::{
-    Access, ArchetypeDesc, FieldDesc, Indexing, ParamDesc, QueryDesc, Span, StepDesc, SystemDesc,
-    WaiverDesc,
+    Access, ArchetypeDesc, FieldDesc, Indexing, LeftOut, ParamDesc, QueryDesc, Span, StepDesc,
+    SystemDesc, WaiverDesc, nth_param,
 };
 use crate::limits;
 use crate::rules::{self, Claim, FlatArchetype, FlatTerm, Link, Registry, Verdict};
@@ -23,6 +23,8 @@ use crate::words::{self, Text};
 /// gets its own error, and an edit to one system leaves the others' results cached.
 pub struct ClosedWorld<'a> {
     pub name: &'a str,
+    /// The path of the module that has the manifest.
+    pub module: &'a str,
     pub listed: &'a [(&'a ArchetypeDesc<'a>, Span)],
     pub fields: &'a [FieldDesc<'a>],
     pub waivers: &'a [WaiverDesc<'a>],
@@ -53,6 +55,7 @@ impl<'a> ClosedWorld<'a> {
         Scope {
             world: self,
             systems: &[],
+            library: None,
         }
         .judge_lists(&mut Findings::Text(&mut text));
         text.fail_unless_empty();
@@ -62,27 +65,64 @@ impl<'a> ClosedWorld<'a> {
     #[track_caller]
     pub const fn verify(&self, step: StepDesc<'a>) {
         let mut text = Text::new();
-        self.judge_step(&step, &mut Findings::Text(&mut text));
+        self.judge_step(&step, LeftOut::NONE, None, &mut Findings::Text(&mut text));
         text.fail_unless_empty();
     }
 
-    const fn judge_step(&self, step: &StepDesc<'a>, found: &mut Findings<'_>) {
+    const fn judge_step(
+        &self,
+        step: &StepDesc<'a>,
+        left_out: &LeftOut<'_>,
+        mut library: Option<&'a str>,
+        found: &mut Findings<'_>,
+    ) {
+        if left_out.has_whole(step) {
+            return;
+        }
         let (systems, nested) = step.parts();
         let scope = Scope {
             world: self,
             systems,
+            library,
         };
         let mut later = 0;
         while later < systems.len() {
-            scope.judge_system(later, found);
-            let mut earlier = 0;
-            while earlier < later {
-                scope.judge_side_by_side([earlier, later], found);
-                earlier += 1;
+            if !left_out.has(systems[later].name) {
+                scope.judge_system(later, found);
+                let mut earlier = 0;
+                while earlier < later {
+                    if !left_out.has(systems[earlier].name) {
+                        scope.judge_side_by_side([earlier, later], found);
+                    }
+                    earlier += 1;
+                }
             }
             later += 1;
         }
-        each!(entry in nested => self.judge_step(&entry.step, found));
+        if nested.is_empty() {
+            return;
+        }
+        if let (None, Some(schedule)) = (library, step.schedule())
+            && !is_one_crate(schedule.site.module, self.module)
+        {
+            library = Some(schedule.name);
+        }
+        let left_out = &left_out.within(step);
+        each!(entry in nested => self.judge_step(&entry.step, left_out, library, found));
+    }
+}
+
+/// Whether two paths start with the same crate's name.
+pub(crate) const fn is_one_crate(first: &str, second: &str) -> bool {
+    let (mut first, mut second) = (first.as_bytes(), second.as_bytes());
+    loop {
+        match (first, second) {
+            ([] | [b':', ..], [] | [b':', ..]) => return true,
+            ([a, rest @ ..], [b, other_rest @ ..]) if *a == *b => {
+                (first, second) = (rest, other_rest)
+            }
+            _ => return false,
+        }
     }
 }
 
@@ -99,6 +139,8 @@ pub(crate) enum Findings<'r> {
 pub(crate) struct Scope<'a> {
     pub world: &'a ClosedWorld<'a>,
     pub systems: &'a [&'a SystemDesc<'a>],
+    /// The name of the outermost schedule of another crate that the systems are in.
+    pub library: Option<&'a str>,
 }
 
 /// Runs the body for each parameter of a system, with the parameters after it in the same phase.
@@ -106,7 +148,7 @@ macro_rules! each_param {
     ($at:ident, $param:ident, $later:ident in $scope:ident[$system:expr] => $body:expr) => {{
         let mut $at = ParamRef { system: $system, phase: 0, param: 0 };
         each!(phase in $scope.systems[$system].phases => {
-            each!($param, $later in phase.params => {
+            each_field!($param, $later in (phase.params, 0) => {
                 $body;
                 $at.param += 1;
             });
@@ -117,7 +159,8 @@ macro_rules! each_param {
 
 impl<'a> Scope<'a> {
     pub const fn param(&self, at: ParamRef) -> &'a ParamDesc<'a> {
-        &self.systems[at.system].phases[at.phase].params[at.param]
+        let params = self.systems[at.system].phases[at.phase].params;
+        nth_param(params, &mut { at.param }).expect("it is there").1
     }
 
     const fn report(&self, violation: Violation, found: &mut Findings<'_>) {
@@ -133,6 +176,10 @@ impl<'a> Scope<'a> {
                 );
                 if !is_reported && !self.is_waived(violation) {
                     words::violation(text.begin(), self, violation);
+                    if let (Some(schedule), Some(at)) = (self.library, violation.param()) {
+                        let system = self.systems[at.system].name;
+                        words::way_out(text, schedule, system, violation.lint());
+                    }
                 }
             }
             Findings::List(room, count) => {
@@ -187,11 +234,11 @@ impl<'a> Scope<'a> {
                 Access::Spawner(archetype) => self.need_table(at, archetype, found),
                 Access::Resource { ty, optional: false, .. } => self.need_field(at, ty.key, found),
                 Access::Resource { optional: true, .. } | Access::Message { .. } | Access::Removed(_)
-                | Access::Shared(_) | Access::Row(_) | Access::Commands | Access::Nothing => {}
+                | Access::Shared(_) | Access::Row(_) | Access::Group(_) | Access::Commands | Access::Nothing => {}
             }
-            if !later.is_empty() && !matches!(param.access.claim(), Claim::Nothing) {
+            if !later.0.is_empty() && !matches!(param.access.claim(), Claim::Nothing) {
                 let mut other_at = at;
-                each!(other in later => {
+                each_field!(other, _later in later => {
                     other_at.param += 1;
                     self.judge_pair([at, other_at], [param, other], false, found);
                 });

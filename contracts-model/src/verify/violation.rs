@@ -6,7 +6,7 @@ use crate::lints::{self, Lint, Waivable};
 use crate::rules::{Contested, Key};
 use crate::words::same;
 
-/// Names one parameter, by positions.
+/// Names one parameter, by positions. The fields of a group count in its place.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ParamRef {
     pub system: usize,

@@ -62,7 +62,13 @@ structs! {
         span: Span,
         waivers: Vec<Waiver>,
     }
-    System { item: Item, phases: Vec<Phase>, calls: Vec<String>, waivers: Vec<Waiver>, }
+    System {
+        item: Item,
+        is_condition: bool = default,
+        phases: Vec<Phase>,
+        calls: Vec<String>,
+        waivers: Vec<Waiver>,
+    }
     Phase { name: String, params: Vec<Param>, }
     Param { name: String, text: String, span: Span, access: Access, }
     Query {
@@ -75,7 +81,8 @@ structs! {
     }
     Term { kind: TermKind, component: usize, group: u32, }
     Entry { step: Step, span: Span, }
-    Schedule { item: Item, entries: Vec<Entry>, }
+    Guard { condition: usize, entries: Vec<Entry>, }
+    Schedule { item: Item, entries: Vec<Entry>, left_out: Vec<usize> = default, }
     Listed { index: usize, span: Span, }
     Field { name: String, resource: usize, optional: bool, span: Span, }
     Manifest {
@@ -84,6 +91,7 @@ structs! {
         fields: Vec<Field>,
         systems: Vec<Entry>,
         schedules: Vec<Listed>,
+        on_load: Vec<Entry> = default,
         waivers: Vec<Waiver>,
     }
 }
@@ -110,6 +118,8 @@ enums! {
         "system" System(system: usize),
         "parallel" Parallel(systems: Vec<usize>),
         "schedule" Schedule(schedule: usize),
+        "when" When(guard: Guard),
+        "repeat" Repeat(guard: Guard),
     }
     TermKind {
         "read" Read,

@@ -12,17 +12,20 @@
 
 mod contract;
 mod mismatch;
+mod names;
 mod text;
 mod violation;
 
 pub(crate) use contract::*;
 pub use mismatch::mismatch;
+pub use names::{Inferred, is_function, short_name};
 pub use text::Text;
 pub(crate) use text::same;
 pub(crate) use violation::{headline, violation};
 
 use self::text::say;
 use crate::descriptor::Role;
+use crate::lints::{Lint, Waivable};
 
 /// What starts the last line of a message.
 pub(crate) const HELP: &str = "\nhelp: ";
@@ -31,7 +34,7 @@ pub(crate) const HELP: &str = "\nhelp: ";
 /// the function's name.
 pub const fn phase(text: &mut Text, system: &str, phase: &str) {
     say!(text, "{}", system);
-    if !same(system, phase) {
+    if !is_function(system, phase) {
         say!(text, "::{}", phase);
     }
 }
@@ -60,4 +63,21 @@ pub const fn archetype_past_limit(text: &mut Text, archetype: &str, limit: usize
 /// `kind` is "archetype" or "schedule".
 pub const fn listed_twice(text: &mut Text, kind: &str, name: &str) {
     say!(text, "the {} `{}` is listed twice", kind, name);
+}
+
+/// Goes on with the help for a system that the user cannot edit, as it is in a library's schedule.
+pub(crate) const fn way_out(text: &mut Text, schedule: &str, system: &str, lint: &Lint) {
+    let template =
+        "; to leave out this system of the library, list `without({}, {})` in place of `{}`";
+    say!(text, template, schedule, system, schedule);
+    if matches!(lint.waivable, Waivable::Anywhere) {
+        let template = "; to keep it, give the manifest `#[contract(allow({}, reason = \"..\"))]`";
+        say!(text, template, lint.name);
+    }
+}
+
+pub(crate) const fn nothing_to_leave_out(text: &mut Text, schedule: &str, name: &str) {
+    let template = "`{}` has no system, condition or schedule named `{}` to leave out{}\
+        `cargo contract-check show {}` lists its steps; name one without its module";
+    say!(text, template, schedule, name, HELP, schedule);
 }

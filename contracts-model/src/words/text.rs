@@ -71,7 +71,7 @@ impl Text {
         self.len += part.len();
     }
 
-    const fn as_str(&self) -> &str {
+    pub(super) const fn as_str(&self) -> &str {
         match str::from_utf8(self.bytes.split_at(self.len).0) {
             Ok(text) => text,
             Err(_) => panic!("parts are taken whole"),

@@ -4,7 +4,7 @@ use super::contract::{insert_instead, writes_indexed};
 use super::mismatch::{mismatch, remedy};
 use super::text::{Text, say};
 use super::{HELP, listed_twice};
-use crate::descriptor::{Access, Indexing, unpack};
+use crate::descriptor::{Access, Indexing, ParamDesc, nth_param, unpack};
 use crate::limits;
 use crate::rules::{self, Claim, Contested, FlatQuery, FlatTerm, Key, Mismatch, ValueKind};
 use crate::verify::{ParamRef, Scope, Violation};
@@ -53,7 +53,12 @@ pub(crate) const fn violation(text: &mut Text, scope: &Scope<'_>, violation: Vio
                     scope.world.name
                 ),
             }
-            say!(text, ", or take `Option<{}>`", scope.param(at).text);
+            match scope.param(at) {
+                ParamDesc { text: written, .. } if !written.is_empty() => {
+                    say!(text, ", or take `Option<{}>`", written);
+                }
+                _ => say!(text, ", or take it in an `Option`"),
+            }
         }
         Violation::Conflict {
             writer,
@@ -240,7 +245,7 @@ const fn conflict(
                 registry.archetypes[position].name
             );
         }
-        Contested::Value(ValueKind::Shared, _) => say!(text, "`{}`", scope.param(writer).text),
+        Contested::Value(ValueKind::Shared, _) => say!(text, "`{}`", written(scope, writer).text),
         Contested::Value(_, key) => say!(text, "`{}`", claimed(scope, writer, key)),
     }
     if is_one {
@@ -344,16 +349,50 @@ const fn unsatisfiable(text: &mut Text, scope: &Scope<'_>, at: ParamRef) {
 
 /// A line with the system, its file and line, and the parameter.
 const fn place(text: &mut Text, scope: &Scope<'_>, at: ParamRef) {
-    let (system, param) = (scope.systems[at.system], scope.param(at));
+    let (system, param) = (scope.systems[at.system], written(scope, at));
     say!(text, "\n  in `{}` at {}:", system.name, system.site.file);
-    text.number(unpack(param.span)[0] as usize);
-    say!(
-        text,
-        ": {}{}{}",
-        param.name,
-        if param.name.is_empty() { "" } else { ": " },
-        param.text
-    );
+    text.number(param.line);
+    let name = param.name.as_str();
+    let colon = if name.is_empty() { "" } else { ": " };
+    say!(text, ": {}{}{}", name, colon, param.text);
+}
+
+/// A parameter as the user wrote it.
+struct Written<'a> {
+    /// For a field of a group, the way to it: `armoury.ships`.
+    name: Text,
+    /// Its type, or for an element of a tuple the tuple's.
+    text: &'a str,
+    /// Where the system takes it.
+    line: usize,
+}
+
+const fn written<'a>(scope: &Scope<'a>, at: ParamRef) -> Written<'a> {
+    let (mut params, mut n) = (scope.systems[at.system].phases[at.phase].params, at.param);
+    let mut written = Written {
+        name: Text::new(),
+        text: "",
+        line: 0,
+    };
+    while let [first, rest @ ..] = params {
+        let mut after = n;
+        if nth_param(std::slice::from_ref(first), &mut after).is_none() {
+            (params, n) = (rest, after);
+            continue;
+        }
+        say!(written.name, "{}", first.name);
+        if !first.text.is_empty() {
+            written.text = first.text;
+        }
+        if written.line == 0 {
+            written.line = unpack(first.span)[0] as usize;
+        }
+        params = match first.access {
+            Access::Group(fields) => fields,
+            _ => &[],
+        };
+    }
+    written
 }
 
 const fn system(text: &mut Text, scope: &Scope<'_>, at: ParamRef) {
@@ -369,7 +408,7 @@ const fn query(text: &mut Text, scope: &Scope<'_>, at: ParamRef) {
         text,
         system.name,
         system.phases[at.phase].name,
-        scope.param(at).name,
+        written(scope, at).name.as_str(),
         match scope.param(at).access {
             Access::Query(query) => query.role,
             _ => panic!("it is a query"),

@@ -1,6 +1,6 @@
 //! Archetypes as types.
 
-use super::{ArchetypeDesc, Component, Declares, Is, Optional, Site, TypeDesc};
+use super::{ArchetypeDesc, Component, Declares, Is, Optional, Seal, Site, TypeDesc};
 use crate::base::TypeIndex;
 
 /// `dyn Trait` for a trait with [`#[archetype]`](macro@crate::archetype), or [`AnyArchetype`].
@@ -33,7 +33,8 @@ pub unsafe trait Archetype: 'static {
     fn __index() -> &'static TypeIndex;
 }
 
-/// An archetype that is not `abstract`.
+/// A bound for generic code: the archetype is not `abstract`, so it can have a
+/// [`Spawner`](crate::Spawner).
 ///
 /// # Safety
 ///
@@ -43,7 +44,10 @@ pub unsafe trait Archetype: 'static {
     label = "abstract, or no archetype at all",
     note = "name a concrete archetype that extends it, or give its trait a plain `#[archetype]`"
 )]
-pub unsafe trait Concrete: Archetype {}
+pub unsafe trait Concrete: Archetype {
+    #[doc(hidden)]
+    type __Sealed;
+}
 
 /// The descriptor of an archetype other than `AnyArchetype`.
 pub const fn declared(archetype: Option<&'static ArchetypeDesc>) -> &'static ArchetypeDesc {
@@ -77,8 +81,12 @@ unsafe impl Is<Self> for AnyArchetype {}
 
 #[diagnostic::do_not_recommend]
 // SAFETY: storage checks each access through an erased handle, and a view of it is no `Row`.
-unsafe impl<T: Component> Declares<T> for AnyArchetype {}
+unsafe impl<T: Component> Declares<T> for AnyArchetype {
+    fn __seal(&self, _: Seal) {}
+}
 
 #[diagnostic::do_not_recommend]
 // SAFETY: as for `Declares`.
-unsafe impl<T: Component> Optional<T> for AnyArchetype {}
+unsafe impl<T: Component> Optional<T> for AnyArchetype {
+    fn __seal_optional(&self, _: Seal) {}
+}

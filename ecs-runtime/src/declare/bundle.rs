@@ -8,23 +8,35 @@
 
 use std::marker::PhantomData;
 
+use contracts_model::words::Inferred;
+
 use super::{Component, Demand, Met};
 
-/// The bundle `B` holds everything that the archetype `Self` requires, and nothing twice.
+/// The [`Parts::Shape`] of every bundle. In generic code rustc cannot see that, so a bundle that
+/// lacks the bound `Spawns` fails here, once, and not in each proof below.
+pub enum Known {}
+
+/// The bundle `B` holds everything that the archetype `A` requires, only what it declares, and
+/// nothing twice.
 ///
-/// This is one bound and not two, so that a required component that is given twice, which breaks
-/// both, gives one error. `A` repeats `Self`, for the errors of ancestors to name.
+/// This is one bound and not several, so that a required component that is given twice, which breaks
+/// two of them, gives one error.
 ///
 /// # Safety
 ///
 /// Spawning relies on it to fill every required column.
+#[diagnostic::on_unimplemented(
+    message = "`{B}` is not known to hold what `{A}` requires",
+    label = "this could be any bundle",
+    note = "add a type parameter `Proof`, which callers leave to rustc, and the bound `{B}: ecs_runtime::Spawns<{A}, Proof>`"
+)]
 pub unsafe trait Complete<B, A: ?Sized, Index> {}
 
 // SAFETY: `FilledBy` promises the same.
-unsafe impl<S, B, A: ?Sized, I, J> Complete<B, A, (I, J)> for S
+unsafe impl<B, A, I, J> Complete<B, A, (Inferred<I>, J)> for Known
 where
-    B: Distinct<B, I>,
-    S: FilledBy<B, A, J> + ?Sized,
+    B: Fits<A> + Distinct<B, I>,
+    A: FilledBy<B, A, J> + ?Sized,
 {
 }
 
@@ -94,27 +106,47 @@ impl<
 }
 
 /// The archetype declares every component of the bundle.
-pub trait Fits<A: ?Sized> {}
+///
+/// # Safety
+///
+/// It must.
+pub unsafe trait Fits<A: ?Sized> {}
 
-impl<B: Parts<Demands<A>: Met>, A: ?Sized> Fits<A> for B {}
+// SAFETY: each component makes a demand.
+unsafe impl<B: Parts<Demands<A>: Met>, A: ?Sized> Fits<A> for B {}
 
 /// Each component of `Self` is in the bundle `Whole` once.
-pub trait Distinct<Whole, Index> {}
+///
+/// # Safety
+///
+/// It must be.
+pub unsafe trait Distinct<Whole, Index> {}
 
-impl<B: Parts<Components: EachOnceIn<Whole, I>>, Whole, I> Distinct<Whole, I> for B {}
+// SAFETY: `EachOnceIn` says the same.
+unsafe impl<B: Parts<Components: EachOnceIn<Whole, I>>, Whole, I> Distinct<Whole, I> for B {}
 
 /// The components of a bundle, as types that no two impls both match.
-pub trait Parts {
+///
+/// # Safety
+///
+/// Both types must cover each component.
+#[allow(missing_docs)]
+pub unsafe trait Parts {
+    type Shape;
     type Components;
     type Demands<A: ?Sized>;
 }
 
-impl<T: Component> Parts for T {
+// SAFETY: it is its one component.
+unsafe impl<T: Component> Parts for T {
+    type Shape = Known;
     type Components = One<T>;
     type Demands<A: ?Sized> = Demand<A, T>;
 }
 
-impl<T: Component> Parts for Option<T> {
+// SAFETY: it has at most its one component.
+unsafe impl<T: Component> Parts for Option<T> {
+    type Shape = Known;
     type Components = One<T>;
     type Demands<A: ?Sized> = Demand<A, T>;
 }
@@ -128,10 +160,40 @@ pub trait EachOnceIn<Whole, Index> {}
 impl<T, Whole: HoldsOne<T, I>, I> EachOnceIn<Whole, I> for One<T> {}
 
 /// The bundle holds a `T` or an `Option` of it.
-pub trait HoldsOne<T, Index> {}
+///
+/// # Safety
+///
+/// The path must lead to it.
+pub unsafe trait HoldsOne<T, Index> {}
 
-impl<T: Component> HoldsOne<T, Here> for T {}
-impl<T: Component> HoldsOne<T, Maybe> for Option<T> {}
+// SAFETY: it is the component.
+unsafe impl<T: Component> HoldsOne<T, Here> for T {}
+// SAFETY: the path says that it is an `Option`.
+unsafe impl<T: Component> HoldsOne<T, Maybe> for Option<T> {}
+
+/// The [`Parts::Components`] of a struct `S` with `#[derive(Bundle)]`. The tuple of its fields cannot
+/// stand there, since a public struct may have fields of private types.
+pub struct Fields<S>(PhantomData<S>);
+
+/// The [`Parts::Demands`] of such a struct.
+pub struct FieldDemands<S, A: ?Sized>(PhantomData<(S, *const A)>);
+
+/// The tuple of the struct's fields is [`Distinct`].
+///
+/// # Safety
+///
+/// Only the derive may implement this trait.
+pub unsafe trait FieldsOnceIn<Whole, Index> {}
+
+/// The tuple of the struct's fields [`Fits`] the archetype.
+///
+/// # Safety
+///
+/// Only the derive may implement this trait.
+pub unsafe trait FieldsFit<A: ?Sized> {}
+
+impl<S: FieldsOnceIn<Whole, I>, Whole, I> EachOnceIn<Whole, I> for Fields<S> {}
+impl<S: FieldsFit<A>, A: ?Sized> Met for FieldDemands<S, A> {}
 
 /// The end of a path, at a plain component.
 pub enum Here {}
@@ -148,7 +210,9 @@ impl<const N: usize, Rest: Sure> Sure for At<N, Rest> {}
 
 macro_rules! prove_tuple {
     ($($n:tt $element:ident $index:ident)*) => {
-        impl<$($element: Parts),*> Parts for ($($element,)*) {
+        // SAFETY: the types cover each element.
+        unsafe impl<$($element: Parts),*> Parts for ($($element,)*) {
+            type Shape = Known;
             type Components = ($($element::Components,)*);
             type Demands<A: ?Sized> = ($($element::Demands<A>,)*);
         }
@@ -160,7 +224,8 @@ macro_rules! prove_tuple {
     };
     (@positions $all:tt) => {};
     (@positions [$($all:ident)*] $n:tt $element:ident $($rest:tt)*) => {
-        impl<T, I, $($all),*> HoldsOne<T, At<$n, I>> for ($($all,)*) where $element: HoldsOne<T, I> {}
+        // SAFETY: the path goes on in that element.
+        unsafe impl<T, I, $($all),*> HoldsOne<T, At<$n, I>> for ($($all,)*) where $element: HoldsOne<T, I> {}
 
         prove_tuple!(@positions [$($all)*] $($rest)*);
     };

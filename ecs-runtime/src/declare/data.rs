@@ -48,17 +48,21 @@ pub unsafe trait Component: Sized + Send + Sync + 'static {
     fn __index() -> &'static TypeIndex;
 }
 
-/// A component with `#[component(tracked)]`.
+/// A bound for generic code: the component has `#[component(tracked)]`, so `Added`, `Changed` and
+/// `Removed` take it.
 ///
 /// # Safety
 ///
-/// `__TRACKED` must be true.
+/// Only the derive may implement this trait.
 #[diagnostic::on_unimplemented(
     message = "changes to `{Self}` are not tracked",
     label = "`Added`, `Changed` and `Removed` need a tracked component",
     note = "add `#[component(tracked)]` under the `#[derive(Component)]` of `{Self}`"
 )]
-pub unsafe trait Tracked {}
+pub unsafe trait Tracked {
+    #[doc(hidden)]
+    type __Sealed;
+}
 
 /// Data of which a world has one, as a field of its manifest. Implement it with
 /// [`#[derive(Resource)]`](macro@crate::Resource).

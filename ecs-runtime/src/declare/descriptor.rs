@@ -12,12 +12,12 @@ macro_rules! static_aliases {
 }
 
 static_aliases! {
-    Access ArchetypeDesc ComponentDesc EntryDesc FieldDesc Inheritance ManifestDesc MemberDesc
+    Access ArchetypeDesc ComponentDesc EntryDesc FieldDesc GuardDesc Inheritance KeptStep ManifestDesc MemberDesc
     MessageDesc ParamDesc PhaseDesc QueryDesc RuntimeData ScheduleDesc Site StepDesc SystemDesc
     Terms TypeDesc WaiverDesc
 }
 
-pub use model::{Role, Span};
+pub use model::{Identity, Role, Span};
 
 /// The [`RuntimeData`] of a component.
 pub(crate) struct ComponentData {

@@ -43,25 +43,42 @@ pub trait Listed<A: ?Sized> {}
 /// The list of a manifest that the macro has refused.
 impl<A: ?Sized> Listed<A> for AnyArchetype {}
 
-/// The manifest lists the archetype `A`.
+/// A bound for generic code: the manifest lists the archetype `A`, so its world has a
+/// [`spawner`](crate::World::spawner) for it. It is sealed.
+///
+/// ```
+#[doc = port!()]
+/// use ecs_runtime::Registers;
+///
+/// fn launch(world: &mut World<impl Registers<dyn Ship>>) -> Entity<dyn Ship> {
+///     world.spawner::<dyn Ship>().spawn(Hull(20))
+/// }
+///
+/// let second = launch(&mut world);
+/// assert_eq!(world.get::<Hull>(second), Some(&Hull(20)));
+/// ```
 #[diagnostic::on_unimplemented(
     message = "`{A}` is not among the archetypes of the manifest `{Self}`",
     label = "this world has no table for it",
     note = "list it in `#[manifest(archetypes(..))]`; an abstract archetype cannot be listed or spawned"
 )]
-pub trait Registers<A: ?Sized> {}
+pub trait Registers<A: ?Sized>: Manifest<__Archetypes: Listed<A>> {}
 
 #[diagnostic::do_not_recommend]
 impl<M: Manifest<__Archetypes: Listed<A>>, A: ?Sized> Registers<A> for M {}
 
-/// The manifest lists the schedule `S`.
+/// A bound for generic code: the manifest lists the schedule `S`, so its world can
+/// [`run`](crate::World::run) it.
 ///
 /// # Safety
 ///
-/// Only the macro may state this.
+/// Only the macro may implement this trait.
 #[diagnostic::on_unimplemented(
     message = "`{S}` is not among the schedules of the manifest `{Self}`",
     label = "this world cannot run it",
     note = "list it in `#[manifest(schedules(..))]`"
 )]
-pub unsafe trait Runs<S> {}
+pub unsafe trait Runs<S>: Manifest {
+    #[doc(hidden)]
+    type __Sealed;
+}

@@ -15,28 +15,51 @@ use super::Archetype;
 )]
 pub unsafe trait Is<Tag: ?Sized> {}
 
-/// `Self` is, or extends, the archetype `B`. Unlike a tag, `B` can be named in a message.
+/// A bound for generic code: the archetype `Self` is, or extends, the archetype `B`. Where `B` is
+/// known, its trait is the shorter bound: `A: Placed`.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` does not extend `{B}`",
     label = "`{B}` is not an ancestor of `{Self}`",
     note = "only the world can tell whether an entity is of another archetype: use `downcast`"
 )]
-pub trait Extends<B: ?Sized> {}
+pub trait Extends<B: Archetype + ?Sized>: Is<B::Tag> {}
 
 #[diagnostic::do_not_recommend]
 impl<A: Is<B::Tag> + ?Sized, B: Archetype + ?Sized> Extends<B> for A {}
 
-/// The archetype has `T` as a member, required or optional.
+/// No other crate can name this type, so none can implement a method that takes it. A supertrait
+/// would seal a trait too, and would cost each member of each archetype some time to build.
+pub struct Seal(());
+
+/// A bound for generic code: the archetype has `T` as a member, required or optional. A query can
+/// then demand `T`, and `get` and `insert` take it.
+///
+/// ```
+#[doc = port!()]
+/// use ecs_runtime::{Archetype, Declares, Manifest};
+///
+/// fn strength<A>(world: &World<impl Manifest>, entity: Entity<A>) -> u32
+/// where
+///     A: Archetype + Declares<Hull> + ?Sized,
+/// {
+///     world.get::<Hull>(entity).map_or(0, |hull| hull.0)
+/// }
+///
+/// assert_eq!(strength(&world, ship), 10);
+/// ```
 ///
 /// # Safety
 ///
-/// Only the macro may state this.
+/// It is sealed: an archetype has it by its members.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` does not declare the component `{T}`",
     label = "`{T}` is not in the contract of `{Self}`",
     note = "add a member that returns `&{T}` or `Option<&{T}>` to the archetype, or use an archetype that has one"
 )]
-pub unsafe trait Declares<T> {}
+pub unsafe trait Declares<T> {
+    #[doc(hidden)]
+    fn __seal(&self, _: Seal);
+}
 
 /// Every entity of the archetype has a `T`.
 ///
@@ -48,11 +71,12 @@ pub unsafe trait Declares<T> {}
 )]
 pub unsafe trait Requires<T>: Declares<T> {}
 
-/// An entity of the archetype may have a `T`, or not. A state has only [`Declares`].
+/// A bound for generic code: an entity of the archetype may have a `T` or not, so `remove` takes
+/// it. A state has only [`Declares`].
 ///
 /// # Safety
 ///
-/// Only the macro may state this.
+/// It is sealed: an archetype has it by its members.
 #[diagnostic::on_unimplemented(
     message = "`{T}` is not an optional component of `{Self}`, so it cannot be removed",
     label = "only a member that returns `Option<&{T}>`, and is no state, can be removed",
@@ -60,7 +84,10 @@ pub unsafe trait Requires<T>: Declares<T> {}
     note = "if `{T}` is required, `convert` the entity to an archetype without it",
     note = "if `{T}` is not declared, use the handle of an archetype that declares it"
 )]
-pub unsafe trait Optional<T>: Declares<T> {}
+pub unsafe trait Optional<T>: Declares<T> {
+    #[doc(hidden)]
+    fn __seal_optional(&self, _: Seal);
+}
 
 /// A query bound to `A` demands `T`.
 pub struct Demand<A: ?Sized, T>(PhantomData<(*const A, T)>);

@@ -17,7 +17,10 @@ mod markers;
 mod spawned;
 
 pub use archetype::{AnyArchetype, Archetype, Concrete, declared};
-pub use bundle::{Complete, Distinct, FilledBy, Fits, Parts, Provides, ProvidesState};
+pub use bundle::{
+    Complete, Distinct, FieldDemands, Fields, FieldsFit, FieldsOnceIn, FilledBy, Fits, HoldsOne,
+    Known, Parts, Provides, ProvidesState,
+};
 pub use data::{Component, Message, Resource, ResourceField, Tracked};
 pub use descriptor::*;
 pub use entity::Entity;
@@ -25,5 +28,5 @@ pub use error::EntityError;
 pub(crate) use indexed::KeyKind;
 pub use indexed::{Acyclic, IndexData, Indexed, KeyValue, RelationField};
 pub use manifest::{Listed, Manifest, Registers, Runs, Schedule};
-pub use markers::{Declares, Demand, Extends, Is, Met, Optional, Requires};
+pub use markers::{Declares, Demand, Extends, Is, Met, Optional, Requires, Seal};
 pub use spawned::Spawned;

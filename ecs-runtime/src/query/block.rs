@@ -14,6 +14,7 @@ use crate::declare::{Component, Entity};
 ///
 /// The slices must cover only the rows given.
 pub unsafe trait BlockData<A: ?Sized>: QueryData<A> {
+    /// The data of a run of rows.
     type Slices<'w>;
     /// Whether neighbouring rows may not be neighbours in memory.
     const SPARSE: bool = false;

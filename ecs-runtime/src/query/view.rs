@@ -7,7 +7,7 @@ use super::Row;
 use super::data::{QueryData, ReadOnly, read_only_data};
 use super::fetch::{Fetch, TableAccess};
 use super::row::RowRef;
-use crate::declare::{AnyArchetype, Declares, Entity, Is, Optional, Requires, Terms};
+use crate::declare::{AnyArchetype, Declares, Entity, Is, Optional, Requires, Seal, Terms};
 use crate::storage::Table;
 
 /// One entity, as a value that implements the trait of its archetype `A` and of all its ancestors.
@@ -98,11 +98,13 @@ unsafe impl<A: Row + ?Sized> Row for View<'_, A> {
 
 /// A view has the markers of its archetype. `AnyArchetype` claims every component, but is no `Row`.
 macro_rules! inherit_markers {
-    ($($marker:path),*) => {$(
+    ($($marker:path $(=> $seal:ident)?),*) => {$(
         #[diagnostic::do_not_recommend]
         // SAFETY: the view is of an `A`.
-        unsafe impl<A: Row + $marker + ?Sized, T> $marker for View<'_, A> {}
+        unsafe impl<A: Row + $marker + ?Sized, T> $marker for View<'_, A> {
+            $(fn $seal(&self, _: Seal) {})?
+        }
     )*};
 }
 
-inherit_markers!(Is<T>, Declares<T>, Requires<T>, Optional<T>);
+inherit_markers!(Is<T>, Declares<T> => __seal, Requires<T>, Optional<T> => __seal_optional);

@@ -41,6 +41,8 @@ pub enum ErrorKind {
     Tick,
     /// The data is past a stated limit.
     Limit,
+    /// A system of the manifest's `on_load(..)` failed.
+    System,
 }
 
 impl Error {

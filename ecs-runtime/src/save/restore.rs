@@ -4,7 +4,7 @@ use std::any::Any;
 
 use super::codecs::declare::Fields;
 use super::codecs::{Names, WorldCodecs, source};
-use super::error::{Error, Result};
+use super::error::{Error, ErrorKind, Result};
 use super::frame::{Frame, Packed, Stamps, State};
 use super::{Saved, channels, slots, systems};
 use crate::declare::{ComponentDesc, evidence};
@@ -19,12 +19,14 @@ pub(crate) fn restore<M: Saved>(codecs: &WorldCodecs, frame: &Frame) -> Result<W
     let state = &frame.state;
     check_counters(state)?;
     let manifest = M::assemble(&mut Fields(resources(codecs, state)?.into_iter()));
-    let mut world = World::try_new(manifest).map_err(Error::contract)?;
+    let mut world = World::start_loading(manifest).map_err(Error::contract)?;
     let mut parts = world.state_mut();
     fill(parts.storage, codecs, frame)?;
     channels::restore(codecs, &mut parts, &state.channels)?;
     systems::restore(codecs, parts.schedules, &state.systems)?;
     (*parts.ticks, *parts.host_seen) = (state.tick, state.host_seen);
+    let finished = world.finish_loading();
+    finished.map_err(|error| Error::new(ErrorKind::System, error).within("in `on_load`"))?;
     Ok(world)
 }
 

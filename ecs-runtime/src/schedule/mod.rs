@@ -1,5 +1,6 @@
 //! Running systems in their listed order.
 
+mod guard;
 mod outline;
 mod report;
 mod step;
@@ -7,9 +8,10 @@ mod step;
 pub(crate) use outline::Outline;
 pub use report::{Report, Skipped, TickError};
 
+use self::guard::Block;
 use self::step::PreparedStep;
 use crate::base::Executor;
-use crate::declare::EntryDesc;
+use crate::declare::{EntryDesc, KeptStep};
 use crate::storage::Storage;
 use crate::system::PrepareContext;
 
@@ -22,27 +24,24 @@ pub(crate) struct WorldMut<'a> {
     pub strict: bool,
 }
 
-/// A schedule that is ready to run: its steps in order, nested ones included.
+/// A schedule that is ready to run.
 pub(crate) struct PreparedSchedule {
+    /// In listed order, with conditions and nested steps.
     steps: Vec<PreparedStep>,
+    /// Which of them run, and how often.
+    blocks: Vec<Block>,
 }
 
 impl PreparedSchedule {
     pub fn new(entries: &'static [EntryDesc], context: &mut PrepareContext<'_>) -> Self {
-        let groups = EntryDesc::walk(entries).map(|(_, step)| step.parts().0);
-        let groups = groups.filter(|systems| !systems.is_empty());
-        Self {
-            steps: groups
-                .map(|systems| PreparedStep::new(systems, context))
-                .collect(),
-        }
+        let (mut steps, mut blocks) = (Vec::new(), Vec::new());
+        guard::prepare(&KeptStep::list(entries), context, &mut steps, &mut blocks);
+        Self { steps, blocks }
     }
 
     pub fn run(&mut self, world: &mut WorldMut<'_>) -> Result<Report, TickError> {
         let mut report = Report::default();
-        for step in &mut self.steps {
-            step.run(world, &mut report)?;
-        }
+        guard::run(&self.blocks, &mut self.steps, world, &mut report)?;
         Ok(report)
     }
 }

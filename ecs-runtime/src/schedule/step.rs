@@ -7,6 +7,8 @@ mod state;
 
 use std::cell::RefCell;
 use std::error::Error;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Mutex, PoisonError};
 
 use contracts_model::descriptor::unpack;
 
@@ -27,7 +29,23 @@ struct PreparedSystem {
     extras: SystemExtras,
     error: Option<Box<dyn Error + Send + Sync>>,
     panic: HeldPanic,
+    name: &'static str,
     system: &'static SystemDesc,
+}
+
+/// Reports give names as `&'static str`, so that of a generic system is leaked, once in a process.
+fn name_of(system: &'static SystemDesc) -> &'static str {
+    static LEAKED: Mutex<Vec<&str>> = Mutex::new(Vec::new());
+    if system.identity.instance.is_none() {
+        return system.name;
+    }
+    let name = system.full_name();
+    let mut leaked = LEAKED.lock().unwrap_or_else(PoisonError::into_inner);
+    let position = leaked.binary_search(&&*name).unwrap_or_else(|position| {
+        leaked.insert(position, name.leak());
+        position
+    });
+    leaked[position]
 }
 
 impl PreparedSystem {
@@ -44,7 +62,7 @@ impl PreparedSystem {
             // A subscriber is user code too. If its panic escaped, the step's queues would keep
             // ids that were never claimed, and later give them to a second entity.
             #[cfg(feature = "tracing")]
-            let _span = tracing::info_span!("system", name = self.system.name).entered();
+            let _span = tracing::info_span!("system", name = self.name).entered();
             (self.runner)(&context)
         };
         // A run that fails may have skipped rows, so its changes are still new to the next one.
@@ -93,6 +111,7 @@ impl PreparedStep {
                 extras,
                 error: None,
                 panic: HeldPanic::default(),
+                name: name_of(system),
                 system,
             }
         };
@@ -122,6 +141,17 @@ impl PreparedStep {
         } else {
             self.settle(world, report)
         }
+    }
+
+    /// What the step's condition returned in its latest run.
+    pub fn answer(&self) -> bool {
+        let answer = self.members[0].extras.answer.as_ref();
+        answer.is_some_and(|answer| answer.load(Relaxed))
+    }
+
+    #[cfg(feature = "tracing")]
+    pub fn name(&self) -> &'static str {
+        self.members[0].name
     }
 
     fn run_group(&mut self, world: &mut WorldMut<'_>) {
@@ -158,7 +188,7 @@ impl PreparedStep {
         let earlier = report.skipped().len();
         self.apply_commands(world.storage, report);
         let errors = self.members.iter_mut();
-        let errors = errors.filter_map(|member| Some((member.system.name, member.error.take()?)));
+        let errors = errors.filter_map(|member| Some((member.name, member.error.take()?)));
         let skipped = report.skipped().get(earlier).filter(|_| world.strict);
         let skipped = skipped.map(|&skipped| (skipped.system(), skipped.into()));
         // Collected, so that no later member keeps its error for the next run.
@@ -176,14 +206,10 @@ impl PreparedStep {
     fn apply_commands(&mut self, storage: &mut Storage, report: &mut Report) {
         if !self.members.iter().any(|member| member.panic.is_held()) {
             for PreparedSystem {
-                queue,
-                panic,
-                system,
-                ..
+                queue, panic, name, ..
             } in &mut *self.members
             {
-                let skip =
-                    |(command, error)| report.push(Skipped::new(system.name, command, error));
+                let skip = |(command, error)| report.push(Skipped::new(name, command, error));
                 // SAFETY: `settle` has claimed the step's ids.
                 let apply = || unsafe { queue.get_mut().apply(storage, skip) };
                 if panic.run(apply).is_none() {
@@ -202,7 +228,7 @@ impl PreparedStep {
 
     #[cold]
     fn recover(&mut self, first: usize, storage: &mut Storage) {
-        let SystemDesc { name, site, .. } = self.members[first].system;
+        let (name, site) = (self.members[first].name, self.members[first].system.site);
         let mut panic = std::mem::take(&mut self.members[first].panic);
         // Printing panics if standard error is a closed pipe.
         let (file, line) = (site.file, unpack(site.span)[0]);

@@ -5,37 +5,52 @@ use std::any::Any;
 use contracts_model::rules::TermKind;
 
 use super::{Column, Moving, Table, Values};
-use crate::declare::{Component, Parts, Terms, evidence};
+use crate::declare::{Complete, Component, Parts, Terms, evidence};
 use crate::verify::{borrowed_twice, may_borrow_twice};
 
+/// Is called with an indexed component's index and its value.
+pub type VisitIndexed<'a> = dyn FnMut((usize, &dyn Any)) + 'a;
+
+/// What an entity is given: a component, an `Option` of one, a tuple of bundles, or a struct with
+/// [`#[derive(Bundle)]`](macro@crate::Bundle). To spawn from one in generic code, see [`Spawns`].
+///
 /// # Safety
 ///
-/// `write` must write each component that `gives` names, and run no user code.
+/// Only the derive may implement this trait.
+// `__write` must write each component that `__gives` names, and run no user code.
 #[diagnostic::on_unimplemented(
-    message = "`{Self}` is not a component, an `Option` of one, or a tuple of those",
+    message = "`{Self}` is not a component, an `Option` of one, or a bundle of those",
     label = "cannot be given to an entity",
-    note = "a component needs `#[derive(Component)]`; a tuple holds up to 16, and tuples can nest"
+    note = "a component needs `#[derive(Component)]`; a tuple holds up to 16, and tuples can nest",
+    note = "a struct of components needs `#[derive(Bundle)]`",
+    note = "a type parameter `B` needs the bound `B: ecs_runtime::Spawns<dyn Name, Proof>`"
 )]
 pub unsafe trait Bundle: Parts + Send + 'static {
     /// The bundle's columns in one table, good until that grows.
-    type Target: Copy;
+    #[doc(hidden)]
+    type __Target: Copy;
     /// Its components: `Write` for one that it is sure to give, else `OptionalWrite`.
-    const TERMS: Terms;
-    const HAS_INDEXED: bool;
+    #[doc(hidden)]
+    const __TERMS: Terms;
+    #[doc(hidden)]
+    const __HAS_INDEXED: bool;
 
     /// Panics unless the table declares every component of the bundle. Trait bounds have shown that
     /// it does, but they rest on what a macro was given, and a write to no column would be wild.
-    fn target(table: &Table) -> Self::Target;
+    #[doc(hidden)]
+    fn __target(table: &Table) -> Self::__Target;
 
     /// Whether writing each value is all there is to do.
-    fn is_simple(table: &Table) -> bool;
+    #[doc(hidden)]
+    fn __is_simple(table: &Table) -> bool;
 
-    /// As `target`, in a form that shows the optimiser that the bundle is simple.
+    /// As `__target`, in a form that shows the optimiser that the bundle is simple.
     ///
     /// # Safety
     ///
     /// It must be.
-    unsafe fn simple_target(table: &Table) -> Self::Target;
+    #[doc(hidden)]
+    unsafe fn __simple_target(table: &Table) -> Self::__Target;
 
     /// Copies the components into a row, which then owns them.
     ///
@@ -44,32 +59,65 @@ pub unsafe trait Bundle: Parts + Send + 'static {
     /// The caller owns the bundle and will not drop it. It has the storage exclusively, the table
     /// declares every component of the bundle, none is in it twice, and the row is reserved and
     /// past the end.
-    unsafe fn write(&self, target: Self::Target, row: usize, now: u64);
+    #[doc(hidden)]
+    unsafe fn __write(&self, target: Self::__Target, row: usize, now: u64);
 
-    fn gives(&self, component_index: usize) -> bool;
+    #[doc(hidden)]
+    fn __gives(&self, component_index: usize) -> bool;
 
     /// Visits each indexed component that it gives, with the component's index.
-    fn each_indexed(&self, visit: &mut dyn FnMut((usize, &dyn Any)));
+    #[doc(hidden)]
+    fn __each_indexed(&self, visit: &mut VisitIndexed<'_>);
 
-    fn leave_evidence<A: ?Sized>();
+    #[doc(hidden)]
+    fn __leave_evidence<A: ?Sized>();
 }
+
+/// A bound for generic code: this bundle can spawn an `A`. It is sealed.
+///
+/// `Proof` is where in the bundle each component is. Make it a type parameter, and rustc infers it.
+///
+/// ```
+#[doc = port!()]
+/// use ecs_runtime::{Registers, Spawns};
+///
+/// fn launch<Proof>(world: &mut World<impl Registers<dyn Ship>>, ship: impl Spawns<dyn Ship, Proof>) {
+///     world.spawner::<dyn Ship>().spawn(ship);
+/// }
+///
+/// launch(&mut world, (Hull(50), Docked));
+/// assert_eq!(world.query::<dyn Ship, &Docked>().count(), 1);
+/// ```
+// `spawn` asks for the supertraits. Given this trait, rustc would put its message in place of the
+// one that names the missing component.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot spawn a `{A}`",
+    label = "this does not meet the contract",
+    note = "it must hold each component that `{A}` requires, one state of each group, and nothing that `{A}` does not declare"
+)]
+pub trait Spawns<A: ?Sized, Proof>:
+    Bundle + Parts<Shape: Complete<Self, A, Proof>> + Sized
+{
+}
+
+impl<B: Bundle<Shape: Complete<B, A, Proof>>, A: ?Sized, Proof> Spawns<A, Proof> for B {}
 
 impl<B: Bundle> Moving<'_, B> {
     /// # Safety
     ///
-    /// The target and the row must be as [`Bundle::write`] needs them.
+    /// The target and the row must be as `Bundle::__write` needs them.
     #[inline(always)]
-    pub(super) unsafe fn into_row(self, target: B::Target, row: usize, now: u64) {
+    pub(super) unsafe fn into_row(self, target: B::__Target, row: usize, now: u64) {
         // SAFETY: the caller's promise, and a released value is not dropped.
-        unsafe { (*self.release()).write(target, row, now) }
+        unsafe { (*self.release()).__write(target, row, now) }
     }
 }
 
 /// `Distinct` already fails the build, unless its index is spelled out. Memory safety needs more.
 #[inline(always)]
 pub(super) fn assert_distinct<B: Bundle>() {
-    if const { may_borrow_twice(&B::TERMS.unbound()) }
-        && let Some(component) = borrowed_twice(const { &B::TERMS.unbound() })
+    if const { may_borrow_twice(&B::__TERMS.unbound()) }
+        && let Some(component) = borrowed_twice(const { &B::__TERMS.unbound() })
     {
         panic!("`{component}` is given twice");
     }
@@ -78,12 +126,12 @@ pub(super) fn assert_distinct<B: Bundle>() {
 // SAFETY: it writes the one component.
 unsafe impl<T: Component> Bundle for T {
     /// The column, its values, and whether writing a value is all there is to do.
-    type Target = (*const Column, Values<T>, bool);
-    const TERMS: Terms = Terms::One(TermKind::Write, T::__DESC);
-    const HAS_INDEXED: bool = T::__INDEXED.is_some();
+    type __Target = (*const Column, Values<T>, bool);
+    const __TERMS: Terms = Terms::One(TermKind::Write, T::__DESC);
+    const __HAS_INDEXED: bool = T::__INDEXED.is_some();
 
     #[inline]
-    fn target(table: &Table) -> Self::Target {
+    fn __target(table: &Table) -> Self::__Target {
         let column = table.column::<T>();
         assert!(
             column.is_declared(),
@@ -93,19 +141,19 @@ unsafe impl<T: Component> Bundle for T {
     }
 
     #[inline]
-    fn is_simple(table: &Table) -> bool {
+    fn __is_simple(table: &Table) -> bool {
         table.simple_values::<T>().is_some()
     }
 
     #[inline]
-    unsafe fn simple_target(table: &Table) -> Self::Target {
-        // SAFETY: `is_simple` found them.
+    unsafe fn __simple_target(table: &Table) -> Self::__Target {
+        // SAFETY: `__is_simple` found them.
         let values = unsafe { table.simple_values().unwrap_unchecked() };
         (Column::absent(), values, true)
     }
 
     #[inline]
-    unsafe fn write(&self, (column, values, required): Self::Target, row: usize, now: u64) {
+    unsafe fn __write(&self, (column, values, required): Self::__Target, row: usize, now: u64) {
         // SAFETY: the caller's promise. A sparse column may move its values in `occupy`.
         unsafe {
             let column = &*column;
@@ -128,17 +176,17 @@ unsafe impl<T: Component> Bundle for T {
     }
 
     #[inline]
-    fn gives(&self, component_index: usize) -> bool {
+    fn __gives(&self, component_index: usize) -> bool {
         T::__index().get() == component_index
     }
 
-    fn each_indexed(&self, visit: &mut dyn FnMut((usize, &dyn Any))) {
-        if Self::HAS_INDEXED {
+    fn __each_indexed(&self, visit: &mut VisitIndexed<'_>) {
+        if Self::__HAS_INDEXED {
             visit((T::__index().get(), self));
         }
     }
 
-    fn leave_evidence<A: ?Sized>() {
+    fn __leave_evidence<A: ?Sized>() {
         evidence::leave!(attached::<A, T>);
     }
 }
@@ -146,46 +194,46 @@ unsafe impl<T: Component> Bundle for T {
 #[diagnostic::do_not_recommend]
 // SAFETY: it writes its component exactly when it gives it.
 unsafe impl<T: Component> Bundle for Option<T> {
-    type Target = <T as Bundle>::Target;
-    const TERMS: Terms = Terms::One(TermKind::OptionalWrite, T::__DESC);
-    const HAS_INDEXED: bool = T::HAS_INDEXED;
+    type __Target = <T as Bundle>::__Target;
+    const __TERMS: Terms = Terms::One(TermKind::OptionalWrite, T::__DESC);
+    const __HAS_INDEXED: bool = T::__HAS_INDEXED;
 
     #[inline]
-    fn target(table: &Table) -> Self::Target {
-        T::target(table)
+    fn __target(table: &Table) -> Self::__Target {
+        T::__target(table)
     }
 
     #[inline]
-    fn is_simple(_: &Table) -> bool {
+    fn __is_simple(_: &Table) -> bool {
         false
     }
 
-    unsafe fn simple_target(_: &Table) -> Self::Target {
+    unsafe fn __simple_target(_: &Table) -> Self::__Target {
         unreachable!("an `Option` is never simple")
     }
 
     #[inline]
-    unsafe fn write(&self, target: Self::Target, row: usize, now: u64) {
+    unsafe fn __write(&self, target: Self::__Target, row: usize, now: u64) {
         if let Some(value) = self {
             // SAFETY: the caller's promise is the same.
-            unsafe { value.write(target, row, now) };
+            unsafe { value.__write(target, row, now) };
         }
     }
 
     #[inline]
-    fn gives(&self, component_index: usize) -> bool {
+    fn __gives(&self, component_index: usize) -> bool {
         self.as_ref()
-            .is_some_and(|value| value.gives(component_index))
+            .is_some_and(|value| value.__gives(component_index))
     }
 
-    fn each_indexed(&self, visit: &mut dyn FnMut((usize, &dyn Any))) {
+    fn __each_indexed(&self, visit: &mut VisitIndexed<'_>) {
         if let Some(value) = self {
-            value.each_indexed(visit);
+            value.__each_indexed(visit);
         }
     }
 
-    fn leave_evidence<A: ?Sized>() {
-        T::leave_evidence::<A>();
+    fn __leave_evidence<A: ?Sized>() {
+        T::__leave_evidence::<A>();
     }
 }
 
@@ -195,43 +243,43 @@ macro_rules! bundle_tuple {
         #[diagnostic::do_not_recommend]
         // SAFETY: it writes what its elements write.
         unsafe impl<$($element: Bundle),*> Bundle for ($($element,)*) {
-            type Target = ($($element::Target,)*);
-            const TERMS: Terms = Terms::All(&[$($element::TERMS),*]);
-            const HAS_INDEXED: bool = false $(|| $element::HAS_INDEXED)*;
+            type __Target = ($($element::__Target,)*);
+            const __TERMS: Terms = Terms::All(&[$($element::__TERMS),*]);
+            const __HAS_INDEXED: bool = false $(|| $element::__HAS_INDEXED)*;
 
             #[inline]
-            fn target(table: &Table) -> Self::Target {
-                ($($element::target(table),)*)
+            fn __target(table: &Table) -> Self::__Target {
+                ($($element::__target(table),)*)
             }
 
             #[inline]
-            fn is_simple(table: &Table) -> bool {
-                true $(&& $element::is_simple(table))*
+            fn __is_simple(table: &Table) -> bool {
+                true $(&& $element::__is_simple(table))*
             }
 
             #[inline]
-            unsafe fn simple_target(table: &Table) -> Self::Target {
+            unsafe fn __simple_target(table: &Table) -> Self::__Target {
                 // SAFETY: the caller's promise covers each element.
-                unsafe { ($($element::simple_target(table),)*) }
+                unsafe { ($($element::__simple_target(table),)*) }
             }
 
             #[inline]
-            unsafe fn write(&self, target: Self::Target, row: usize, now: u64) {
+            unsafe fn __write(&self, target: Self::__Target, row: usize, now: u64) {
                 // SAFETY: the caller's promise covers each element.
-                unsafe { $(self.$n.write(target.$n, row, now);)* }
+                unsafe { $(self.$n.__write(target.$n, row, now);)* }
             }
 
             #[inline]
-            fn gives(&self, component_index: usize) -> bool {
-                false $(|| self.$n.gives(component_index))*
+            fn __gives(&self, component_index: usize) -> bool {
+                false $(|| self.$n.__gives(component_index))*
             }
 
-            fn each_indexed(&self, visit: &mut dyn FnMut((usize, &dyn Any))) {
-                $(self.$n.each_indexed(visit);)*
+            fn __each_indexed(&self, visit: &mut VisitIndexed<'_>) {
+                $(self.$n.__each_indexed(visit);)*
             }
 
-            fn leave_evidence<A: ?Sized>() {
-                $($element::leave_evidence::<A>();)*
+            fn __leave_evidence<A: ?Sized>() {
+                $($element::__leave_evidence::<A>();)*
             }
         }
     };

@@ -32,7 +32,7 @@ impl Storage {
         value: Moving<'v, T>,
     ) -> Result<Option<Moving<'v, T>>, EntityError> {
         evidence::leave!(attached::<A, T>);
-        if const { <T as Bundle>::HAS_INDEXED } {
+        if const { <T as Bundle>::__HAS_INDEXED } {
             return self.insert_indexed(entity, value);
         }
         self.insert_value(entity, value)
@@ -128,7 +128,7 @@ impl Storage {
         if T::__TRACKED {
             self.logs.removed(T::__index().get(), entity.raw);
         }
-        if const { <T as Bundle>::HAS_INDEXED } {
+        if const { <T as Bundle>::__HAS_INDEXED } {
             self.indexes.unlink(T::__index().get(), entity.raw);
             return Ok(Some(self.indexes.sweep_holding(value)));
         }

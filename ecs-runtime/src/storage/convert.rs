@@ -16,12 +16,12 @@ impl<A: Archetype + ?Sized> TableMut<'_, A> {
     ) -> Result<(), EntityError> {
         if cfg!(debug_assertions) {
             evidence::leave!(converted::<From, A>);
-            B::leave_evidence::<A>();
+            B::__leave_evidence::<A>();
         }
         assert_distinct::<B>();
         let (storage, to) = (&mut *self.storage, self.position);
         let (from, old_row) = storage.position_of(entity)?;
-        let is_given = |column: &Column| bundle.gives(column.component_index());
+        let is_given = |column: &Column| bundle.__gives(column.component_index());
         let is_displaced =
             |column: &Column| const { Self::HAS_STATES } && column.other_states().any(is_given);
         // Whether a column of the new table gets the value that the entity has.
@@ -46,7 +46,7 @@ impl<A: Archetype + ?Sized> TableMut<'_, A> {
         if const { Self::HAS_STATES } {
             target.check_states(is_filled)?;
         }
-        if const { B::HAS_INDEXED }
+        if const { B::__HAS_INDEXED }
             && let Err(refusal) = storage.prepare_keys(&*bundle, Some((entity.raw, to)))
         {
             drop(storage.indexes.sweep_holding(bundle));
@@ -66,7 +66,7 @@ impl<A: Archetype + ?Sized> TableMut<'_, A> {
         // state of each group, is carried or given. `fates` says which values were carried.
         unsafe {
             target.reserve(1);
-            let given = B::target(target);
+            let given = B::__target(target);
             for column in target
                 .columns()
                 .iter()
@@ -77,7 +77,7 @@ impl<A: Archetype + ?Sized> TableMut<'_, A> {
             bundle.into_row(given, row, storage.now);
             target.push(row, entity.raw);
             storage.slots.place(entity.raw, to, row);
-            if const { B::HAS_INDEXED } {
+            if const { B::__HAS_INDEXED } {
                 storage.indexes.link_prepared(entity.raw);
             }
             if is_watched {

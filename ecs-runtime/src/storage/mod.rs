@@ -33,7 +33,7 @@ mod table;
 mod watched;
 
 pub use access::{Coverage, Presence, Values};
-pub use bundle::Bundle;
+pub use bundle::{Bundle, Spawns, VisitIndexed};
 pub use column::Column;
 pub(crate) use copy::Cloners;
 pub(crate) use index::IndexRef;

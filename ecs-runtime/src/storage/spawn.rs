@@ -9,7 +9,7 @@ use super::bundle::assert_distinct;
 use super::logs::Logs;
 use super::{Bundle, Column, Moving, Slots, Storage, Table, moving};
 use crate::base::{Invariant, RawEntity};
-use crate::declare::{Archetype, Complete, Entity, EntityError, Fits, evidence};
+use crate::declare::{Archetype, Complete, Entity, EntityError, evidence};
 
 /// A batch reserves at most this many rows on the word of its iterator, which may lie.
 const TRUSTED_ROWS: usize = 1 << 24;
@@ -24,21 +24,20 @@ impl<A: Archetype + ?Sized, B: Bundle> Proof<A, B> {
     #[inline(always)]
     pub fn new<I>() -> Self
     where
-        A: Complete<B, A, I>,
-        B: Fits<A>,
+        B::Shape: Complete<B, A, I>,
     {
         if cfg!(debug_assertions) {
             evidence::leave!(spawned::<A>);
-            B::leave_evidence::<A>();
+            B::__leave_evidence::<A>();
         }
-        const { verify_spawn(A::__DESC, B::TERMS) };
+        const { verify_spawn(A::__DESC, B::__TERMS) };
         assert_distinct::<B>();
         Self(PhantomData)
     }
 
     /// Whether a row can be written with no look at the bundle's values. If not, it has keys, or only
     /// the table can tell whether it has two states, as with generic ones.
-    const IS_ALL: bool = !B::HAS_INDEXED && has_one_state_each(A::__DESC, B::TERMS);
+    const IS_ALL: bool = !B::__HAS_INDEXED && has_one_state_each(A::__DESC, B::__TERMS);
 }
 
 /// The table of the archetype `A`, in a storage that is borrowed exclusively.
@@ -108,7 +107,7 @@ impl<A: Archetype + ?Sized> TableMut<'_, A> {
             slots.place(entity, position, row);
             entity
         });
-        if const { B::HAS_INDEXED } && self.storage.locate(<Entity>::new(entity)).is_none() {
+        if const { B::__HAS_INDEXED } && self.storage.locate(<Entity>::new(entity)).is_none() {
             return self.storage.indexes.check_prepared();
         }
         Ok(())
@@ -126,8 +125,8 @@ impl<A: Archetype + ?Sized> TableMut<'_, A> {
         // SAFETY: the storage is borrowed exclusively, and the proof shows that the bundle fills
         // this table's row.
         unsafe {
-            if const { Proof::<A, B>::IS_ALL } && row < table.open_rows() && B::is_simple(table) {
-                let (target, entity) = (B::simple_target(table), identify(slots, row));
+            if const { Proof::<A, B>::IS_ALL } && row < table.open_rows() && B::__is_simple(table) {
+                let (target, entity) = (B::__simple_target(table), identify(slots, row));
                 bundle.into_row(target, row, now);
                 table.push(row, entity);
                 entity
@@ -217,13 +216,20 @@ impl<A: Archetype + ?Sized> TableMut<'_, A> {
             // SAFETY: as in `push`; the rows below `limit` are reserved.
             let is_full = unsafe {
                 let end = &mut written.end;
-                first.into_row(B::target(table), *end, now);
+                first.into_row(B::__target(table), *end, now);
                 *end += 1;
                 // The same loop twice, so that the usual one has no test for an optional in it.
-                if B::is_simple(table) {
-                    fill(&mut batch, place, B::simple_target(table), end, limit, now)
+                if B::__is_simple(table) {
+                    fill(
+                        &mut batch,
+                        place,
+                        B::__simple_target(table),
+                        end,
+                        limit,
+                        now,
+                    )
                 } else {
-                    fill(&mut batch, place, B::target(table), end, limit, now)
+                    fill(&mut batch, place, B::__target(table), end, limit, now)
                 }
             };
             if !is_full {
@@ -246,12 +252,12 @@ unsafe fn push_in_full<A: Archetype + ?Sized, B: Bundle>(
     identify: impl FnOnce(&mut Slots, usize) -> RawEntity,
 ) -> RawEntity {
     // What can panic comes first, while nothing has changed.
-    if const { !has_one_state_each(A::__DESC, B::TERMS) } {
-        let is_given = |column: &Column| bundle.gives(column.component_index());
+    if const { !has_one_state_each(A::__DESC, B::__TERMS) } {
+        let is_given = |column: &Column| bundle.__gives(column.component_index());
         let checked = storage.tables[position].check_states(is_given);
         checked.unwrap_or_else(|error| panic!("{error}"));
     }
-    if const { B::HAS_INDEXED } {
+    if const { B::__HAS_INDEXED } {
         // Without a holder it cannot fail: `arrive` deals with a target that is gone.
         _ = storage.prepare_keys(&*bundle, None);
     }
@@ -259,12 +265,12 @@ unsafe fn push_in_full<A: Archetype + ?Sized, B: Bundle>(
     unsafe {
         let table = storage.tables.get_unchecked(position);
         table.reserve(1);
-        let (row, target) = (table.len(), B::target(table));
+        let (row, target) = (table.len(), B::__target(table));
         let entity = identify(&mut storage.slots, row);
         bundle.into_row(target, row, storage.now);
         table.push(row, entity);
         if table.is_watched() {
-            storage.arrive(entity, position, B::HAS_INDEXED);
+            storage.arrive(entity, position, B::__HAS_INDEXED);
         }
         entity
     }
@@ -276,7 +282,7 @@ unsafe fn push_in_full<A: Archetype + ?Sized, B: Bundle>(
 unsafe fn fill<B: Bundle>(
     batch: &mut impl Iterator<Item = B>,
     place: &mut MaybeUninit<Option<B>>,
-    target: B::Target,
+    target: B::__Target,
     end: &mut usize,
     limit: usize,
     now: u64,

@@ -27,7 +27,7 @@ impl Storage {
         } = self;
         let holder = holder.map(|(entity, position)| (entity, &tables[position]));
         indexes.forget_prepared();
-        bundle.each_indexed(&mut |value| indexes.prepare(value, holder, (tables, slots)));
+        bundle.__each_indexed(&mut |value| indexes.prepare(value, holder, (tables, slots)));
         holder.map_or(Ok(()), |_| indexes.check_prepared())
     }
 

@@ -3,16 +3,32 @@
 //! The other parameters are fetched once a run and moved into the loop's closure, where the
 //! optimiser can see that no store to a column changes them.
 
+use std::mem::ManuallyDrop;
+
 use super::each_param::{BlockParam, Partitionable, RowParam};
 use super::param::Params;
 use super::{Outcome, PrepareContext, Runner, SystemParam};
 use crate::declare::Archetype;
 use crate::query::{BlockData, Query, QueryData, QueryFilter};
 
+/// The parameters of a `partitioned` system that are no part of the row.
+struct ForAllThreads<'w, P: Params>(P::Items<'w>);
+
+// SAFETY: `Partitionable` allows any thread a copy.
+unsafe impl<P: Params + Partitionable> Sync for ForAllThreads<'_, P> {}
+
+impl<'w, P: Params + Partitionable> ForAllThreads<'w, P> {
+    #[inline(always)]
+    fn copy(&self) -> ManuallyDrop<P::Items<'w>> {
+        // SAFETY: `Partitionable` allows it, and only the original is dropped.
+        ManuallyDrop::new(unsafe { std::ptr::read(&self.0) })
+    }
+}
+
 /// The two forms differ only in the names given here.
 macro_rules! form {
     (
-        $param:ident, $data:ident, $part:ident, $list:ident, $shared_list:ident,
+        $param:ident, $data:ident, $part:ident, $list:ident,
         $serial:ident => $drive:ident, $partitioned:ident => $drive_partitioned:ident
     ) => {
         /// A function's parameters as nested pairs, split into the rows' data and the rest.
@@ -27,17 +43,6 @@ macro_rules! form {
             ) -> Self::Items<'a, 'r>;
         }
 
-        pub trait $shared_list<A: ?Sized>: $list<A> {
-            type Shares<'w>: Sync;
-
-            fn share(rest: <Self::Rest as Params>::Items<'_>) -> Self::Shares<'_>;
-
-            fn join_shared<'a, 'r>(
-                data: <Self::Data as $data<A>>::$part<'a>,
-                rest: &'r Self::Shares<'_>,
-            ) -> Self::Items<'a, 'r>;
-        }
-
         impl<A: ?Sized> $list<A> for () {
             type Data = ();
             type Rest = ();
@@ -47,20 +52,6 @@ macro_rules! form {
             fn join<'a, 'r>(
                 (): <() as $data<A>>::$part<'a>,
                 (): &'r mut (),
-            ) -> Self::Items<'a, 'r> {
-            }
-        }
-
-        impl<A: ?Sized> $shared_list<A> for () {
-            type Shares<'w> = ();
-
-            #[inline(always)]
-            fn share((): <() as Params>::Items<'_>) -> Self::Shares<'_> {}
-
-            #[inline(always)]
-            fn join_shared<'a, 'r>(
-                (): <() as $data<A>>::$part<'a>,
-                (): &'r (),
             ) -> Self::Items<'a, 'r> {
             }
         }
@@ -78,28 +69,6 @@ macro_rules! form {
                 (
                     H::pick(data.0, H::Param::reborrow(head)),
                     T::join(data.1, tail),
-                )
-            }
-        }
-
-        impl<A: ?Sized, H: $param<A, Param: Partitionable>, T: $shared_list<A>> $shared_list<A>
-            for (H, T)
-        {
-            type Shares<'w> = (<H::Param as Partitionable>::Share<'w>, T::Shares<'w>);
-
-            #[inline(always)]
-            fn share((head, tail): <Self::Rest as Params>::Items<'_>) -> Self::Shares<'_> {
-                (H::Param::share(head), T::share(tail))
-            }
-
-            #[inline(always)]
-            fn join_shared<'a, 'r>(
-                data: <Self::Data as $data<A>>::$part<'a>,
-                (head, tail): &'r Self::Shares<'_>,
-            ) -> Self::Items<'a, 'r> {
-                (
-                    H::pick(data.0, H::Param::copy(head)),
-                    T::join_shared(data.1, tail),
                 )
             }
         }
@@ -132,16 +101,16 @@ macro_rules! form {
         where
             A: Archetype + ?Sized,
             F: QueryFilter<A> + 'static,
-            P: $shared_list<A> + 'static,
+            P: $list<A, Rest: Partitionable> + 'static,
             R: Outcome,
         {
             super::function::<(Query<'static, A, P::Data, F>, P::Rest), _>(
                 context,
                 move |(mut rows, rest)| {
-                    let rest = P::share(rest);
+                    let rest = ForAllThreads::<P::Rest>(rest);
                     rows.$drive_partitioned(
                         #[inline(always)]
-                        move |data| body(P::join_shared(data, &rest)).into_result(),
+                        move |data| body(P::join(data, &mut rest.copy())).into_result(),
                     )
                 },
             )
@@ -150,11 +119,11 @@ macro_rules! form {
 }
 
 form! {
-    RowParam, QueryData, Item, RowParams, SharedRowParams,
+    RowParam, QueryData, Item, RowParams,
     each => try_rows, each_partitioned => try_rows_partitioned
 }
 
 form! {
-    BlockParam, BlockData, Slices, BlockParams, SharedBlockParams,
+    BlockParam, BlockData, Slices, BlockParams,
     each_block => try_blocks, each_block_partitioned => try_blocks_partitioned
 }

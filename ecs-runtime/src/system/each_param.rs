@@ -1,9 +1,11 @@
 //! The parameters of `#[each]` and `#[each_block]`. Each is either part of the rows' query or an
 //! ordinary system parameter, and its type says which.
 
-use super::{PrepareContext, Res, RunContext, SystemParam};
-use crate::declare::{Access, Archetype, Component, Entity, Extends, Resource, Terms};
-use crate::query::{BlockData, Fetch, Handle, Mut, Query, QueryData, QueryFilter, ReadOnly, View};
+use super::{Entities, PrepareContext, Res, RunContext, SystemParam};
+use crate::declare::{Access, Archetype, Component, Entity, Extends, Indexed, Resource, Terms};
+use crate::query::{
+    BlockData, Fetch, Handle, Has, Lookup, Mut, Query, QueryData, QueryFilter, ReadOnly, View,
+};
 
 /// The system-parameter half of a parameter that is part of the row.
 pub enum Unused {}
@@ -148,6 +150,7 @@ part_of_row! {
     [A: ?Sized, T: Component] Option<&'w mut T> => Self, Access::Row(T::__DESC);
     [A: ?Sized, T: Component] Option<Mut<'w, T>> => Self, Access::Row(T::__DESC);
     [A: Extends<B> + ?Sized, B: Archetype + ?Sized] Entity<B> => Handle<B>, Access::Nothing;
+    [A: ?Sized, T: Component] Has<T> => Self, Access::Row(T::__DESC);
     [A: ?Sized] View<'w, A> => Self, Access::Nothing;
 }
 
@@ -161,51 +164,39 @@ part_of_row! {
 /// The filter of the rows. Every use of it goes through this one trait, so that it has one error.
 pub trait RowFilter<A: ?Sized> {
     const TERMS: Terms;
+    type Demands;
 }
 
 impl<A: ?Sized, F: QueryFilter<A>> RowFilter<A> for F {
     const TERMS: Terms = F::TERMS;
+    type Demands = F::Demands;
 }
 
 /// A parameter that the threads of a `partitioned` system can all have at once.
+///
+/// # Safety
+///
+/// Each row gets a bitwise copy of its item, on any thread, and that must be sound.
 #[diagnostic::on_unimplemented(
     message = "a `partitioned` system cannot take `{Self}`",
     label = "all threads would have this at once",
-    note = "`partitioned` admits components, the row's handle, `Res`, `Lookup` and read-only queries; remove `partitioned`, or move this into another system"
+    note = "`partitioned` admits components, the row's handle, `Res`, `Entities`, `Lookup` and read-only queries; remove `partitioned`, or move this into another system"
 )]
-pub trait Partitionable: SystemParam {
-    /// The item, as something that is `Sync`.
-    type Share<'w>: Sync;
-
-    fn share(item: Self::Item<'_>) -> Self::Share<'_>;
-
-    fn copy<'a>(share: &'a Self::Share<'_>) -> Self::Item<'a>;
-}
+pub unsafe trait Partitionable {}
 
 macro_rules! partitionable {
-    ($([$($generics:tt)*] $param:ty, |$item:pat_param| $copy:expr;)*) => {$(
+    ($([$($generics:tt)*] $param:ty;)*) => {$(
         #[diagnostic::do_not_recommend]
-        impl<$($generics)*> Partitionable for $param {
-            type Share<'w> = Self::Item<'w>;
-
-            #[inline(always)]
-            fn share(item: Self::Item<'_>) -> Self::Share<'_> {
-                item
-            }
-
-            #[inline(always)]
-            fn copy<'a>($item: &'a Self::Share<'_>) -> Self::Item<'a> {
-                $copy
-            }
-        }
+        // SAFETY: the item is `Sync`, and holds only shared references.
+        unsafe impl<$($generics)*> Partitionable for $param where for<'w> <Self as SystemParam>::Item<'w>: Sync {}
     )*};
 }
 
 partitionable! {
-    [] Unused, |()| {};
-    [T: Resource] Res<'_, T>, |resource| Res::from(&**resource);
-    [T: Resource] Option<Res<'_, T>>, |resource| resource.as_deref().map(Res::from);
-    [A: Archetype + ?Sized, D: QueryData<A> + ReadOnly, F: QueryFilter<A>] Query<'_, A, D, F>,
-        // SAFETY: the query only reads.
-        |query| unsafe { query.alias() };
+    [] Unused;
+    [] Entities<'_>;
+    [T: Resource] Res<'_, T>;
+    [T: Resource] Option<Res<'_, T>>;
+    [A: Archetype + ?Sized, T: Indexed] Lookup<'_, A, T>;
+    [A: Archetype + ?Sized, D: QueryData<A> + ReadOnly, F: QueryFilter<A>] Query<'_, A, D, F>;
 }

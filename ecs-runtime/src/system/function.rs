@@ -5,6 +5,8 @@
 
 use std::convert::Infallible;
 use std::error::Error;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::param::Params;
 use super::{PrepareContext, RunContext};
@@ -22,7 +24,8 @@ pub type Phase<S> = Box<dyn FnMut(&mut S, &RunContext<'_>) -> SystemResult + Sen
 #[diagnostic::on_unimplemented(
     message = "a system cannot return `{Self}`",
     label = "expected `()` or a `Result<(), _>`",
-    note = "return `SystemResult` to fail; to hand data on, write a resource or a message"
+    note = "return `SystemResult` to fail; to hand data on, write a resource or a message",
+    note = "a condition is a `#[system]` function whose return type is written `bool`"
 )]
 pub trait Outcome {
     /// Uninhabited for `()`, so that a loop over rows has no exit to stop it vectorising.
@@ -58,6 +61,18 @@ pub fn function<P: Params + 'static, R: Outcome>(
         // SAFETY: a context is of the world that checked and prepared these parameters.
         let params = unsafe { P::fetch(&mut state, context) };
         system(params).into_result().map_err(Into::into)
+    })
+}
+
+/// Leaves each answer where its step can read it.
+pub fn condition<P: Params + 'static>(
+    context: &mut PrepareContext<'_>,
+    condition: impl for<'w> Fn(P::Items<'w>) -> bool + Send + 'static,
+) -> Runner {
+    let answer = Arc::<AtomicBool>::default();
+    context.current.answer = Some(answer.clone());
+    function::<P, ()>(context, move |params| {
+        answer.store(condition(params), Relaxed)
     })
 }
 

@@ -22,6 +22,33 @@ pub unsafe trait System: 'static {
     fn __build(context: &mut PrepareContext<'_>) -> Runner;
 }
 
+/// A function with `#[system]` that returns `bool`.
+///
+/// # Safety
+///
+/// As for [`System`].
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a condition, so it cannot be the first in `when(..)` or `repeat(..)`",
+    label = "not a condition",
+    note = "a condition is a `#[system]` function that returns `bool`; the steps come after it"
+)]
+pub unsafe trait Condition: 'static {
+    #[doc(hidden)]
+    const __DESC: &'static SystemDesc;
+
+    #[doc(hidden)]
+    fn __build(context: &mut PrepareContext<'_>) -> Runner;
+}
+
+/// Nothing has this. The condition `C` is a [`System`] if `bool` has, so that listing it as a step
+/// gets this message.
+#[diagnostic::on_unimplemented(
+    message = "`{C}` returns `bool`, so it is a condition, and not a step",
+    label = "nothing would use its answer",
+    note = "to run steps if it holds, list `when({C}, steps..)`; to run them while it holds, `repeat({C}, steps..)`"
+)]
+pub trait NotAStep<C> {}
+
 /// A system or a schedule.
 ///
 /// # Safety
@@ -37,7 +64,6 @@ pub unsafe trait AsStep {
     const __STEP: StepDesc;
 }
 
-#[diagnostic::do_not_recommend]
 // SAFETY: it is the system's own descriptor.
 unsafe impl<S: System> AsStep for S {
     const __STEP: StepDesc = StepDesc::System(S::__DESC);

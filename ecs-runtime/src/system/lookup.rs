@@ -2,7 +2,7 @@
 
 use contracts_model::rules::TermKind;
 
-use super::{Partitionable, PrepareContext, RunContext, SystemParam, also_in_each};
+use super::{PrepareContext, RunContext, SystemParam, also_in_each};
 use crate::declare::{Access, Archetype, Demand, Indexed, QueryDesc, Role, Terms};
 use crate::query::Lookup;
 
@@ -28,21 +28,6 @@ unsafe impl<A: Archetype + ?Sized, T: Indexed> SystemParam for Lookup<'_, A, T> 
     #[inline(always)]
     fn reborrow<'a>(item: &'a mut Self::Item<'_>) -> Self::Item<'a> {
         *item
-    }
-}
-
-#[diagnostic::do_not_recommend]
-impl<A: Archetype + ?Sized, T: Indexed> Partitionable for Lookup<'_, A, T> {
-    type Share<'w> = Lookup<'w, A, T>;
-
-    #[inline(always)]
-    fn share(item: Self::Item<'_>) -> Self::Share<'_> {
-        item
-    }
-
-    #[inline(always)]
-    fn copy<'a>(share: &'a Self::Share<'_>) -> Self::Item<'a> {
-        *share
     }
 }
 

@@ -13,6 +13,8 @@ mod each_param;
 mod entities;
 #[allow(missing_docs)]
 mod function;
+#[allow(missing_docs)]
+mod group;
 mod listed;
 mod local;
 mod log;
@@ -31,8 +33,9 @@ pub use each::{each, each_block, each_block_partitioned, each_partitioned};
 pub(crate) use each_param::also_in_each;
 pub use each_param::{BlockParam, Partitionable, RowFilter, RowParam};
 pub use entities::Entities;
-pub use function::{Outcome, Runner, SystemResult, function, phase, stateful};
-pub use listed::{AsStep, System, SystemData};
+pub use function::{Outcome, Runner, SystemResult, condition, function, phase, stateful};
+pub use group::FieldStates;
+pub use listed::{AsStep, Condition, NotAStep, System, SystemData};
 pub(crate) use local::Resettable;
 pub use local::{Local, Shared};
 pub use log::{Entered, Left, Removed};

@@ -36,7 +36,7 @@ pub struct RunContext<'w> {
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be a parameter of a system",
     label = "not a system parameter",
-    note = "a system takes `Query`, `Res`, `ResMut`, `Local`, `Shared`, `Commands`, `Spawner`, `Entities`, `Lookup`, `MessageReader`, `MessageWriter`, `Removed`, `Entered` and `Left`",
+    note = "a system takes `Query`, `Res`, `ResMut`, `Local`, `Shared`, `Commands`, `Spawner`, `Entities`, `Lookup`, `MessageReader`, `MessageWriter`, `Removed`, `Entered` and `Left`, tuples of those, and structs with `#[derive(SystemParam)]`",
     note = "for a component, use a `Query`, or make the function an `#[each(..)]` system and take a reference"
 )]
 pub unsafe trait SystemParam {
@@ -90,8 +90,7 @@ impl<H: SystemParam, T: Params> Params for (H, T) {
     type Items<'w> = (H::Item<'w>, T::Items<'w>);
 
     fn prepare(context: &mut PrepareContext<'_>) -> Self::State {
-        context.confirm(&H::ACCESS);
-        (H::prepare(context), T::prepare(context))
+        (context.confirmed::<H>(), T::prepare(context))
     }
 
     #[inline(always)]

@@ -2,8 +2,9 @@
 
 use std::any::Any;
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
-use super::{Messages, Resettable, Runner, SystemData};
+use super::{Messages, Resettable, Runner, SystemData, SystemParam};
 use crate::declare::{Access, FieldDesc, ParamDesc, SystemDesc};
 use crate::storage::Storage;
 use crate::verify::CheckedManifest;
@@ -14,7 +15,7 @@ pub struct PrepareContext<'a> {
     pub(crate) messages: &'a mut Messages,
     pub(crate) fields: &'static [FieldDesc],
     pub(crate) checked: CheckedManifest,
-    /// Whether the system runs in the tick, and not in another schedule.
+    /// Whether the system runs in the tick, and not in another schedule or under a condition.
     pub(crate) every_tick: bool,
     pub(crate) current: SystemExtras,
 }
@@ -26,6 +27,8 @@ pub(crate) struct SystemExtras {
     unprepared: Vec<&'static ParamDesc>,
     /// Its `Shared` values, which the step resets after each run.
     pub shared: Vec<Arc<dyn Resettable>>,
+    /// What it returned in its latest run, if it is a condition.
+    pub answer: Option<Arc<AtomicBool>>,
     /// What saves must keep of it. Only the code that saves knows their type.
     pub saved: Vec<Box<dyn Any + Send + Sync>>,
 }
@@ -34,22 +37,38 @@ impl PrepareContext<'_> {
     /// A new instance of one of the manifest's systems.
     pub(crate) fn prepare(&mut self, system: &'static SystemDesc) -> (Runner, SystemExtras) {
         let SystemData(build) = system.runtime.downcast_ref().expect("the macro wrote it");
-        self.current.unprepared.extend(system.params());
-        self.current.unprepared.reverse();
+        for phase in system.phases.iter().rev() {
+            self.current.unprepared.extend(phase.params.iter().rev());
+        }
         (build(self), std::mem::take(&mut self.current))
+    }
+
+    /// Prepares the system's next parameter.
+    pub(super) fn confirmed<P: SystemParam>(&mut self) -> P::State {
+        self.confirm(&P::ACCESS);
+        P::prepare(self)
     }
 
     /// Panics unless the next parameter has the access that the world checked. The macros write a
     /// parameter's type once to describe it and once to fetch it, and a type macro in it can expand
     /// to something else each time.
-    pub(super) fn confirm(&mut self, access: &Access) {
+    fn confirm(&mut self, access: &Access) {
         let param = self
             .current
             .unprepared
             .pop()
             .expect("every parameter is described");
+        let is_same = match (param.access, access) {
+            // Its fields are confirmed next.
+            (Access::Group(fields), Access::Group(others)) => {
+                self.current.unprepared.extend(fields.iter().rev());
+                fields.len() == others.len()
+            }
+            (Access::Group(_), _) | (_, Access::Group(_)) => false,
+            _ => self.checked.is_same_access(&param.access, access),
+        };
         assert!(
-            self.checked.is_same_access(&param.access, access),
+            is_same,
             "`{}` does not name the same type each time that it is expanded: use a type alias",
             param.text
         );

@@ -51,8 +51,8 @@ impl<A: Archetype + ?Sized> Spawner<'_, A> {
     #[inline]
     pub fn spawn<B, EachComponentOnceAndOneStatePerGroup>(&mut self, components: B) -> Entity<A>
     where
-        B: Bundle + Fits<A>,
-        A: Complete<B, A, EachComponentOnceAndOneStatePerGroup>,
+        B: Bundle,
+        B::Shape: Complete<B, A, EachComponentOnceAndOneStatePerGroup>,
     {
         moving!(components);
         Entity::new(self.record_spawn(Proof::new(), components))
@@ -70,8 +70,8 @@ impl<A: Archetype + ?Sized> Spawner<'_, A> {
         batch: impl IntoIterator<Item = B>,
     ) -> Spawned<'_, A>
     where
-        B: Bundle + Fits<A>,
-        A: Complete<B, A, EachComponentOnceAndOneStatePerGroup>,
+        B: Bundle,
+        B::Shape: Complete<B, A, EachComponentOnceAndOneStatePerGroup>,
     {
         self.state.batch.clear();
         let (mut batch, place) = (batch.into_iter(), &mut MaybeUninit::uninit());
@@ -103,7 +103,7 @@ impl<A: Archetype + ?Sized> Spawner<'_, A> {
         From: Archetype + ?Sized,
         B: Bundle + Fits<A> + Distinct<B, EachComponentGivenOnlyOnce>,
     {
-        const { verify_conversion(From::__DESC, A::__DESC, B::TERMS) };
+        const { verify_conversion(From::__DESC, A::__DESC, B::__TERMS) };
         let convert = Convert::<A, From, B> {
             entity,
             table: self.state.table,

@@ -15,7 +15,7 @@ pub use spawner::WorldSpawner;
 pub(crate) use state::{WorldState, WorldStateMut};
 
 use crate::base::{Cpu, Executor, InstructionSet};
-use crate::declare::{Manifest, ManifestDesc, Runs, Schedule, evidence};
+use crate::declare::{EntryDesc, Manifest, ManifestDesc, Runs, Schedule, evidence};
 use crate::schedule::{Outline, PreparedSchedule, Report, TickError, WorldMut};
 use crate::storage::Storage;
 use crate::system::{Messages, PrepareContext, SystemExtras};
@@ -97,7 +97,11 @@ struct Schedules(Vec<PreparedSchedule>);
 unsafe impl Sync for Schedules {}
 
 impl Core {
-    fn new(manifest: &'static ManifestDesc) -> Result<Self, ManifestError> {
+    /// `once` is prepared as a last schedule, unless it is empty.
+    fn new(
+        manifest: &'static ManifestDesc,
+        once: &'static [EntryDesc],
+    ) -> Result<Self, ManifestError> {
         let checked = CheckedManifest::new(manifest)?;
         let mut storage = Storage::new(manifest.archetypes.iter().map(|&(archetype, _)| archetype));
         let mut messages = Messages::default();
@@ -114,6 +118,9 @@ impl Core {
         let others = manifest.schedules.iter();
         schedules
             .extend(others.map(|(schedule, _)| PreparedSchedule::new(schedule.entries, context)));
+        if !once.is_empty() {
+            schedules.push(PreparedSchedule::new(once, context));
+        }
         Ok(Self {
             schedules: Schedules(schedules),
             storage,
@@ -171,9 +178,16 @@ impl<M: Manifest> World<M> {
     /// If the manifest has a mistake that the build cannot see, because it cannot tell two
     /// instantiations of a generic type apart.
     pub fn try_new(resources: M) -> Result<Self, ManifestError> {
+        Self::with_steps_to_run_once(resources, &[])
+    }
+
+    fn with_steps_to_run_once(
+        resources: M,
+        once: &'static [EntryDesc],
+    ) -> Result<Self, ManifestError> {
         evidence::leave!(created::<M>);
         Ok(Self {
-            core: Core::new(M::__DESC)?,
+            core: Core::new(M::__DESC, once)?,
             resources,
             invariant: PhantomData,
         })

@@ -42,8 +42,8 @@ impl<A: Archetype + ?Sized> WorldSpawner<'_, A> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn spawn<B, EachComponentOnceAndOneStatePerGroup>(&mut self, components: B) -> Entity<A>
     where
-        B: Bundle + Fits<A>,
-        A: Complete<B, A, EachComponentOnceAndOneStatePerGroup>,
+        B: Bundle,
+        B::Shape: Complete<B, A, EachComponentOnceAndOneStatePerGroup>,
     {
         moving!(components);
         Entity::new(self.0.spawn(Proof::new(), components))
@@ -63,8 +63,8 @@ impl<A: Archetype + ?Sized> WorldSpawner<'_, A> {
         batch: impl IntoIterator<Item = B>,
     ) -> Spawned<'_, A>
     where
-        B: Bundle + Fits<A>,
-        A: Complete<B, A, EachComponentOnceAndOneStatePerGroup>,
+        B: Bundle,
+        B::Shape: Complete<B, A, EachComponentOnceAndOneStatePerGroup>,
     {
         Spawned::new(self.0.spawn_batch(Proof::new(), batch.into_iter()))
     }
@@ -94,7 +94,7 @@ impl<A: Archetype + ?Sized> WorldSpawner<'_, A> {
         From: Archetype + ?Sized,
         B: Bundle + Fits<A> + Distinct<B, EachComponentGivenOnlyOnce>,
     {
-        const { verify_conversion(From::__DESC, A::__DESC, B::TERMS) };
+        const { verify_conversion(From::__DESC, A::__DESC, B::__TERMS) };
         moving!(components);
         self.0.convert(entity, components)?;
         Ok(Entity::new(entity.raw))

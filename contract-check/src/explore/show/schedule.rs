@@ -19,6 +19,8 @@ pub fn schedule(page: &mut Page, survey: &Survey<'_>, index: usize) {
         [match entry.step {
             Step::System(_) => systems,
             Step::Parallel(_) => format!("parallel({systems})"),
+            Step::When(_) => format!("when({systems}, ..)"),
+            Step::Repeat(_) => format!("repeat({systems}, ..)"),
             Step::Schedule(each) => format!("{}  (schedule)", program.schedules[each].item.name),
         }]
     });

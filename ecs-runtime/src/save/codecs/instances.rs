@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use super::codec::Codec;
 use super::declare::{Catalog, MessageData, MessageStorage};
 use super::names::{Names, Naming};
-use crate::declare::{Access, AnyArchetype, EntryDesc, ManifestDesc, MessageDesc, SystemDesc};
+use crate::declare::{Access, AnyArchetype, KeptStep, ManifestDesc, MessageDesc, SystemDesc};
 use crate::save::channels::{ChannelCodec, LogCodec};
 use crate::save::error::{Error, ErrorKind, Result};
 use crate::storage::Topic;
@@ -31,12 +31,10 @@ pub(super) fn instances(manifest: &ManifestDesc) -> Vec<(String, &'static System
         .into_iter()
         .chain(others)
     {
-        for &system in EntryDesc::walk(entries).flat_map(|(_, step)| step.parts().0) {
-            instances.push((
-                numbered(format!("{prefix}{}", system.name), &mut counts),
-                system,
-            ));
-        }
+        KeptStep::each_system(&KeptStep::list(entries), &mut |system| {
+            let name = format!("{prefix}{}", system.full_name());
+            instances.push((numbered(name, &mut counts), system));
+        });
     }
     instances
 }

@@ -83,7 +83,9 @@ impl Core {
         world
             .storage
             .copy_from(&self.storage, &self.cloners, &mut panic);
-        for (number, copy) in self.logs.iter().enumerate() {
+        // A world that was loaded may have more logs, for `on_load`. Nothing reads those now.
+        let shared = world.storage.logs().len();
+        for (number, copy) in self.logs.iter().enumerate().take(shared) {
             let log = world.storage.log_mut(number);
             log.clear(&mut panic);
             copy.restore(log, &mut panic);

@@ -1,0 +1,99 @@
+//! The type and const parameters of a system or a struct, as generated items need them.
+
+use proc_macro2::{Ident, TokenStream, TokenTree};
+use quote::{ToTokens, quote};
+use syn::{GenericParam, Generics};
+
+use crate::cfg;
+use crate::errors::Errors;
+use crate::tokens::regroup;
+
+/// All are empty for an item that has no type or const parameter.
+#[derive(Default)]
+pub struct Parameters {
+    /// With their bounds and no defaults, for an `impl<..>`.
+    pub declared: Vec<TokenStream>,
+    pub names: Vec<Ident>,
+    /// The names of those that are types.
+    pub types: Vec<Ident>,
+    /// The `where` clause's own, and that each type is `'static`.
+    pub bounds: Vec<TokenStream>,
+    /// With no bounds at all, for a type that only stands for the item.
+    pub unbounded: Vec<TokenStream>,
+}
+
+impl Parameters {
+    /// The item's lifetimes are left out, and become `'static` where a bound names them.
+    pub fn of(generics: &Generics, errors: &mut Errors) -> Self {
+        let lifetimes = lifetimes_of(generics);
+        let lasting = |tokens: TokenStream| rename_lifetimes(tokens, &lifetimes, "static");
+        let mut all = Self::default();
+        for parameter in &generics.params {
+            match parameter {
+                GenericParam::Type(ty) if !cfg::is_disabled(&mut ty.attrs.clone(), errors) => {
+                    let (name, colon, bounds) = (&ty.ident, ty.colon_token, &ty.bounds);
+                    all.declared.push(lasting(quote!(#name #colon #bounds)));
+                    all.unbounded.push(quote!(#name: ?::core::marker::Sized));
+                    all.bounds.push(quote!(#name: 'static));
+                    all.types.push(name.clone());
+                    all.names.push(name.clone());
+                }
+                GenericParam::Const(value)
+                    if !cfg::is_disabled(&mut value.attrs.clone(), errors) =>
+                {
+                    let (name, ty) = (&value.ident, &value.ty);
+                    all.declared.push(quote!(const #name: #ty));
+                    all.unbounded.push(quote!(const #name: #ty));
+                    all.names.push(name.clone());
+                }
+                _ => {}
+            }
+        }
+        if let Some(clause) = generics.where_clause.as_ref().filter(|_| !all.is_empty()) {
+            let predicates = clause.predicates.iter().map(ToTokens::to_token_stream);
+            all.bounds.extend(predicates.map(lasting));
+        }
+        all
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.names.is_empty()
+    }
+
+    /// `::<A, B>`, or nothing.
+    pub fn arguments(&self) -> Option<TokenStream> {
+        let names = &self.names;
+        (!self.is_empty()).then(|| quote!(::<#(#names),*>))
+    }
+
+    /// A type with no size that uses each type parameter, and is `Send` and `Sync`.
+    pub fn phantom(&self) -> TokenStream {
+        let types = &self.types;
+        quote!(::core::marker::PhantomData<fn() -> (#(*const #types,)*)>)
+    }
+}
+
+pub fn lifetimes_of(generics: &Generics) -> Vec<Ident> {
+    let lifetimes = generics.lifetimes();
+    lifetimes.map(|each| each.lifetime.ident.clone()).collect()
+}
+
+pub fn rename_lifetimes(tokens: TokenStream, lifetimes: &[Ident], new: &str) -> TokenStream {
+    if lifetimes.is_empty() {
+        return tokens;
+    }
+    let mut after_quote = false;
+    let renamed = tokens.into_iter().map(|token| {
+        let is_quote = matches!(&token, TokenTree::Punct(punct) if punct.as_char() == '\'');
+        match (std::mem::replace(&mut after_quote, is_quote), token) {
+            (true, TokenTree::Ident(name)) if lifetimes.contains(&name) => {
+                Ident::new(new, name.span()).into()
+            }
+            (_, TokenTree::Group(group)) => {
+                regroup(&group, rename_lifetimes(group.stream(), lifetimes, new))
+            }
+            (_, other) => other,
+        }
+    });
+    renamed.collect()
+}
