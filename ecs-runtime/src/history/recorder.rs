@@ -195,9 +195,10 @@ fn codecs<M: Saved>() -> Result<Arc<WorldCodecs>> {
     Ok(Arc::new(codecs))
 }
 
-/// The frame's rows in today's layout.
+/// The frame's rows in today's layout, as far as they fit it.
 fn conform(codecs: &WorldCodecs, frame: &Frame) -> Result<Arc<Frame>> {
-    let mut tables: Vec<_> = codecs.layout.iter().map(Rows::empty).collect();
+    let mut layout = Vec::clone(&codecs.layout);
+    let mut tables: Vec<_> = layout.iter().map(Rows::empty).collect();
     for (stored, rows) in frame
         .layout
         .iter()
@@ -207,10 +208,14 @@ fn conform(codecs: &WorldCodecs, frame: &Frame) -> Result<Arc<Frame>> {
         let position = codecs
             .position_of(&stored.name)
             .ok_or_else(|| codecs.unknown_archetype(&stored.name))?;
-        tables[position] = codecs.tables[position].conform(stored, rows)?.into_owned();
+        let table = &codecs.tables[position];
+        layout[position] = table.layout_for(stored, rows)?;
+        tables[position] = table
+            .conform_to(&layout[position], stored, rows)?
+            .into_owned();
     }
     Ok(Arc::new(Frame {
-        layout: codecs.layout.clone(),
+        layout: Arc::new(layout),
         tables,
         state: frame.state.clone(),
     }))

@@ -13,13 +13,15 @@ use crate::declare::{AnyArchetype, Entity};
 use crate::storage::{Storage, Table};
 use crate::world::World;
 
-/// What the frame is for.
+/// What the frame is for. In both, a column whose values stray from their shape becomes CBOR.
 #[derive(Clone, Copy)]
 pub(crate) enum Purpose<'a> {
-    /// A column whose values stray from their shape becomes CBOR.
     Save,
-    /// Entities that the previous frame has, and a table has lost since, get a last row.
-    Record { previous: Option<&'a Frame> },
+    /// Entities that the previous frame has, and a table has lost since, get a last row. A column
+    /// that is CBOR there stays so, since a folder needs new files for each change of layout.
+    Record {
+        previous: Option<&'a Frame>,
+    },
 }
 
 pub(crate) fn capture<M: Saved>(
@@ -53,16 +55,18 @@ fn frame(
     state: State,
     purpose: Purpose<'_>,
 ) -> Result<Frame> {
+    let before = match purpose {
+        Purpose::Record { previous } => previous,
+        Purpose::Save => None,
+    };
+    let layout = before.map_or(&codecs.layout, |frame| &frame.layout);
     let mut frame = Frame {
-        layout: codecs.layout.clone(),
+        layout: layout.clone(),
         tables: Vec::new(),
         state: Arc::new(state),
     };
     for (position, (table, codecs)) in storage.tables().iter().zip(&codecs.tables).enumerate() {
-        let previous = match purpose {
-            Purpose::Record { previous } => previous.map(|frame| &frame.tables[position]),
-            Purpose::Save => None,
-        };
+        let previous = before.map(|frame| &frame.tables[position]);
         let ids: Vec<u64> = table.entities().iter().map(|entity| entity.id()).collect();
         let departed = previous.map_or_else(Vec::new, |previous| {
             departed(storage, table, &ids, previous)
@@ -75,13 +79,13 @@ fn frame(
         for (index, (codec, column)) in codecs
             .components
             .iter()
-            .zip(&codecs.layout.columns)
+            .zip(&layout[position].columns)
             .enumerate()
         {
             let expected = previous.map_or(0, |previous| previous.columns[index].0.len());
             let mut bytes = Vec::with_capacity(expected);
             let mut packed = codec.pack(table, column, &mut bytes);
-            if packed.is_err() && matches!(purpose, Purpose::Save) {
+            if packed.is_err() && column.shape != Shape::Cbor {
                 let column = &mut Arc::make_mut(&mut frame.layout)[position].columns[index];
                 column.shape = Shape::Cbor;
                 bytes.clear();
@@ -91,7 +95,9 @@ fn frame(
             rows.columns.push(Packed(bytes));
         }
         if let Some(previous) = previous {
-            append(&mut rows, &codecs.layout, previous, &departed)?;
+            let now = &frame.layout[position];
+            let previous = codecs.conform_to(now, &layout[position], previous)?;
+            append(&mut rows, now, &previous, &departed)?;
         }
         frame.tables.push(rows);
     }

@@ -10,6 +10,7 @@ use crate::world::{WorldState, WorldStateMut};
 
 pub(crate) trait ChannelCodec: Send + Sync {
     fn names(&self) -> &Names;
+    fn names_mut(&mut self) -> &mut Names;
     /// `None` for messages.
     fn topic(&self) -> Option<Topic>;
     fn pack(&self, world: &WorldState<'_>, readers: usize) -> Result<(Values, ReaderPlaces)>;
@@ -24,6 +25,10 @@ pub(crate) trait ChannelCodec: Send + Sync {
 impl<T: Message> ChannelCodec for Codec<T> {
     fn names(&self) -> &Names {
         &self.names
+    }
+
+    fn names_mut(&mut self) -> &mut Names {
+        &mut self.names
     }
 
     fn topic(&self) -> Option<Topic> {
@@ -53,6 +58,10 @@ pub(crate) struct LogCodec {
 impl ChannelCodec for LogCodec {
     fn names(&self) -> &Names {
         &self.codec.names
+    }
+
+    fn names_mut(&mut self) -> &mut Names {
+        &mut self.codec.names
     }
 
     fn topic(&self) -> Option<Topic> {

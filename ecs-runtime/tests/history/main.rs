@@ -16,6 +16,7 @@ mod memory;
 mod mutations;
 mod names;
 mod nulls;
+mod oddities;
 mod portable;
 mod same_state;
 mod sample;

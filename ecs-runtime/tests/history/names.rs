@@ -1,5 +1,7 @@
 //! Two types never share a stored name.
 
+use std::marker::PhantomData;
+
 use ecs_runtime::history::{ErrorKind, History};
 use ecs_runtime::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -135,4 +137,73 @@ fn two_watched_archetypes_with_one_short_name_are_an_error() {
 
     let words = ["physics::Item", "mail::Item", "#[history(rename = "];
     assert_fails(History::<Post>::in_memory(), ErrorKind::Name, &words);
+}
+
+mod spells {
+    use super::*;
+
+    #[derive(Component, Resource, Serialize, Deserialize, Debug, PartialEq)]
+    pub struct Wait<T: Send + Sync + 'static>(pub u8, #[serde(skip)] pub PhantomData<T>);
+
+    pub fn wait<T: Send + Sync>(ticks: u8) -> Wait<T> {
+        Wait(ticks, PhantomData)
+    }
+
+    pub mod fire {
+        #[derive(Debug, PartialEq)]
+        pub struct Spell;
+    }
+
+    pub mod frost {
+        #[derive(Debug, PartialEq)]
+        pub struct Spell;
+    }
+}
+
+#[test]
+fn generic_arguments_are_spelt_out_until_they_differ() {
+    use spells::{Wait, fire, frost, wait};
+
+    #[archetype]
+    trait Mage {
+        fn fire(&self) -> &Wait<fire::Spell>;
+        fn frost(&self) -> &Wait<frost::Spell>;
+        fn bare(&self) -> Option<&Wait<u8>>;
+        fn single(&self) -> Option<&Wait<(u8,)>>;
+    }
+    #[manifest(archetypes(Mage))]
+    struct Tower(Wait<fire::Spell>, Wait<frost::Spell>);
+
+    let mut world = World::new(Tower(wait(3), wait(4)));
+    let waits = (wait::<fire::Spell>(1), wait::<frost::Spell>(2));
+    let mage = world.spawner::<dyn Mage>().spawn(waits);
+    let mut history = History::in_memory().unwrap();
+    history.record(&world).unwrap();
+    let columns = columns(&history.batches::<dyn Mage>(..).unwrap()[0]);
+    assert!(
+        columns.contains(" wait_fire_spell__0 wait_frost_spell__0 wait_u8_"),
+        "{columns}"
+    );
+    let loaded = World::<Tower>::load_from(&bytes_of(&world)[..]).unwrap();
+    assert_eq!(loaded.get::<Wait<frost::Spell>>(mage), Some(&wait(2)));
+    assert_eq!((loaded.resources().0.0, loaded.resources().1.0), (3, 4));
+
+    // One is left, under its short name. The other has the alias that the error suggests.
+    #[derive(Resource, Serialize, Deserialize)]
+    #[history(alias = "wait_frost_spell")]
+    struct Delay<T: Send + Sync + 'static>(u8, #[serde(skip)] PhantomData<T>);
+    #[manifest]
+    struct Ruin(Wait<fire::Spell>, Delay<u8>);
+
+    world.despawn(mage).unwrap();
+    let loaded = World::<Ruin>::load_from(&bytes_of(&world)[..]).unwrap();
+    assert_eq!((loaded.resources().0.0, loaded.resources().1.0), (3, 4));
+
+    // Nothing says which of the two the short name was.
+    let words = ["`wait_spell`"];
+    assert_fails(
+        World::<Tower>::load_from(&bytes_of(&loaded)[..]),
+        ErrorKind::Contract,
+        &words,
+    );
 }

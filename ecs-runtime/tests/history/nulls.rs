@@ -1,12 +1,11 @@
-//! CBOR has one null, so a `Some` around something that it writes as null is refused.
+//! CBOR has one null, and still a `Some` around a null is kept.
 
 use std::collections::BTreeMap;
 
-use ecs_runtime::history::ErrorKind;
 use ecs_runtime::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::support::{assert_fails, bytes_of};
+use crate::support::bytes_of;
 
 #[derive(Serialize, Deserialize, Clone, Debug, PartialEq)]
 struct Unit;
@@ -27,21 +26,12 @@ enum Orders {
 struct Desk(Orders);
 
 #[test]
-fn what_would_load_as_none_is_refused() {
+fn every_null_is_kept() {
     for orders in [
         Orders::Twice(Some(None)),
         Orders::Marked { mark: Some(Unit) },
         Orders::Wrapped(0, [(1, Some(Wrapper(None)))].into()),
         Orders::Listed(Some(vec![Some(())])),
-    ] {
-        let saved = World::new(Desk(orders)).save_to(Vec::new());
-        assert_fails(saved, ErrorKind::Value, &["Orders", "would load as `None`"]);
-    }
-}
-
-#[test]
-fn every_other_null_is_kept() {
-    for orders in [
         Orders::Twice(None),
         Orders::Twice(Some(Some(1))),
         Orders::Wrapped(0, [(1, None), (2, Some(Wrapper(Some(3))))].into()),

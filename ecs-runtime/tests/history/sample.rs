@@ -1,6 +1,7 @@
 //! The committed files of each format version open for good. They are never written again; a new
 //! version gets a folder of its own, made by running its test with `BLESS=1`.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -8,11 +9,24 @@ use ecs_runtime::history::History;
 use ecs_runtime::prelude::*;
 
 use crate::colony::{self, Ant, Colony};
+use crate::oddities::{self, Chunk, Land, describe};
 use crate::space::{self, Ship, Space, assert_continues};
 use crate::support::{files_of, scratch};
+use crate::tables::columns;
 
 fn sample(version: u32) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/history/version-{version}"))
+}
+
+/// A new folder with the same files, and those files.
+fn copy_of(history: &Path) -> (tempfile::TempDir, BTreeMap<PathBuf, Vec<u8>>) {
+    let (folder, files) = (scratch(), files_of(history));
+    for (name, bytes) in &files {
+        let path = folder.path().join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, bytes).unwrap();
+    }
+    (folder, files)
 }
 
 #[test]
@@ -31,12 +45,7 @@ fn version_1_opens() {
 
 #[test]
 fn a_folder_of_version_1_can_be_resumed() {
-    let (folder, old_files) = (scratch(), files_of(&sample(1).join("history")));
-    for (name, bytes) in &old_files {
-        let path = folder.path().join(name);
-        fs::create_dir_all(path.parent().unwrap()).unwrap();
-        fs::write(path, bytes).unwrap();
-    }
+    let (folder, old_files) = copy_of(&sample(1).join("history"));
     let mut history = History::<Space>::to_folder(folder.path()).unwrap();
     let mut world = history.restore(20).unwrap();
     space::record(&mut history, &mut world, 3);
@@ -49,6 +58,33 @@ fn a_folder_of_version_1_can_be_resumed() {
     }
     let files = files_of(folder.path());
     assert!(old_files.iter().all(|(name, bytes)| files[name] == *bytes));
+}
+
+#[test]
+fn wide_arrays_and_cbor_of_version_1_open_and_can_be_resumed() {
+    let sample = sample(1).with_file_name("version-1-values");
+    let expected = describe(&oddities::world());
+    assert!(describe(&World::load(sample.join("land.save")).unwrap()) == expected);
+
+    let (folder, _) = copy_of(&sample.join("history"));
+    let mut history = History::<Land>::to_folder(folder.path()).unwrap();
+    let mut world = history.restore(0).unwrap();
+    world.tick().unwrap();
+    history.record(&world).unwrap();
+    drop(history);
+    let history = History::<Land>::open(folder.path()).unwrap();
+    for tick in 0..2 {
+        assert!(describe(&history.restore(tick).unwrap()) == expected);
+    }
+
+    // Today each array is one list, in batches and in new files.
+    let batches = history.batches::<dyn Chunk>(..).unwrap();
+    let today =
+        "entity_id tick is_active blocks__value heights__value label__name? loose__cbor archetype";
+    assert_eq!(batches.iter().map(columns).collect::<Vec<_>>(), [today; 2]);
+    let sizes = files_of(&folder.path().join("chunk")).into_values();
+    let sizes: Vec<_> = sizes.map(|bytes| bytes.len()).collect();
+    assert!(sizes[1] * 5 < sizes[0], "{sizes:?}");
 }
 
 #[test]

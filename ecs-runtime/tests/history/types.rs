@@ -7,7 +7,8 @@ use std::time::Duration;
 
 use ecs_runtime::history::{ErrorKind, History};
 use ecs_runtime::prelude::*;
-use serde::{Deserialize, Serialize};
+use serde::ser::SerializeStruct;
+use serde::{Deserialize, Serialize, Serializer};
 
 use crate::support::{assert_fails, bytes_of, scratch};
 use crate::tables::columns;
@@ -209,23 +210,60 @@ fn types_with_no_fixed_shape_are_stored_as_cbor() {
     );
 }
 
-#[derive(Component, Serialize, Deserialize, Debug, PartialEq)]
-struct Speed {
+#[derive(Serialize, Deserialize, Clone, Debug)]
+struct Gear {
     #[serde(default = "usual", skip_serializing_if = "is_usual")]
-    limit: u8,
+    held: Option<Mood>,
 }
 
-fn usual() -> u8 {
-    50
+fn usual() -> Option<Mood> {
+    Some(Mood::Cross)
 }
 
-fn is_usual(limit: &u8) -> bool {
-    *limit == usual()
+fn is_usual(held: &Option<Mood>) -> bool {
+    *held == usual()
 }
 
-#[derive(Component, Serialize, Deserialize, Debug, PartialEq)]
-#[history(opaque)]
-struct OpaqueSpeed(Speed);
+#[test]
+fn a_field_that_is_skipped_at_its_default() {
+    let values = [usual(), None, Some(Mood::Calm)].map(|held| Gear { held });
+    assert_eq!(round_trip!(Gear, values), "held?");
+}
+
+/// No sample shows the field that it writes for a high limit.
+#[derive(Component, Deserialize, Debug, PartialEq)]
+struct Speed {
+    limit: Limit,
+}
+
+#[derive(Serialize, Deserialize, Debug, PartialEq)]
+#[serde(try_from = "u8")]
+struct Limit(u8);
+
+impl TryFrom<u8> for Limit {
+    type Error = &'static str;
+
+    fn try_from(limit: u8) -> Result<Self, Self::Error> {
+        (limit < 200).then_some(Self(limit)).ok_or("too fast")
+    }
+}
+
+impl Serialize for Speed {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut fields = serializer.serialize_struct("Speed", 1)?;
+        fields.serialize_field("limit", &self.limit)?;
+        if self.limit.0 > 100 {
+            fields.serialize_field("warning", "fast")?;
+        }
+        fields.end()
+    }
+}
+
+#[derive(Component, Serialize, Deserialize)]
+struct Boot {
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    bags: Vec<u8>,
+}
 
 #[derive(Component, Resource, Default, Debug, PartialEq)]
 #[history(transient)]
@@ -237,7 +275,7 @@ struct Plan(Tree);
 #[archetype]
 trait Car {
     fn speed(&self) -> Option<&Speed>;
-    fn opaque_speed(&self) -> Option<&OpaqueSpeed>;
+    fn boot(&self) -> Option<&Boot>;
     fn cache(&self) -> Option<&Cache>;
     fn plan(&self) -> Option<&Plan>;
 }
@@ -248,25 +286,61 @@ struct Road {
 }
 
 #[test]
-fn a_value_that_strays_from_its_columns_is_saved_and_the_history_names_the_fix() {
+fn a_value_that_strays_from_its_columns_is_saved_and_recorded() {
+    let speed = |limit| Speed {
+        limit: Limit(limit),
+    };
     let mut world = World::new(Road { cache: Cache(0) });
-    let car = world.spawner::<dyn Car>().spawn(Speed { limit: 50 });
-    let loaded = World::<Road>::load_from(&bytes_of(&world)[..]).unwrap();
-    assert_eq!(loaded.get::<Speed>(car), Some(&Speed { limit: 50 }));
-
-    let mut history = History::in_memory().unwrap();
-    assert_fails(
-        history.record(&world),
-        ErrorKind::Value,
-        &["Speed", "#[history(opaque)]"],
-    );
-    let speed = world.remove::<Speed>(car).unwrap().unwrap();
-    world.insert(car, OpaqueSpeed(speed)).unwrap();
+    let slow = world.spawner::<dyn Car>().spawn(speed(30));
+    let folder = scratch();
+    let mut history = History::to_folder(folder.path()).unwrap();
     history.record(&world).unwrap();
-    assert_eq!(
-        history.restore(0).unwrap().get::<OpaqueSpeed>(car),
-        world.get::<OpaqueSpeed>(car)
+
+    // Each car's last row comes from the tick before, the second time through a resumed folder.
+    world.despawn(slow).unwrap();
+    let fast = world.spawner::<dyn Car>().spawn(speed(150));
+    world.tick().unwrap();
+    history.record(&world).unwrap();
+    let save = bytes_of(&world);
+    drop(history);
+    let mut history = History::to_folder(folder.path()).unwrap();
+    world.despawn(fast).unwrap();
+    world.tick().unwrap();
+    history.record(&world).unwrap();
+
+    for (car, limit) in [(slow, 30), (fast, 150)] {
+        let life = history.life::<Speed>(car, ..).unwrap();
+        let values: Vec<_> = life.into_iter().map(|moment| moment.value).collect();
+        assert_eq!(values, [Some(speed(limit)), Some(speed(limit))]);
+    }
+    let loaded = World::<Road>::load_from(&save[..]).unwrap();
+    assert_eq!(loaded.get::<Speed>(fast), Some(&speed(150)));
+    assert_eq!(bytes_of(&history.restore(1).unwrap()), save);
+    assert_eq!(bytes_of(&history.restore(2).unwrap()), bytes_of(&world));
+
+    assert!(history.batches::<dyn Car>(..1).is_ok());
+    let words = ["Speed", "#[history(opaque)]"];
+    assert_fails(history.batches::<dyn Car>(..), ErrorKind::Value, &words);
+}
+
+#[test]
+fn a_value_that_would_not_load_is_neither_saved_nor_recorded() {
+    let check = |world: &World<Road>, words: &[&str]| {
+        assert_fails(world.save_to(Vec::new()), ErrorKind::Value, words);
+        let mut history = History::in_memory().unwrap();
+        assert_fails(history.record(world), ErrorKind::Value, words);
+    };
+    let mut world = World::new(Road { cache: Cache(0) });
+    let car = world.spawner::<dyn Car>().spawn(Boot { bags: vec![] });
+    check(
+        &world,
+        &["`Boot`", "would not load", "missing field `bags`"],
     );
+    world.despawn(car).unwrap();
+    world
+        .spawner::<dyn Car>()
+        .spawn(Speed { limit: Limit(200) });
+    check(&world, &["`Speed`", "would not load", "too fast"]);
 }
 
 #[test]

@@ -13,24 +13,24 @@ use super::names::{Names, Naming};
 use crate::declare::Component;
 use crate::save::error::{Error, Result};
 use crate::save::frame::{ColumnLayout, Packed, Values};
-use crate::save::value::{self, Input, Shape};
+use crate::save::value::{self, Check, Form, Input, Shape};
 use crate::storage::{Cells, ColumnStamps, LoadedColumn, Table};
 
 /// How values of `T` are stored.
 pub struct Method<T> {
-    shape: fn() -> Shape,
-    pack: fn(&[T], &Shape, &mut Vec<u8>) -> Result<()>,
+    form: fn() -> Form,
+    pack: fn(&[T], &Shape, Check, &mut Vec<u8>) -> Result<()>,
     /// Reads one value, and appends it.
     unpack: fn(&Shape, &mut Input<'_>, &mut Vec<T>) -> Result<()>,
     /// For a `transient` or `default` type: appends a new value.
     rebuild: Option<fn(&mut Vec<T>)>,
 }
 
-impl<T: Serialize + DeserializeOwned> Method<T> {
+impl<T: Serialize + DeserializeOwned + 'static> Method<T> {
     pub(crate) const fn serde() -> Self {
         Self {
-            shape: value::shape_of::<T>,
-            pack: value::pack_slice,
+            form: Form::of::<T>,
+            pack: value::pack,
             unpack: value::unpack,
             rebuild: None,
         }
@@ -38,7 +38,7 @@ impl<T: Serialize + DeserializeOwned> Method<T> {
 
     pub(crate) const fn opaque() -> Self {
         Self {
-            shape: || Shape::Cbor,
+            form: || Form::new(Shape::Cbor),
             ..Self::serde()
         }
     }
@@ -54,8 +54,8 @@ impl<T: Default> Method<T> {
     /// Stores a unit for each value, which keeps an optional's presence.
     pub(crate) const fn transient() -> Self {
         Self {
-            shape: || Shape::Unit,
-            pack: |values, _, out| {
+            form: || Form::new(Shape::Unit),
+            pack: |values, _, _, out| {
                 out.resize(out.len() + values.len(), 1);
                 Ok(())
             },
@@ -69,7 +69,7 @@ impl<T> Method<T> {
     pub(crate) fn named(self, naming: Naming) -> Codec<T> {
         Codec {
             names: Names::of::<T>(naming),
-            shape: Arc::new((self.shape)()),
+            form: (self.form)(),
             method: self,
         }
     }
@@ -77,11 +77,11 @@ impl<T> Method<T> {
 
 pub(crate) struct Codec<T> {
     pub names: Names,
-    shape: Arc<Shape>,
+    form: Form,
     method: Method<T>,
 }
 
-impl<T: Serialize + DeserializeOwned> Codec<T> {
+impl<T: Serialize + DeserializeOwned + 'static> Codec<T> {
     /// For a type that has no `#[history(..)]` attribute.
     pub fn plain() -> Self {
         Method::serde().named(Naming::PLAIN)
@@ -89,12 +89,18 @@ impl<T: Serialize + DeserializeOwned> Codec<T> {
 }
 
 impl<T> Codec<T> {
+    /// The shape is the type's own, or CBOR.
+    #[inline]
+    fn pack_slice(&self, values: &[T], shape: &Shape, out: &mut Vec<u8>) -> Result<()> {
+        (self.method.pack)(values, shape, self.form.check, out)
+    }
+
     /// Values that stray from their shape are stored as CBOR, since these have no columns to fit.
     pub fn pack_values(&self, runs: &[&[T]]) -> Result<Values> {
         let pack = |shape: Arc<Shape>| {
             let mut bytes = Vec::new();
             runs.iter()
-                .try_for_each(|values| (self.method.pack)(values, &shape, &mut bytes))?;
+                .try_for_each(|values| self.pack_slice(values, &shape, &mut bytes))?;
             let count = runs.iter().map(|values| values.len()).sum();
             Ok(Values {
                 name: self.names.stored.clone(),
@@ -103,7 +109,7 @@ impl<T> Codec<T> {
                 bytes: Packed(bytes),
             })
         };
-        let packed = pack(self.shape.clone()).or_else(|_: Error| pack(Arc::new(Shape::Cbor)));
+        let packed = pack(self.form.shape.clone()).or_else(|_: Error| pack(Arc::new(Shape::Cbor)));
         packed.map_err(|error| error.within(&self.names))
     }
 
@@ -111,7 +117,10 @@ impl<T> Codec<T> {
     pub fn pack_over(&self, value: &T, packed: &mut Values) -> Result<()> {
         let value = std::slice::from_ref(value);
         packed.bytes.0.clear();
-        if (self.method.pack)(value, &packed.shape, &mut packed.bytes.0).is_err() {
+        if self
+            .pack_slice(value, &packed.shape, &mut packed.bytes.0)
+            .is_err()
+        {
             *packed = self.pack_values(&[value])?;
         }
         Ok(())
@@ -172,7 +181,7 @@ impl<T> Codec<T> {
                 out.push(value.is_some().into());
             }
             if let Some(value) = value {
-                (self.method.pack)(std::slice::from_ref(value), &layout.shape, out)?;
+                self.pack_slice(std::slice::from_ref(value), &layout.shape, out)?;
             }
         }
         Ok(())
@@ -184,6 +193,7 @@ pub(crate) type Source<'a> = Option<(&'a ColumnLayout, &'a [u8])>;
 
 pub(crate) trait ComponentCodec: Any + Send + Sync {
     fn names(&self) -> &Names;
+    fn names_mut(&mut self) -> &mut Names;
     fn shape(&self) -> &Shape;
     fn pack(&self, table: &Table, layout: &ColumnLayout, out: &mut Vec<u8>) -> Result<()>;
 
@@ -210,13 +220,17 @@ impl<T: Component> ComponentCodec for Codec<T> {
         &self.names
     }
 
+    fn names_mut(&mut self) -> &mut Names {
+        &mut self.names
+    }
+
     fn shape(&self) -> &Shape {
-        &self.shape
+        &self.form.shape
     }
 
     fn pack(&self, table: &Table, layout: &ColumnLayout, out: &mut Vec<u8>) -> Result<()> {
         let packed = match table.dense::<T>() {
-            Some(values) => (self.method.pack)(values, &layout.shape, out),
+            Some(values) => self.pack_slice(values, &layout.shape, out),
             None => self.pack_rows(table.cells::<T>(), layout, out),
         };
         packed.map_err(|error| error.within(&self.names))
@@ -253,6 +267,7 @@ impl<T: Component> ComponentCodec for Codec<T> {
 
 pub(crate) trait ResourceCodec: Send + Sync {
     fn names(&self) -> &Names;
+    fn names_mut(&mut self) -> &mut Names;
     /// The argument is the manifest's field.
     fn pack(&self, field: &dyn Any) -> Result<Values>;
     fn unpack(&self, stored: Option<&Values>) -> Result<Box<dyn Any>>;
@@ -266,6 +281,10 @@ pub(super) struct FieldCodec<T> {
 impl<T: 'static> ResourceCodec for FieldCodec<T> {
     fn names(&self) -> &Names {
         &self.codec.names
+    }
+
+    fn names_mut(&mut self) -> &mut Names {
+        &mut self.codec.names
     }
 
     fn pack(&self, field: &dyn Any) -> Result<Values> {

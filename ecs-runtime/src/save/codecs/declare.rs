@@ -32,7 +32,7 @@ pub trait Serialises<T> {
     const OPAQUE: Method<T>;
 }
 
-impl<T: Serialize + DeserializeOwned> Serialises<T> for Saving {
+impl<T: Serialize + DeserializeOwned + 'static> Serialises<T> for Saving {
     const METHOD: Method<T> = Method::serde();
     const OPAQUE: Method<T> = Method::opaque();
 }
@@ -186,6 +186,10 @@ struct StoredAsAbsent<T>(FieldCodec<T>);
 impl<T: Resource> ResourceCodec for StoredAsAbsent<T> {
     fn names(&self) -> &Names {
         self.0.names()
+    }
+
+    fn names_mut(&mut self) -> &mut Names {
+        self.0.names_mut()
     }
 
     fn pack(&self, _: &dyn Any) -> Result<Values> {

@@ -82,10 +82,13 @@ pub(super) fn channels(
             }
         }
     }
-    let channels: Vec<_> = channels
+    let mut channels: Vec<_> = channels
         .into_iter()
         .filter_map(|channel| channel.1)
         .collect();
+    let codecs = channels.iter_mut().map(|channel| &mut channel.codec);
+    let messages = codecs.filter(|codec| codec.topic().is_none());
+    Names::settle(messages.map(|codec| codec.names_mut()));
     let names = |is_of_sort: fn(Option<Topic>) -> bool| {
         let codecs = channels.iter().map(|channel| &channel.codec);
         let codecs = codecs.filter(move |codec| is_of_sort(codec.topic()));

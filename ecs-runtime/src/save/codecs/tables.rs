@@ -13,6 +13,7 @@ use crate::declare::{ArchetypeDesc, Component, ComponentDesc, Manifest, Manifest
 use crate::save::error::{Error, Result};
 use crate::save::frame::{ColumnLayout, Rows, TableLayout};
 use crate::save::stamps::Watchers;
+use crate::save::value::Shape;
 
 pub(crate) struct WorldCodecs {
     pub manifest: Names,
@@ -62,7 +63,10 @@ impl WorldCodecs {
         Ok(made.entry(manifest).or_insert(codecs).clone())
     }
 
-    fn new(manifest: &ManifestDesc, names: Names, catalog: Catalog) -> Result<Self> {
+    fn new(manifest: &ManifestDesc, names: Names, mut catalog: Catalog) -> Result<Self> {
+        let components = catalog.components.values_mut().flat_map(Arc::get_mut);
+        Names::settle(components.map(|codec| codec.names_mut()));
+        Names::settle(catalog.resources.iter_mut().map(|codec| codec.names_mut()));
         let archetypes = manifest.archetypes.iter();
         let tables: Vec<_> = archetypes
             .map(|(archetype, _)| TableCodecs::new(archetype, &catalog))
@@ -214,14 +218,39 @@ impl TableCodecs {
 
     /// Stored rows in today's layout.
     pub fn conform<'a>(&self, stored: &TableLayout, rows: &'a Rows) -> Result<Cow<'a, Rows>> {
-        if stored.columns == self.layout.columns {
+        self.conform_to(&self.layout, stored, rows)
+    }
+
+    /// Today's layout, with CBOR for each column that would not hold these stored rows.
+    pub fn layout_for(&self, stored: &TableLayout, rows: &Rows) -> Result<TableLayout> {
+        let mut layout = self.layout.clone();
+        let columns = self.components.iter().zip(&mut layout.columns);
+        for ((codec, column), at) in columns.zip(self.sources(stored, rows)?) {
+            let source = source(stored, rows, at);
+            if source.is_some_and(|(stored, _)| stored != column)
+                && codec.repack(source, rows.ids.len(), column).is_err()
+            {
+                column.shape = Shape::Cbor;
+            }
+        }
+        Ok(layout)
+    }
+
+    /// Stored rows in a layout that is today's, but for columns that have become CBOR.
+    pub fn conform_to<'a>(
+        &self,
+        layout: &TableLayout,
+        stored: &TableLayout,
+        rows: &'a Rows,
+    ) -> Result<Cow<'a, Rows>> {
+        if stored.columns == layout.columns {
             return Ok(Cow::Borrowed(rows));
         }
         let mut columns = Vec::new();
         for ((codec, layout), at) in self
             .components
             .iter()
-            .zip(&self.layout.columns)
+            .zip(&layout.columns)
             .zip(self.sources(stored, rows)?)
         {
             let repacked = codec.repack(source(stored, rows, at), rows.ids.len(), layout);

@@ -5,21 +5,32 @@ use crate::save::error::{Error, Result};
 
 pub(crate) struct Input<'a>(pub &'a [u8]);
 
+#[cold]
 fn ends_early() -> Error {
     Error::damaged("a value ends early")
 }
 
 impl<'a> Input<'a> {
+    #[inline]
     pub fn take(&mut self, count: usize) -> Result<&'a [u8]> {
         self.0.split_off(..count).ok_or_else(ends_early)
     }
 
+    #[inline]
     pub fn array<const N: usize>(&mut self) -> Result<[u8; N]> {
         let (head, rest) = self.0.split_first_chunk().ok_or_else(ends_early)?;
         self.0 = rest;
         Ok(*head)
     }
 
+    /// Takes these bytes if they come next.
+    #[inline]
+    pub(super) fn eat(&mut self, bytes: &[u8]) -> bool {
+        let rest = self.0.strip_prefix(bytes);
+        rest.map(|rest| self.0 = rest).is_some()
+    }
+
+    #[inline]
     pub fn flag(&mut self) -> Result<bool> {
         match self.array()? {
             [0] => Ok(false),
@@ -29,6 +40,7 @@ impl<'a> Input<'a> {
     }
 
     /// A count of items, each of which takes at least a byte.
+    #[inline]
     pub fn length(&mut self) -> Result<usize> {
         let length = u32::from_le_bytes(self.array()?) as usize;
         (length <= self.0.len())
@@ -36,15 +48,18 @@ impl<'a> Input<'a> {
             .ok_or_else(ends_early)
     }
 
+    #[inline]
     pub fn bytes(&mut self) -> Result<&'a [u8]> {
         let length = self.length()?;
         self.take(length)
     }
 
+    #[inline]
     pub fn text(&mut self) -> Result<&'a str> {
         str::from_utf8(self.bytes()?).map_err(Error::damaged)
     }
 
+    #[inline]
     pub fn char(&mut self) -> Result<char> {
         char::try_from(u32::from_le_bytes(self.array()?)).map_err(Error::damaged)
     }

@@ -2,78 +2,80 @@
 //!
 //! Packed bytes are what a history holds in memory and what a save holds on disk. They are nearly
 //! as quick to write as a copy, and the code that turns them into Arrow is not generic.
+//!
+//! A shape is only a guess from samples. So packing refuses a value that strays from it, and reads
+//! back each value that it writes: a save that will not load is lost work.
 
+mod cbor;
+mod depth;
+mod form;
 mod input;
-mod nulls;
+mod number;
 mod observe;
+mod outline;
 mod pack;
 mod pack_parts;
+mod places;
+mod positional;
 mod sample;
 mod shape;
+#[cfg(test)]
+mod tests;
 mod unpack;
-
-use std::io;
 
 use ciborium::de;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use self::depth::{Depth, MAX_LEVELS};
+pub(crate) use self::form::{Check, Form};
 pub(crate) use self::input::Input;
+use self::number::Untyped;
 pub(crate) use self::pack::put_bytes;
 pub(crate) use self::shape::{Shape, Variant};
 use super::error::{Error, ErrorKind, Result};
 
-/// How deeply a value stored as CBOR may nest.
-const MAX_CBOR_DEPTH: usize = 256;
-
-/// Finds the shape of `T` by building samples with `Deserialize` and watching what `Serialize`
-/// makes of them. A type with no fixed shape is [`Shape::Cbor`].
-pub(crate) fn shape_of<T: Serialize + DeserializeOwned>() -> Shape {
-    let traced = sample::samples::<T>().and_then(|samples| {
-        let mut shape = Shape::Unknown;
-        for sample in &samples {
-            sample.serialize(observe::Observer(&mut shape)).ok()?;
-        }
-        shape.settle();
-        shape.validate().ok()?;
-        let mut bytes = Vec::new();
-        pack(&samples[0], &shape, &mut bytes).ok()?;
-        unpack::<T>(&shape, &mut Input(&bytes), &mut Vec::new()).ok()?;
-        // Rust leaks a return value if a local's `Drop` panics after it.
-        drop(samples);
-        Some(shape)
-    });
-    traced.unwrap_or(Shape::Cbor)
-}
-
-/// Appends one value.
-#[inline]
-pub(crate) fn pack<T>(value: &T, shape: &Shape, out: &mut Vec<u8>) -> Result<()>
+/// Appends the values, or fails if one would not load again.
+pub(crate) fn pack<T>(values: &[T], shape: &Shape, check: Check, out: &mut Vec<u8>) -> Result<()>
 where
     T: Serialize + DeserializeOwned,
 {
-    match shape {
-        Shape::Cbor => pack_cbor(value, out),
-        _ => value.serialize(pack::Packer { shape, out }),
+    if let Shape::Cbor = shape {
+        return values.iter().try_for_each(|value| cbor::pack(value, out));
     }
+    let start = out.len();
+    write(values, shape, out)?;
+    let written = &out[start..];
+    if check == Check::ByPosition && positional::reads::<T>(written, values.len()) {
+        return Ok(());
+    }
+    let (mut input, mut loaded) = (Input(written), Vec::<T>::new());
+    for _ in values {
+        unpack(shape, &mut input, &mut loaded).map_err(unloadable)?;
+        loaded.clear();
+    }
+    Ok(())
 }
 
-/// Appends many values.
-pub(crate) fn pack_slice<T>(values: &[T], shape: &Shape, out: &mut Vec<u8>) -> Result<()>
-where
-    T: Serialize + DeserializeOwned,
-{
+fn unloadable(error: Error) -> Error {
+    let message = format_args!("it would not load again: {error}");
+    Error::new(ErrorKind::Value, message)
+}
+
+#[inline]
+fn write<T: Serialize>(values: &[T], shape: &Shape, out: &mut Vec<u8>) -> Result<()> {
     let Some(width) = (values.len() > 1).then(|| shape.width()).flatten() else {
-        return values.iter().try_for_each(|value| pack(value, shape, out));
+        let write = |value: &T| value.serialize(pack::Packer { shape, out });
+        return values.iter().try_for_each(write);
     };
     let start = out.len();
     out.resize(start + values.len() * width, 0);
-    pack_fixed(values, shape, width, &mut out[start..])
+    write_fixed(values, shape, width, &mut out[start..])
 }
 
 /// Each value has its place, so no field has to check a vector's capacity and update its length.
 #[inline(never)]
-fn pack_fixed<T: Serialize>(
+fn write_fixed<T: Serialize>(
     values: &[T],
     shape: &Shape,
     width: usize,
@@ -86,32 +88,66 @@ fn pack_fixed<T: Serialize>(
     Ok(())
 }
 
-fn pack_cbor<T: Serialize + DeserializeOwned>(value: &T, out: &mut Vec<u8>) -> Result<()> {
-    nulls::check(value)?;
-    let mut bytes = Vec::new();
-    ciborium::into_writer(value, &mut bytes).map_err(|error| match error {
-        ciborium::ser::Error::Value(message) => Error::new(ErrorKind::Value, message),
-        ciborium::ser::Error::Io(error) => Error::new(ErrorKind::Value, error),
-    })?;
-    // Nothing vouches for a type that has no shape, and a save that will not load is lost work.
-    if let Err(error) = read_cbor::<T>(&bytes) {
-        let message = format!("it would not load again: {}", cbor_error(error));
-        return Err(Error::new(ErrorKind::Value, message));
-    }
-    put_bytes(out, &bytes)
-}
-
 /// Reads one value, which may have been written by an older version of `T`, and appends it.
-pub(crate) fn unpack<T: DeserializeOwned>(
+pub(crate) fn unpack<T: Serialize + DeserializeOwned>(
     shape: &Shape,
     input: &mut Input<'_>,
     out: &mut Vec<T>,
 ) -> Result<()> {
     if let Shape::Cbor = shape {
-        let bytes = input.bytes()?;
-        return push_made(out, || read_cbor(bytes)).map_err(cbor_error);
+        return cbor::unpack(input.bytes()?, out).map(drop);
     }
-    push_made(out, || T::deserialize(unpack::Unpacker { shape, input }))
+    let read = |source: &mut Source<'_>, out: &mut Vec<T>| {
+        let depth = Depth::TOP;
+        push_made(out, || {
+            T::deserialize(unpack::Unpacker {
+                shape,
+                source,
+                depth,
+            })
+        })
+    };
+    *input = read_exactly(input.0, false, out, read)?.input;
+    Ok(())
+}
+
+/// The bytes of a value that is being read.
+struct Source<'de> {
+    input: Input<'de>,
+    is_human_readable: bool,
+    untyped: Untyped,
+}
+
+/// Appends the value that `read` makes of the bytes, unless one of its numbers has changed.
+///
+/// `untagged`, `tag` and `flatten` take numbers without saying which type they want, and convert
+/// them out of our sight. That rounds silently, and never makes an integer of a float.
+#[inline]
+fn read_exactly<'de, T: Serialize>(
+    bytes: &'de [u8],
+    is_human_readable: bool,
+    out: &mut Vec<T>,
+    read: impl Fn(&mut Source<'de>, &mut Vec<T>) -> Result<()>,
+) -> Result<Source<'de>> {
+    let start = |untyped| Source {
+        input: Input(bytes),
+        is_human_readable,
+        untyped,
+    };
+    let mut source = start(Untyped::default());
+    if let Err(error) = read(&mut source, out) {
+        let Some(untyped) = source.untyped.with_floats_as_integers() else {
+            return Err(error);
+        };
+        source = start(untyped);
+        read(&mut source, out).map_err(|_| error)?;
+    }
+    if let Some(value) = out.last().filter(|_| source.untyped.may_have_rounded()) {
+        // A value that cannot be serialised shows no numbers, and so no rounded one.
+        let outline = outline::of(value, is_human_readable).unwrap_or_default();
+        source.untyped.check(&outline.numbers)?;
+    }
+    Ok(source)
 }
 
 /// `out.push(make()?)`, with one copy of the value on the stack while `make` runs. In a debug
@@ -120,21 +156,11 @@ fn push_made<T, E>(out: &mut Vec<T>, make: impl FnOnce() -> Result<T, E>) -> Res
     make().map(|value| out.push(value))
 }
 
+/// Reads one of the format's own types.
 pub(crate) fn from_cbor<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
-    read_cbor(bytes).map_err(cbor_error)
-}
-
-fn read_cbor<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, de::Error<io::Error>> {
-    de::from_reader_with_recursion_limit(bytes, MAX_CBOR_DEPTH)
-}
-
-fn cbor_error(error: de::Error<io::Error>) -> Error {
-    match error {
+    de::from_reader_with_recursion_limit(bytes, MAX_LEVELS.into()).map_err(|error| match error {
         de::Error::Semantic(_, message) => Error::contract(message),
-        de::Error::RecursionLimitExceeded => Error::new(
-            ErrorKind::Limit,
-            format_args!("a value nests deeper than the limit of {MAX_CBOR_DEPTH}"),
-        ),
-        de::Error::Io(_) | de::Error::Syntax(_) => Error::damaged("malformed CBOR"),
-    }
+        de::Error::RecursionLimitExceeded => depth::too_deep(),
+        de::Error::Io(_) | de::Error::Syntax(_) => cbor::malformed(),
+    })
 }

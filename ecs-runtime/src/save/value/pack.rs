@@ -217,10 +217,8 @@ impl<'a, O: Output> ser::Serializer for Packer<'a, O> {
     #[inline(always)]
     fn serialize_tuple(self, count: usize) -> Result<Self::SerializeTuple> {
         match self.shape {
-            Shape::Tuple(left) => Ok(Fixed {
-                left,
-                out: self.out,
-            }),
+            Shape::Tuple(items) => Ok(Fixed::new(items, self.out)),
+            Shape::Array(item, count) => Ok(Fixed::repeating(item, *count, self.out)),
             Shape::Unit if count == 0 => Fixed::empty(self.out),
             _ => Err(strays()),
         }
@@ -244,10 +242,7 @@ impl<'a, O: Output> ser::Serializer for Packer<'a, O> {
     #[inline(always)]
     fn serialize_struct(self, _: &str, count: usize) -> Result<Self::SerializeStruct> {
         match self.shape {
-            Shape::Struct(left) => Ok(Fixed {
-                left,
-                out: self.out,
-            }),
+            Shape::Struct(fields) => Ok(Fixed::new(fields, self.out)),
             Shape::Unit if count == 0 => Fixed::empty(self.out),
             _ => Err(strays()),
         }

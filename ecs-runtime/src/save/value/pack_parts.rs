@@ -62,18 +62,36 @@ repeated! {
 
 /// The items of a tuple or the fields of a struct that are still to come.
 pub(super) struct Fixed<'a, Part, O> {
-    pub left: &'a [Part],
-    pub out: &'a mut O,
+    left: &'a [Part],
+    /// How many more times the first of those comes, in an array.
+    repeats: u32,
+    out: &'a mut O,
 }
 
 impl<'a, Part, O: Output> Fixed<'a, Part, O> {
+    #[inline(always)]
+    pub fn new(left: &'a [Part], out: &'a mut O) -> Self {
+        let repeats = 0;
+        Self { left, repeats, out }
+    }
+
+    #[inline(always)]
+    pub fn repeating(item: &'a Part, count: u32, out: &'a mut O) -> Self {
+        let (left, repeats) = (std::slice::from_ref(item), count - 1);
+        Self { left, repeats, out }
+    }
+
     pub fn empty(out: &'a mut O) -> Result<Self> {
         out.put(&[1])?;
-        Ok(Self { left: &[], out })
+        Ok(Self::new(&[], out))
     }
 
     #[inline(always)]
     fn next(&mut self) -> Result<&'a Part> {
+        if self.repeats > 0 {
+            self.repeats -= 1;
+            return self.left.first().ok_or_else(strays);
+        }
         self.left.split_off_first().ok_or_else(strays)
     }
 }
@@ -103,6 +121,20 @@ items! {
     SerializeTupleVariant: serialize_field,
 }
 
+fn pack_skippable<T: Serialize + ?Sized>(
+    field: &Field,
+    value: &T,
+    out: &mut Vec<u8>,
+) -> Result<()> {
+    let (shape, start) = (&field.shape, out.len());
+    if field.skip == Skip::Wrapped {
+        return Packer { shape, out }.serialize_some(value);
+    }
+    value.serialize(Packer { shape, out })?;
+    // A `None` that is written would load as the default.
+    require(field.skip == Skip::WhenNone || out[start] == 1)
+}
+
 macro_rules! fields {
     ($($trait:ident)*) => {$(
         impl<O: Output> ser::$trait for Fixed<'_, Field, O> {
@@ -113,11 +145,10 @@ macro_rules! fields {
             fn serialize_field<T: Serialize + ?Sized>(&mut self, name: &str, value: &T) -> Result<()> {
                 let field = self.next()?;
                 require(field.name == name)?;
-                let packer = Packer { shape: &field.shape, out: self.out };
                 // A field that can be skipped has no fixed width.
-                match O::GROWS && field.skip == Skip::Wrapped {
-                    true => packer.serialize_some(value),
-                    false => value.serialize(packer),
+                match O::GROWS && field.skip != Skip::Never {
+                    true => pack_skippable(field, value, self.out.growing()?),
+                    false => value.serialize(Packer { shape: &field.shape, out: self.out }),
                 }
             }
 

@@ -1,108 +1,175 @@
 //! Makes sample values of a type from its `Deserialize` impl: enough to show every enum variant,
-//! and every field both filled and empty.
+//! and every field filled, empty and at its default.
+//!
+//! A sample shows as much that is new as it can, and the items of an array share one place. So the
+//! number of samples follows the type's declaration, and not the size of its values.
 
-use std::collections::{HashMap, HashSet};
+use std::any::type_name;
 
 use serde::de::value::StrDeserializer;
-use serde::de::{self, DeserializeOwned, DeserializeSeed, Visitor};
+use serde::de::{self, DeserializeSeed, Visitor};
 
-use super::push_made;
+use super::places::{Owner, Places, Probe, ROOT};
 use super::shape::MAX_DEPTH;
 use crate::save::error::{Error, ErrorKind, Result};
 
-/// A type that needs more samples than this is stored as CBOR.
-const MAX_SAMPLES: usize = 8192;
-
-/// The numbers to try, since some types refuse some: `NonZero`, an entity id, a checked range.
-const NUMBERS: [u64; 3] = [1 << 32 | 1, 1, 0];
-
-/// The field, item and variant numbers that lead from the root to a part of the value.
-type Path = Vec<usize>;
-
-/// How one sample differs from the first.
-#[derive(Clone, Default)]
-struct WorldCodecs {
-    variants: HashMap<Path, usize>,
-    /// This field is zero, empty or `None`, which is when `skip_serializing_if` skips it.
-    emptied: Option<Path>,
+#[derive(Clone, Copy)]
+pub(super) struct Recipe {
+    /// What a filled number is.
+    pub number: u64,
+    /// A tuple with at least this many items is taken for an array.
+    pub array_length: usize,
 }
 
-#[derive(Default)]
-struct Sampler {
-    number: u64,
-    path: Path,
-    depth: usize,
-    plan: WorldCodecs,
-    waiting: Vec<WorldCodecs>,
-    seen_enums: HashSet<Path>,
-    seen_fields: HashSet<Path>,
+pub(super) enum Stop {
+    /// `Deserialize` refused the sample.
+    Refused,
+    /// The sample was made, and does not fit the others.
+    Unfit,
 }
 
-/// At least one sample, or `None` if the type cannot be built blindly.
-pub(super) fn samples<T: DeserializeOwned>() -> Option<Vec<T>> {
-    NUMBERS.into_iter().find_map(|number| {
+/// Deserialises one sample from the part, and looks at it.
+type Make<'a> = &'a mut dyn FnMut(Part<'_>, Option<Probe>) -> Result<(), Stop>;
+
+impl Recipe {
+    /// Makes filled samples that show every variant, and then samples with each of the probes.
+    pub fn sample(self, probes: &[Probe], make: Make<'_>) -> Result<(), Stop> {
         let mut sampler = Sampler {
-            number,
-            waiting: vec![WorldCodecs::default()],
-            ..Sampler::default()
+            recipe: self,
+            places: Places::new(),
+            probe: None,
+            shown: Vec::new(),
         };
-        let mut samples = Vec::new();
-        while let Some(plan) = sampler.waiting.pop() {
-            sampler.plan = plan;
-            match push_made(&mut samples, || T::deserialize(&mut sampler)) {
-                Ok(()) if samples.len() <= MAX_SAMPLES => {}
-                Err(_) if sampler.plan.emptied.is_some() => {}
-                _ => return None,
+        sampler.make(make)?;
+        while sampler.places.has_open(ROOT) && !sampler.shown.is_empty() {
+            sampler.make(make)?;
+        }
+        probes
+            .iter()
+            .try_for_each(|&probe| sampler.probe(probe, make))
+    }
+}
+
+struct Sampler {
+    recipe: Recipe,
+    places: Places,
+    probe: Option<Probe>,
+    /// The open places that the last sample reached.
+    shown: Vec<usize>,
+}
+
+impl Sampler {
+    fn make(&mut self, make: Make<'_>) -> Result<(), Stop> {
+        self.shown.clear();
+        let probe = self.probe;
+        let whole = Part {
+            sampler: self,
+            place: ROOT,
+            depth: 0,
+            is_filled: true,
+        };
+        make(whole, probe)
+    }
+
+    fn probe(&mut self, probe: Probe, make: Make<'_>) -> Result<(), Stop> {
+        self.probe = Some(probe);
+        self.places.close_all();
+        self.places.open_fields(probe);
+        while self.places.has_open(ROOT) {
+            let mut made = self.make(make);
+            let Some(last) = self.shown.pop() else { break };
+            if let Err(Stop::Refused) = made {
+                let mut waiting = self.places.close_all();
+                // The last field is the likely cause. It gets a sample to itself, to be sure.
+                if !self.shown.is_empty() {
+                    waiting.append(&mut self.shown);
+                    self.places.set_open(last, true);
+                    made = self.make(make);
+                    self.places.set_open(last, false);
+                }
+                for place in waiting {
+                    let would_fail = made.is_err() && self.places.is_same_field(place, last);
+                    self.places.set_open(place, !would_fail);
+                }
+            }
+            if let Err(Stop::Unfit) = made {
+                return made;
             }
         }
-        Some(samples)
-    })
+        Ok(())
+    }
+
+    /// Whether the place was open. If so, this sample shows it.
+    fn show(&mut self, place: usize) -> bool {
+        let was_open = self.places.set_open(place, false);
+        self.shown.extend(was_open.then_some(place));
+        was_open
+    }
 }
 
 fn shapeless() -> Error {
     Error::new(ErrorKind::Value, "the type has no fixed shape")
 }
 
-/// Undoes a step inwards when it is dropped. The function that took the step can then return its
-/// sample directly, without a copy on the stack.
-struct Leave<'a>(&'a mut Sampler, fn(&mut Sampler));
-
-impl Drop for Leave<'_> {
-    fn drop(&mut self) {
-        self.1(self.0);
-    }
+/// Makes one part of a sample.
+pub(super) struct Part<'a> {
+    sampler: &'a mut Sampler,
+    place: usize,
+    depth: usize,
+    is_filled: bool,
 }
 
-impl Sampler {
-    fn is_filled(&self) -> bool {
-        !(self.plan.emptied.as_ref()).is_some_and(|emptied| self.path.starts_with(emptied))
-    }
-
+impl<'a> Part<'a> {
     fn number(&self) -> u64 {
-        if self.is_filled() { self.number } else { 0 }
+        self.sampler.recipe.number * u64::from(self.is_filled)
     }
 
-    fn deeper<T>(&mut self, build: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        if self.depth > 2 * MAX_DEPTH {
+    fn deeper(self) -> Result<Self> {
+        let depth = self.depth + 1;
+        (self.depth <= 2 * MAX_DEPTH)
+            .then_some(Self { depth, ..self })
+            .ok_or_else(shapeless)
+    }
+
+    fn items(self, count: usize) -> Parts<'a> {
+        Parts {
+            whole: self,
+            steps: 0..count,
+            is_array: false,
+            owner: Owner::default(),
+        }
+    }
+
+    /// Only a derived visitor has a field omitted. One written by hand may panic at that.
+    fn fields<V>(self, count: usize, are_named: bool) -> Parts<'a> {
+        let probes: &[_] = match (are_named, type_name::<V>().contains("::__Visitor")) {
+            (_, true) => &[Probe::Emptied, Probe::Omitted],
+            (true, false) => &[Probe::Emptied],
+            (false, false) => &[],
+        };
+        Parts {
+            owner: Owner {
+                visitor: type_name::<V>(),
+                probes,
+            },
+            ..self.items(count)
+        }
+    }
+
+    fn choose(mut self, visitor: &'static str, names: &'static [&str]) -> Result<Chosen<'a>> {
+        let sampler = &mut *self.sampler;
+        let is_new = self.is_filled && sampler.probe.is_none();
+        if is_new && !sampler.places.add_enum(self.place, visitor, names) {
             return Err(shapeless());
         }
-        self.depth += 1;
-        let leave = Leave(self, |sampler| sampler.depth -= 1);
-        build(leave.0)
-    }
-
-    fn at<T>(&mut self, step: usize, build: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        self.path.push(step);
-        let leave = Leave(self, |sampler| _ = sampler.path.pop());
-        leave.0.deeper(build)
-    }
-
-    fn parts(&mut self, count: usize, are_fields: bool) -> Parts<'_> {
-        Parts {
-            sampler: self,
-            steps: 0..count,
-            are_fields,
+        let open = self.is_filled.then(|| sampler.places.open_step(self.place));
+        let step = open.flatten().unwrap_or(0);
+        let name = names.get(step).ok_or_else(shapeless)?;
+        self.place = sampler.places.child(self.place, step, Owner::default());
+        if is_new {
+            sampler.show(self.place);
         }
+        Ok(Chosen(name, self.deeper()?))
     }
 }
 
@@ -114,7 +181,7 @@ macro_rules! numbers {
     )*};
 }
 
-impl<'de> de::Deserializer<'de> for &mut Sampler {
+impl<'de> de::Deserializer<'de> for Part<'_> {
     type Error = Error;
 
     numbers! {
@@ -135,12 +202,19 @@ impl<'de> de::Deserializer<'de> for &mut Sampler {
         Err(shapeless())
     }
 
+    /// A `usize` gets a number that fits on every platform, so that all find the same shape.
     fn deserialize_u64<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        visitor.visit_u64(self.number())
+        match type_name::<V::Value>()
+            .trim_end_matches('>')
+            .ends_with("usize")
+        {
+            true => visitor.visit_u64(self.number().min(1)),
+            false => visitor.visit_u64(self.number()),
+        }
     }
 
     fn deserialize_bool<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        visitor.visit_bool(self.is_filled())
+        visitor.visit_bool(self.is_filled)
     }
 
     fn deserialize_char<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
@@ -148,7 +222,7 @@ impl<'de> de::Deserializer<'de> for &mut Sampler {
     }
 
     fn deserialize_str<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        visitor.visit_str(if self.is_filled() { "1" } else { "" })
+        visitor.visit_str(if self.is_filled { "1" } else { "" })
     }
 
     fn deserialize_string<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
@@ -157,7 +231,7 @@ impl<'de> de::Deserializer<'de> for &mut Sampler {
 
     /// Sixteen bytes, so that a UUID is content.
     fn deserialize_bytes<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        visitor.visit_bytes(if self.is_filled() { &[1; 16] } else { &[] })
+        visitor.visit_bytes(if self.is_filled { &[1; 16] } else { &[] })
     }
 
     fn deserialize_byte_buf<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
@@ -165,8 +239,8 @@ impl<'de> de::Deserializer<'de> for &mut Sampler {
     }
 
     fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        match self.is_filled() {
-            true => self.deeper(|sampler| visitor.visit_some(sampler)),
+        match self.is_filled {
+            true => visitor.visit_some(self.deeper()?),
             false => visitor.visit_none(),
         }
     }
@@ -180,19 +254,24 @@ impl<'de> de::Deserializer<'de> for &mut Sampler {
     }
 
     fn deserialize_newtype_struct<V: Visitor<'de>>(self, _: &str, visitor: V) -> Result<V::Value> {
-        self.deeper(|sampler| visitor.visit_newtype_struct(sampler))
+        visitor.visit_newtype_struct(self.deeper()?)
     }
 
     fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        visitor.visit_seq(self.parts(usize::from(self.is_filled()), false))
+        let count = usize::from(self.is_filled);
+        visitor.visit_seq(self.items(count))
     }
 
     fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        visitor.visit_map(self.parts(2 * usize::from(self.is_filled()), false))
+        let count = 2 * usize::from(self.is_filled);
+        visitor.visit_map(self.items(count))
     }
 
     fn deserialize_tuple<V: Visitor<'de>>(self, count: usize, visitor: V) -> Result<V::Value> {
-        visitor.visit_seq(self.parts(count, false))
+        visitor.visit_seq(Parts {
+            is_array: count >= self.sampler.recipe.array_length,
+            ..self.items(count)
+        })
     }
 
     fn deserialize_tuple_struct<V: Visitor<'de>>(
@@ -201,7 +280,7 @@ impl<'de> de::Deserializer<'de> for &mut Sampler {
         count: usize,
         visitor: V,
     ) -> Result<V::Value> {
-        self.deserialize_tuple(count, visitor)
+        visitor.visit_seq(self.fields::<V>(count, false))
     }
 
     /// By position, since `fields` lists aliases too.
@@ -211,7 +290,7 @@ impl<'de> de::Deserializer<'de> for &mut Sampler {
         fields: &[&str],
         visitor: V,
     ) -> Result<V::Value> {
-        visitor.visit_seq(self.parts(fields.len(), true))
+        visitor.visit_seq(self.fields::<V>(fields.len(), true))
     }
 
     fn deserialize_enum<V: Visitor<'de>>(
@@ -220,47 +299,47 @@ impl<'de> de::Deserializer<'de> for &mut Sampler {
         names: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value> {
-        if self.is_filled() && self.seen_enums.insert(self.path.clone()) {
-            for other in (1..names.len()).rev() {
-                let mut variants = self.plan.variants.clone();
-                variants.insert(self.path.clone(), other);
-                self.waiting.push(WorldCodecs {
-                    variants,
-                    emptied: None,
-                });
-            }
-        }
-        let chosen = self.plan.variants.get(&self.path).copied().unwrap_or(0);
-        let name = names.get(chosen).ok_or_else(shapeless)?;
-        self.at(chosen, |sampler| {
-            visitor.visit_enum(Chosen { sampler, name })
-        })
+        visitor.visit_enum(self.choose(type_name::<V>(), names)?)
     }
 }
 
 struct Parts<'a> {
-    sampler: &'a mut Sampler,
+    whole: Part<'a>,
     steps: std::ops::Range<usize>,
-    are_fields: bool,
+    is_array: bool,
+    owner: Owner,
+}
+
+impl Parts<'_> {
+    fn next(&mut self) -> Result<Option<Part<'_>>> {
+        let Some(step) = self.steps.next() else {
+            return Ok(None);
+        };
+        let (whole, step) = (&mut self.whole, if self.is_array { 0 } else { step });
+        let place = whole.sampler.places.child(whole.place, step, self.owner);
+        let probe = whole.sampler.probe;
+        let probe = probe.filter(|_| whole.is_filled && whole.sampler.show(place));
+        if probe == Some(Probe::Omitted) {
+            return Ok(None);
+        }
+        let part = Part {
+            sampler: whole.sampler,
+            place,
+            depth: whole.depth,
+            is_filled: whole.is_filled && probe.is_none(),
+        };
+        part.deeper().map(Some)
+    }
 }
 
 impl<'de> de::SeqAccess<'de> for Parts<'_> {
     type Error = Error;
 
     fn next_element_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>> {
-        let Some(step) = self.steps.next() else {
-            return Ok(None);
-        };
-        self.sampler.at(step, |sampler| {
-            if self.are_fields && sampler.seen_fields.insert(sampler.path.clone()) {
-                let emptied = Some(sampler.path.clone());
-                sampler.waiting.push(WorldCodecs {
-                    emptied,
-                    ..sampler.plan.clone()
-                });
-            }
-            seed.deserialize(sampler).map(Some)
-        })
+        match self.next()? {
+            Some(part) => seed.deserialize(part).map(Some),
+            None => Ok(None),
+        }
     }
 }
 
@@ -272,28 +351,24 @@ impl<'de> de::MapAccess<'de> for Parts<'_> {
     }
 
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value> {
-        self.next_key_seed(seed)?.ok_or_else(shapeless)
+        seed.deserialize(self.next()?.ok_or_else(shapeless)?)
     }
 }
 
-struct Chosen<'a> {
-    sampler: &'a mut Sampler,
-    name: &'static str,
-}
+/// A variant's name and its data.
+struct Chosen<'a>(&'static str, Part<'a>);
 
-impl<'de> de::EnumAccess<'de> for Chosen<'_> {
+impl<'a, 'de> de::EnumAccess<'de> for Chosen<'a> {
     type Error = Error;
-    type Variant = Self;
+    type Variant = Part<'a>;
 
-    fn variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<(S::Value, Self)> {
-        Ok((
-            seed.deserialize(StrDeserializer::<Error>::new(self.name))?,
-            self,
-        ))
+    fn variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<(S::Value, Part<'a>)> {
+        let variant = seed.deserialize(StrDeserializer::<Error>::new(self.0))?;
+        Ok((variant, self.1))
     }
 }
 
-impl<'de> de::VariantAccess<'de> for Chosen<'_> {
+impl<'de> de::VariantAccess<'de> for Part<'_> {
     type Error = Error;
 
     fn unit_variant(self) -> Result<()> {
@@ -301,14 +376,14 @@ impl<'de> de::VariantAccess<'de> for Chosen<'_> {
     }
 
     fn newtype_variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<S::Value> {
-        seed.deserialize(self.sampler)
+        seed.deserialize(self)
     }
 
     fn tuple_variant<V: Visitor<'de>>(self, count: usize, visitor: V) -> Result<V::Value> {
-        visitor.visit_seq(self.sampler.parts(count, false))
+        visitor.visit_seq(self.fields::<V>(count, false))
     }
 
     fn struct_variant<V: Visitor<'de>>(self, fields: &[&str], visitor: V) -> Result<V::Value> {
-        visitor.visit_seq(self.sampler.parts(fields.len(), true))
+        visitor.visit_seq(self.fields::<V>(fields.len(), true))
     }
 }

@@ -10,6 +10,9 @@ pub(super) const MAX_DEPTH: usize = 24;
 /// The longest name of a field or variant, in bytes. A reader may copy a name for each row.
 const MAX_NAME: usize = 256;
 
+/// An array that would take more columns than this is one list.
+const MAX_TUPLE_COLUMNS: usize = 256;
+
 /// Newtypes are transparent. Every value takes at least a byte, so input bounds a reader's work.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Shape {
@@ -52,6 +55,9 @@ pub(crate) struct Field {
     pub name: String,
     pub shape: Shape,
     pub skip: Skip,
+    /// Whether a sample has written it as `None`. False once the shape is settled.
+    #[serde(skip)]
+    pub wrote_none: bool,
 }
 
 /// What `skip_serializing_if` does to a field.
@@ -60,6 +66,9 @@ pub(crate) enum Skip {
     Never,
     /// The field is an `Option`, skipped when it is `None`.
     WhenNone,
+    /// The field is an `Option` that is never written as `None`, so that says that it was skipped.
+    /// It loads as its default, which may be a `Some`.
+    WhenDefault,
     /// The field's shape has been wrapped in an `Option`, whose `None` says that it was skipped.
     Wrapped,
 }
@@ -109,27 +118,74 @@ impl Shape {
         }
     }
 
+    fn children_mut(&mut self) -> Vec<&mut Shape> {
+        match self {
+            Self::Option(inner) | Self::List(inner) | Self::Array(inner, _) => vec![inner],
+            Self::Map(entry) => entry.iter_mut().collect(),
+            Self::Tuple(items) => items.iter_mut().collect(),
+            Self::Struct(fields) => fields.iter_mut().map(|field| &mut field.shape).collect(),
+            Self::Enum(variants) => variants.iter_mut().map(|each| &mut each.shape).collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    /// Whether a field in it can be skipped.
+    pub(super) fn has_skips(&self) -> bool {
+        matches!(self, Self::Struct(fields) if fields.iter().any(|field| field.skip != Skip::Never))
+            || self.children().into_iter().any(Self::has_skips)
+    }
+
     /// Gives an observed shape its final form, once every sample has been seen.
     pub(super) fn settle(&mut self) {
+        self.settle_fields();
+        self.settle_arrays(false);
+    }
+
+    fn settle_fields(&mut self) {
+        self.children_mut()
+            .into_iter()
+            .for_each(Self::settle_fields);
         match self {
             Self::Tuple(items) if items.is_empty() => *self = Self::Unit,
             Self::Struct(fields) if fields.is_empty() => *self = Self::Unit,
-            Self::Option(inner) | Self::List(inner) => inner.settle(),
-            Self::Map(entry) => entry.iter_mut().for_each(Self::settle),
-            Self::Tuple(items) => items.iter_mut().for_each(Self::settle),
-            Self::Enum(variants) => variants
-                .iter_mut()
-                .for_each(|variant| variant.shape.settle()),
-            Self::Struct(fields) => {
-                for field in fields {
-                    field.shape.settle();
-                    if field.skip == Skip::WhenNone && !matches!(field.shape, Self::Option(_)) {
-                        field.shape = Self::Option(Box::new(field.shape.clone()));
-                        field.skip = Skip::Wrapped;
-                    }
-                }
+            Self::Struct(fields) => fields.iter_mut().for_each(Field::settle),
+            _ => {}
+        }
+    }
+
+    /// A wide run of like items is an array, and so is each further dimension of it. A narrow one
+    /// is a tuple.
+    fn settle_arrays(&mut self, is_in_array: bool) {
+        let is_wide = is_in_array || self.columns() > MAX_TUPLE_COLUMNS;
+        match self {
+            Self::Array(item, count) if !is_wide => {
+                *self = Self::Tuple(vec![(**item).clone(); *count as usize]);
+            }
+            Self::Tuple(items)
+                if is_wide && items.len() > 1 && items.iter().all(|item| *item == items[0]) =>
+            {
+                *self = Self::Array(Box::new(items[0].clone()), items.len() as u32);
             }
             _ => {}
+        }
+        let is_array = matches!(self, Self::Array(..));
+        for child in self.children_mut() {
+            child.settle_arrays(is_array);
+        }
+    }
+
+    /// How many Parquet columns it would take, if each item of an array had its own.
+    fn columns(&self) -> usize {
+        match self {
+            Self::Array(item, count) => item.columns().saturating_mul(*count as usize),
+            Self::Enum(variants) => (variants.iter())
+                .filter(|variant| variant.shape != Self::Unit)
+                .fold(1, |sum, variant| {
+                    variant.shape.columns().saturating_add(sum)
+                }),
+            _ => (self.children().into_iter().map(Self::columns))
+                .fold(0, usize::saturating_add)
+                .max(1),
         }
     }
 
@@ -171,10 +227,20 @@ fn total_width<'a>(shapes: impl IntoIterator<Item = &'a Shape>) -> Option<usize>
 }
 
 impl Field {
-    /// A wrapped field without its `Option` would be read from no bytes.
+    /// A skipped field needs a `None` that means nothing else.
+    fn settle(&mut self) {
+        let wrote_none = std::mem::take(&mut self.wrote_none);
+        if self.skip != Skip::Never && (wrote_none || !matches!(self.shape, Shape::Option(_))) {
+            self.shape = Shape::Option(Box::new(self.shape.clone()));
+            self.skip = Skip::Wrapped;
+        }
+    }
+
+    /// Without its `Option`, a field that loading may leave out would be read from no bytes.
     fn is_sound(&self) -> bool {
         self.name.len() <= MAX_NAME
-            && (self.skip != Skip::Wrapped || matches!(self.shape, Shape::Option(_)))
+            && (matches!(self.skip, Skip::Never | Skip::WhenNone)
+                || matches!(self.shape, Shape::Option(_)))
     }
 }
 

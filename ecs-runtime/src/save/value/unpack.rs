@@ -1,107 +1,159 @@
 //! A deserialiser over packed bytes. It follows the stored [`Shape`] and offers fields and variants
 //! by name, so serde's `default` and `alias` carry old data into a changed type.
 
+use serde::Deserialize;
 use serde::de::value::StrDeserializer;
 use serde::de::{self, DeserializeSeed, Visitor};
 
-use super::input::Input;
+use super::Source;
+use super::depth::Depth;
+use super::number::{Number, deserialize_numbers};
 use super::shape::{Field, Shape, Skip};
 use crate::save::error::{Error, Result};
 
 pub(super) struct Unpacker<'a, 'de> {
     pub shape: &'a Shape,
-    pub input: &'a mut Input<'de>,
+    pub source: &'a mut Source<'de>,
+    pub depth: Depth,
+}
+
+/// What a unit variant is read as, so that it too may once have had fields.
+#[derive(Deserialize)]
+pub(super) struct NoFields;
+
+pub(super) fn too_many_items(extra: usize) -> Error {
+    Error::contract(format_args!(
+        "{extra} more items are stored than the type holds"
+    ))
+}
+
+impl<'a, 'de> Unpacker<'a, 'de> {
+    /// Takes the value if it is a number.
+    #[inline(always)]
+    fn number(&mut self) -> Result<Option<Number>> {
+        let input = &mut self.source.input;
+        Ok(Some(match self.shape {
+            Shape::I8 => i8::from_le_bytes(input.array()?).into(),
+            Shape::I16 => i16::from_le_bytes(input.array()?).into(),
+            Shape::I32 => i32::from_le_bytes(input.array()?).into(),
+            Shape::I64 => i64::from_le_bytes(input.array()?).into(),
+            Shape::I128 => i128::from_le_bytes(input.array()?).into(),
+            Shape::U8 => u8::from_le_bytes(input.array()?).into(),
+            Shape::U16 => u16::from_le_bytes(input.array()?).into(),
+            Shape::U32 => u32::from_le_bytes(input.array()?).into(),
+            Shape::U64 => u64::from_le_bytes(input.array()?).into(),
+            Shape::U128 => u128::from_le_bytes(input.array()?).into(),
+            Shape::F32 => f32::from_le_bytes(input.array()?).into(),
+            Shape::F64 => f64::from_le_bytes(input.array()?).into(),
+            _ => return Ok(None),
+        }))
+    }
+
+    #[inline]
+    fn wrapped(self, shape: &'a Shape) -> Result<Self> {
+        let depth = self.depth.wrapped()?;
+        Ok(Self {
+            shape,
+            depth,
+            ..self
+        })
+    }
+
+    #[inline]
+    fn items(self, shapes: &'a [Shape], rounds: usize) -> Result<Items<'a, 'de>> {
+        Ok(Items {
+            shapes,
+            places: 0..rounds * shapes.len(),
+            depth: self.depth.nested()?,
+            source: self.source,
+        })
+    }
+
+    #[inline]
+    fn fields(self, left: &'a [Field]) -> Result<Fields<'a, 'de>> {
+        Ok(Fields {
+            left,
+            value: None,
+            depth: self.depth.nested()?,
+            source: self.source,
+        })
+    }
 }
 
 impl<'de> de::Deserializer<'de> for Unpacker<'_, 'de> {
     type Error = Error;
 
+    deserialize_numbers!();
+
     serde::forward_to_deserialize_any! {
-        bool i8 i16 i32 i64 i128 u8 u16 u32 u64 u128 f32 f64 char str string bytes byte_buf
-        unit unit_struct seq map enum identifier
+        bool char str string bytes byte_buf unit seq map enum identifier
     }
 
     fn is_human_readable(&self) -> bool {
         false
     }
 
-    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        let Self { shape, input } = self;
-        match shape {
-            Shape::Unit => input.flag().and_then(|_| visitor.visit_unit()),
-            Shape::Bool => visitor.visit_bool(input.flag()?),
-            Shape::I8 => visitor.visit_i8(i8::from_le_bytes(input.array()?)),
-            Shape::I16 => visitor.visit_i16(i16::from_le_bytes(input.array()?)),
-            Shape::I32 => visitor.visit_i32(i32::from_le_bytes(input.array()?)),
-            Shape::I64 => visitor.visit_i64(i64::from_le_bytes(input.array()?)),
-            Shape::I128 => visitor.visit_i128(i128::from_le_bytes(input.array()?)),
-            Shape::U8 => visitor.visit_u8(u8::from_le_bytes(input.array()?)),
-            Shape::U16 => visitor.visit_u16(u16::from_le_bytes(input.array()?)),
-            Shape::U32 => visitor.visit_u32(u32::from_le_bytes(input.array()?)),
-            Shape::U64 => visitor.visit_u64(u64::from_le_bytes(input.array()?)),
-            Shape::U128 => visitor.visit_u128(u128::from_le_bytes(input.array()?)),
-            Shape::F32 => visitor.visit_f32(f32::from_le_bytes(input.array()?)),
-            Shape::F64 => visitor.visit_f64(f64::from_le_bytes(input.array()?)),
-            Shape::Char => visitor.visit_char(input.char()?),
-            Shape::Text => visitor.visit_borrowed_str(input.text()?),
-            Shape::Bytes => visitor.visit_borrowed_bytes(input.bytes()?),
-            Shape::Option(shape) => match input.flag()? {
-                true => visitor.visit_some(Unpacker { shape, input }),
-                false => visitor.visit_none(),
-            },
-            Shape::List(item) => {
-                let shapes = std::slice::from_ref(&**item);
-                Items::visit(shapes, input.length()?, input, |items| {
-                    visitor.visit_seq(items)
-                })
+    fn deserialize_any<V: Visitor<'de>>(mut self, visitor: V) -> Result<V::Value> {
+        let input = &mut self.source.input;
+        let (shapes, rounds) = match self.shape {
+            Shape::Unit => return input.flag().and_then(|_| visitor.visit_unit()),
+            Shape::Bool => return visitor.visit_bool(input.flag()?),
+            Shape::Char => return visitor.visit_char(input.char()?),
+            Shape::Text => return visitor.visit_borrowed_str(input.text()?),
+            Shape::Bytes => return visitor.visit_borrowed_bytes(input.bytes()?),
+            Shape::Option(_) => return self.deserialize_option(visitor),
+            Shape::List(item) => (std::slice::from_ref(&**item), input.length()?),
+            Shape::Array(item, count) => (std::slice::from_ref(&**item), *count as usize),
+            Shape::Tuple(shapes) => (&shapes[..], 1),
+            Shape::Map(entry) => {
+                let count = input.length()?;
+                let entries = self.items(&entry[..], count)?;
+                return entries.visit(|entries| visitor.visit_map(entries));
             }
-            Shape::Map(entry) => Items::visit(&entry[..], input.length()?, input, |items| {
-                visitor.visit_map(items)
-            }),
-            Shape::Tuple(shapes) => {
-                Items::visit(shapes, 1, input, |items| visitor.visit_seq(items))
-            }
-            Shape::Array(item, count) => {
-                let shapes = std::slice::from_ref(&**item);
-                Items::visit(shapes, *count as usize, input, |items| {
-                    visitor.visit_seq(items)
-                })
-            }
-            Shape::Struct(fields) => Fields::visit(fields, input, visitor),
+            Shape::Struct(fields) => return self.fields(fields)?.visit(visitor),
             Shape::Enum(variants) => {
                 let (_, variant) = input.variant(variants)?;
-                visitor.visit_enum(Named(
-                    &variant.name,
-                    Unpacker {
-                        shape: &variant.shape,
-                        input,
-                    },
-                ))
+                return visitor.visit_enum(Named(&variant.name, self.wrapped(&variant.shape)?));
             }
-            Shape::Unknown | Shape::Cbor => Err(Error::damaged("a value has no shape")),
-        }
+            _ => {
+                let number = self.number()?;
+                let number = number.ok_or_else(|| Error::damaged("a value has no shape"))?;
+                return self.source.untyped.visit(number, visitor);
+            }
+        };
+        (self.items(shapes, rounds)?).visit(|items| visitor.visit_seq(items))
     }
 
     /// A field that has become optional is `Some`.
     fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        match self.shape {
-            Shape::Option(_) => self.deserialize_any(visitor),
-            _ => visitor.visit_some(self),
+        let inner = match self.shape {
+            Shape::Option(inner) if self.source.input.flag()? => inner,
+            Shape::Option(_) => return visitor.visit_none(),
+            shape => shape,
+        };
+        visitor.visit_some(self.wrapped(inner)?)
+    }
+
+    /// A struct may have lost all of its fields. A stored type may have been a newtype, whose
+    /// field can have any shape.
+    fn deserialize_unit_struct<V: Visitor<'de>>(self, _: &str, visitor: V) -> Result<V::Value> {
+        match self.depth == Depth::TOP || matches!(self.shape, Shape::Struct(_)) {
+            true => self.deserialize_ignored_any(visitor),
+            false => self.deserialize_any(visitor),
         }
     }
 
     fn deserialize_newtype_struct<V: Visitor<'de>>(self, _: &str, visitor: V) -> Result<V::Value> {
-        visitor.visit_newtype_struct(self)
+        let shape = self.shape;
+        visitor.visit_newtype_struct(self.wrapped(shape)?)
     }
 
     fn deserialize_tuple<V: Visitor<'de>>(self, _: usize, visitor: V) -> Result<V::Value> {
-        if *self.shape != Shape::Unit {
+        if !matches!(self.shape, Shape::Unit) {
             return self.deserialize_any(visitor);
         }
-        self.input.flag()?;
-        Items::visit(&[Shape::Unit], 0, self.input, |items| {
-            visitor.visit_seq(items)
-        })
+        self.source.input.flag()?;
+        self.items(&[], 0)?.visit(|items| visitor.visit_seq(items))
     }
 
     fn deserialize_tuple_struct<V: Visitor<'de>>(
@@ -119,19 +171,15 @@ impl<'de> de::Deserializer<'de> for Unpacker<'_, 'de> {
         _: &[&str],
         visitor: V,
     ) -> Result<V::Value> {
-        if *self.shape != Shape::Unit {
+        if !matches!(self.shape, Shape::Unit) {
             return self.deserialize_any(visitor);
         }
-        self.input.flag()?;
-        visitor.visit_map(Fields {
-            left: &[],
-            value: None,
-            input: self.input,
-        })
+        self.source.input.flag()?;
+        self.fields(&[])?.visit(visitor)
     }
 
     fn deserialize_ignored_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        self.input.skip(self.shape)?;
+        self.source.input.skip(self.shape)?;
         visitor.visit_unit()
     }
 }
@@ -140,27 +188,16 @@ impl<'de> de::Deserializer<'de> for Unpacker<'_, 'de> {
 struct Items<'a, 'de> {
     shapes: &'a [Shape],
     places: std::ops::Range<usize>,
-    input: &'a mut Input<'de>,
+    source: &'a mut Source<'de>,
+    depth: Depth,
 }
 
-impl<'a, 'de> Items<'a, 'de> {
-    fn visit<T>(
-        shapes: &'a [Shape],
-        rounds: usize,
-        input: &'a mut Input<'de>,
-        visit: impl FnOnce(&mut Self) -> Result<T>,
-    ) -> Result<T> {
-        let mut items = Self {
-            shapes,
-            places: 0..rounds * shapes.len(),
-            input,
-        };
+impl Items<'_, '_> {
+    fn visit<T>(mut self, visit: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         // Not `?`, which in a debug build takes stack for more copies of the value.
-        visit(&mut items).and_then(|value| match items.places.len() {
+        visit(&mut self).and_then(|value| match self.places.len() {
             0 => Ok(value),
-            extra => Err(Error::contract(format_args!(
-                "{extra} more items are stored than the type holds"
-            ))),
+            extra => Err(too_many_items(extra)),
         })
     }
 }
@@ -172,10 +209,10 @@ impl<'de> de::SeqAccess<'de> for Items<'_, 'de> {
         let Some(place) = self.places.next() else {
             return Ok(None);
         };
-        let shape = &self.shapes[place % self.shapes.len()];
         seed.deserialize(Unpacker {
-            shape,
-            input: self.input,
+            shape: &self.shapes[place % self.shapes.len()],
+            source: self.source,
+            depth: self.depth,
         })
         .map(Some)
     }
@@ -201,28 +238,37 @@ impl<'de> de::MapAccess<'de> for Items<'_, 'de> {
 struct Fields<'a, 'de> {
     left: &'a [Field],
     value: Option<(&'a str, &'a Shape)>,
-    input: &'a mut Input<'de>,
+    source: &'a mut Source<'de>,
+    depth: Depth,
 }
 
 impl<'a, 'de> Fields<'a, 'de> {
     /// Steps over the fields that the visitor leaves unread.
-    fn visit<V: Visitor<'de>>(
-        left: &'a [Field],
-        input: &'a mut Input<'de>,
-        visitor: V,
-    ) -> Result<V::Value> {
-        let mut fields = Self {
-            left,
-            value: None,
-            input,
-        };
+    fn visit<V: Visitor<'de>>(mut self, visitor: V) -> Result<V::Value> {
         // Not `?`, as in `Items::visit`.
-        visitor.visit_map(&mut fields).and_then(|value| {
-            for field in fields.left {
-                fields.input.skip(&field.shape)?;
+        visitor.visit_map(&mut self).and_then(|value| {
+            for field in self.left {
+                self.source.input.skip(&field.shape)?;
             }
             Ok(value)
         })
+    }
+
+    /// Moves to the next field that was not skipped, and gives its name.
+    #[inline]
+    fn next(&mut self) -> Result<Option<&'a str>> {
+        let input = &mut self.source.input;
+        while let Some(field) = self.left.split_off_first() {
+            let shape = match (field.skip, &field.shape) {
+                (Skip::Wrapped, Shape::Option(inner)) if input.flag()? => inner,
+                (Skip::Wrapped, _) => continue,
+                (Skip::WhenDefault, _) if input.eat(&[0]) => continue,
+                (_, shape) => shape,
+            };
+            self.value = Some((&field.name, shape));
+            return Ok(Some(&field.name));
+        }
+        Ok(None)
     }
 }
 
@@ -230,18 +276,8 @@ impl<'de> de::MapAccess<'de> for Fields<'_, 'de> {
     type Error = Error;
 
     fn next_key_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>> {
-        while let Some(field) = self.left.split_off_first() {
-            let shape = match (field.skip, &field.shape) {
-                (Skip::Wrapped, Shape::Option(inner)) if self.input.flag()? => inner,
-                (Skip::Wrapped, _) => continue,
-                (_, shape) => shape,
-            };
-            self.value = Some((&field.name, shape));
-            return seed
-                .deserialize(StrDeserializer::new(&field.name))
-                .map(Some);
-        }
-        Ok(None)
+        let name = self.next()?.map(StrDeserializer::new);
+        name.map(|name| seed.deserialize(name)).transpose()
     }
 
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value> {
@@ -251,7 +287,8 @@ impl<'de> de::MapAccess<'de> for Fields<'_, 'de> {
             .ok_or_else(|| Error::damaged("a value has no key"))?;
         seed.deserialize(Unpacker {
             shape,
-            input: self.input,
+            source: self.source,
+            depth: self.depth,
         })
         .map_err(|error| error.within(format_args!("field `{name}`")))
     }
@@ -276,7 +313,7 @@ impl<'de> de::VariantAccess<'de> for Unpacker<'_, 'de> {
     type Error = Error;
 
     fn unit_variant(self) -> Result<()> {
-        de::Deserialize::deserialize(self)
+        NoFields::deserialize(self).map(drop)
     }
 
     fn newtype_variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<S::Value> {
