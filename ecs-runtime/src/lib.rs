@@ -44,7 +44,7 @@
 //! | `save` | no | exact saves, snapshots and checksums: see the `save` module |
 //! | `history` | no | `save`, and recording to Arrow and Parquet: see the `history` module |
 //! | `serde` | no | `Serialize` and `Deserialize` for [`Entity`] |
-//! | `tracing` | no | a span named `system` around each run of a system |
+//! | `tracing` | no | a span around each run of a system, a `when` or a `repeat` |
 
 // Only saves read the `state` modules, and only histories use all of `save`.
 #![cfg_attr(not(feature = "history"), allow(dead_code, unused_imports))]

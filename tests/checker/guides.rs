@@ -1,29 +1,63 @@
 //! Follows the pages that form a program, as their reader would.
 //!
-//! A page's `rust` blocks are `src/main.rs`. A `diff` block edits that for the next command, and a
-//! `console` block is a command and its output, which `cargo xtask codegen` rewrites. If the program
-//! has tests, they must pass.
+//! A page's `rust` blocks are `src/main.rs`, unless one starts with a comment that names another
+//! file. A `diff` block edits the code for the next command, and a `console` block is a command and
+//! its output, which `cargo xtask codegen` rewrites. If the program has tests, they must pass.
+
+use std::collections::BTreeMap;
 
 use crate::fixture::{CHECKER, Fixture, Run};
 use crate::manual::{expect, read};
 
-fn follow(page: &str) {
+/// The code of a page, by file. A block that names no file goes on in the file before it.
+fn files_of(text: &str) -> BTreeMap<&str, String> {
+    let (mut files, mut file) = (BTreeMap::<_, String>::new(), "src/main.rs");
+    for code in text
+        .split("```")
+        .filter_map(|part| part.strip_prefix("rust\n"))
+    {
+        let comment = code
+            .lines()
+            .next()
+            .and_then(|line| line.strip_prefix("// "));
+        file = comment.filter(|name| name.ends_with(".rs")).unwrap_or(file);
+        let content = files.entry(file).or_default();
+        if !content.is_empty() {
+            content.push('\n');
+        }
+        content.push_str(code);
+    }
+    files
+}
+
+/// Returns the workspace, with the code as the page has it.
+fn follow(page: &str, workspace: &str) -> Fixture {
     let text = read(page);
-    // Prose and blocks alternate.
-    let mut parts: Vec<String> = text.split("```").map(str::to_owned).collect();
-    let code = parts.iter().filter_map(|part| part.strip_prefix("rust\n"));
-    let program = code.collect::<Vec<_>>().join("\n");
-    let fixture = Fixture::new("guide", &page.replace(['/', '.'], "-"));
-    fixture.write("src/main.rs", &program);
-    let run = fixture.cargo("run --quiet").ends(0);
+    let files = files_of(&text);
+    let fixture = Fixture::new(workspace, &page.replace(['/', '.'], "-"));
+    for (file, code) in &files {
+        fixture.write(file, code);
+    }
+    // Of several programs, the page's own commands run each.
+    let command = match files.len() {
+        1 => "run --quiet",
+        _ => "build --quiet",
+    };
+    let run = fixture.cargo(command).ends(0);
     assert!(!run.stderr.contains("unused"), "{}", run.stderr);
-    let tests = program.matches("#[test]").count();
+    let tests = files
+        .values()
+        .flat_map(|code| code.matches("#[test]"))
+        .count();
     if tests > 0 {
         let run = fixture.cargo("test --quiet").ends(0);
         let passed = format!("ok. {tests} passed");
         assert!(run.stdout.contains(&passed), "{}", run.stdout);
     }
 
+    // Prose and blocks alternate.
+    let mut parts: Vec<String> = text.split("```").map(str::to_owned).collect();
+    let mut edited = Vec::new();
     for block in parts.iter_mut().skip(1).step_by(2) {
         if let Some(diff) = block.strip_prefix("diff\n") {
             let side = |sign| {
@@ -31,20 +65,24 @@ fn follow(page: &str) {
                     .filter_map(|line| line.strip_prefix(sign))
                     .collect::<Vec<_>>()
             };
-            fixture.edit(
-                "src/main.rs",
-                (&side('-').join("\n"), &side('+').join("\n")),
-            );
+            let (old, new) = (side('-').join("\n"), side('+').join("\n"));
+            let found = files.iter().find(|(_, code)| code.contains(&old));
+            let (file, code) = found.unwrap_or_else(|| panic!("no `{old}` in {page}"));
+            fixture.edit(file, (&old, &new));
+            edited.push((file, code));
         } else if let Some(session) = block.strip_prefix("console\n$ cargo ") {
             let arguments = session.lines().next().unwrap();
             *block = format!(
                 "console\n$ cargo {arguments}\n{}",
                 output(&fixture, arguments)
             );
-            fixture.write("src/main.rs", &program);
+            for (file, code) in edited.drain(..) {
+                fixture.write(file, code);
+            }
         }
     }
     expect(page, &parts.join("```"));
+    fixture
 }
 
 /// Without progress, closing lines, and warnings that come from the brevity of an example.
@@ -60,8 +98,8 @@ fn output(fixture: &Fixture, arguments: &str) -> String {
             .env("CARGO_TERM_QUIET", "true"),
     );
     let closing = ["For more information about", "error: could not compile"];
-    let shown = if arguments == "run" {
-        run.stdout
+    let shown = if arguments.starts_with("run") {
+        run.ends(0).stdout
     } else {
         run.stderr
     };
@@ -81,11 +119,11 @@ fn output(fixture: &Fixture, arguments: &str) -> String {
 
 macro_rules! guides {
     ($($name:ident: $page:literal,)*) => {
-        const GUIDES: &[&str] = &[$($page),*];
+        const GUIDES: &[&str] = &[PLUGINS, $($page),*];
         $(
             #[test]
             fn $name() {
-                follow($page);
+                follow($page, "guide");
             }
         )*
     };
@@ -97,6 +135,14 @@ guides! {
     contracts: "docs/contracts.md",
     queries: "docs/queries.md",
     systems: "docs/systems.md",
+    schedules: "docs/schedules.md",
+}
+
+const PLUGINS: &str = "docs/plugins.md";
+
+#[test]
+fn a_plugin_serves_two_games() {
+    follow(PLUGINS, "guide-plugin");
 }
 
 #[test]

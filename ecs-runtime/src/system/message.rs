@@ -212,8 +212,9 @@ impl<'w, T> MessageReader<'w, T> {
         self.channel.mark_all_read(self.position);
     }
 
-    /// How many messages this reader has missed in all. A reader in the tick misses none; for one
-    /// in another schedule, the newest 65,536 from earlier ticks are kept.
+    /// How many messages this reader has missed in all. A reader that runs in every tick misses
+    /// none. For one in another schedule, or under a `when` or a `repeat`, the newest 65,536 from
+    /// earlier ticks are kept.
     pub fn lost(&self) -> u64 {
         self.position.lost()
     }

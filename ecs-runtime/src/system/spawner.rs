@@ -46,7 +46,7 @@ pub struct State {
 }
 
 impl<A: Archetype + ?Sized> Spawner<'_, A> {
-    /// Spawns an entity from a component or nested tuples, in any order: every required component,
+    /// Spawns an entity from a [`Bundle`](trait@Bundle), in any order: every required component,
     /// and any optional ones, as `T` or `Option<T>`.
     #[inline]
     pub fn spawn<B, EachComponentOnceAndOneStatePerGroup>(&mut self, components: B) -> Entity<A>

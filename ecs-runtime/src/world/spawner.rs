@@ -32,7 +32,8 @@ impl<A: Archetype + ?Sized> WorldSpawner<'_, A> {
     }
 
     /// Spawns an entity, and returns its handle. `components` is a component or a tuple of them, in
-    /// any order: every required one, and any optional ones as `T` or `Option<T>`. Tuples may nest.
+    /// any order: every required one, and any optional ones as `T` or `Option<T>`. Tuples may nest,
+    /// and a struct with `#[derive(Bundle)]` counts as the tuple of its fields.
     ///
     /// ```
     #[doc = port!()]
