@@ -82,14 +82,14 @@ fn frame(
             .zip(&layout[position].columns)
             .enumerate()
         {
-            let expected = previous.map_or(0, |previous| previous.columns[index].0.len());
-            let mut bytes = Vec::with_capacity(expected);
-            let mut packed = codec.pack(table, column, &mut bytes);
+            let recorded = previous.map_or(&[][..], |previous| &previous.columns[index].0);
+            let mut bytes = Vec::with_capacity(recorded.len());
+            let mut packed = codec.pack(table, column, recorded, &mut bytes);
             if packed.is_err() && column.shape != Shape::Cbor {
                 let column = &mut Arc::make_mut(&mut frame.layout)[position].columns[index];
                 column.shape = Shape::Cbor;
                 bytes.clear();
-                packed = codec.pack(table, column, &mut bytes);
+                packed = codec.pack(table, column, &[], &mut bytes);
             }
             packed.map_err(|error| error.within(&codecs.names))?;
             rows.columns.push(Packed(bytes));

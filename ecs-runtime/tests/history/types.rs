@@ -1,5 +1,6 @@
 //! Every sort of serde type survives a save, memory and Parquet.
 
+use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::fmt::Debug;
 use std::num::NonZeroU32;
@@ -8,7 +9,7 @@ use std::time::Duration;
 use ecs_runtime::history::{ErrorKind, History};
 use ecs_runtime::prelude::*;
 use serde::ser::SerializeStruct;
-use serde::{Deserialize, Serialize, Serializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::support::{assert_fails, bytes_of, scratch};
 use crate::tables::columns;
@@ -261,8 +262,17 @@ impl Serialize for Speed {
 
 #[derive(Component, Serialize, Deserialize)]
 struct Boot {
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[serde(skip_serializing_if = "Vec::is_empty", deserialize_with = "count")]
     bags: Vec<u8>,
+}
+
+thread_local! {
+    static BOOTS_READ: Cell<usize> = const { Cell::new(0) };
+}
+
+fn count<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<u8>, D::Error> {
+    BOOTS_READ.set(BOOTS_READ.get() + 1);
+    Vec::deserialize(deserializer)
 }
 
 #[derive(Component, Resource, Default, Debug, PartialEq)]
@@ -336,11 +346,34 @@ fn a_value_that_would_not_load_is_neither_saved_nor_recorded() {
         &world,
         &["`Boot`", "would not load", "missing field `bags`"],
     );
-    world.despawn(car).unwrap();
+
+    // A row that has changed is checked, among rows that have not.
+    world.get_mut::<Boot>(car).unwrap().bags.push(1);
+    let last = world.spawner::<dyn Car>().spawn(Boot { bags: vec![2] });
+    let mut history = History::in_memory().unwrap();
+    history.record(&world).unwrap();
+    world.tick().unwrap();
+    world.get_mut::<Boot>(last).unwrap().bags.clear();
+    assert_fails(history.record(&world), ErrorKind::Value, &["`bags`"]);
+
+    world.despawn(last).unwrap();
     world
         .spawner::<dyn Car>()
         .spawn(Speed { limit: Limit(200) });
     check(&world, &["`Speed`", "would not load", "too fast"]);
+}
+
+#[test]
+fn recording_reads_back_only_the_lists_that_have_changed() {
+    let mut world = World::new(Road { cache: Cache(0) });
+    let cars = [1, 2, 3].map(|bag| world.spawner::<dyn Car>().spawn(Boot { bags: vec![bag] }));
+    let mut history = History::in_memory().unwrap();
+    history.record(&world).unwrap();
+    world.get_mut::<Boot>(cars[1]).unwrap().bags.push(4);
+    world.tick().unwrap();
+    BOOTS_READ.set(0);
+    history.record(&world).unwrap();
+    assert_eq!(BOOTS_READ.get(), 1);
 }
 
 #[test]

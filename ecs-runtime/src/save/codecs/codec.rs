@@ -19,7 +19,9 @@ use crate::storage::{Cells, ColumnStamps, LoadedColumn, Table};
 /// How values of `T` are stored.
 pub struct Method<T> {
     form: fn() -> Form,
-    pack: fn(&[T], &Shape, Check, &mut Vec<u8>) -> Result<()>,
+    pack: fn(&[T], &Shape, &mut Vec<u8>) -> Result<()>,
+    /// Reads back this many values that were just packed.
+    check: fn(&[u8], usize, &Shape, Check) -> Result<()>,
     /// Reads one value, and appends it.
     unpack: fn(&Shape, &mut Input<'_>, &mut Vec<T>) -> Result<()>,
     /// For a `transient` or `default` type: appends a new value.
@@ -31,6 +33,7 @@ impl<T: Serialize + DeserializeOwned + 'static> Method<T> {
         Self {
             form: Form::of::<T>,
             pack: value::pack,
+            check: value::check::<T>,
             unpack: value::unpack,
             rebuild: None,
         }
@@ -55,10 +58,11 @@ impl<T: Default> Method<T> {
     pub(crate) const fn transient() -> Self {
         Self {
             form: || Form::new(Shape::Unit),
-            pack: |values, _, _, out| {
+            pack: |values, _, out| {
                 out.resize(out.len() + values.len(), 1);
                 Ok(())
             },
+            check: |_, _, _, _| Ok(()),
             unpack: |shape, input, out| input.skip(shape).map(|()| out.push(T::default())),
             rebuild: Some(|out| out.push(T::default())),
         }
@@ -92,7 +96,9 @@ impl<T> Codec<T> {
     /// The shape is the type's own, or CBOR.
     #[inline]
     fn pack_slice(&self, values: &[T], shape: &Shape, out: &mut Vec<u8>) -> Result<()> {
-        (self.method.pack)(values, shape, self.form.check, out)
+        let start = out.len();
+        (self.method.pack)(values, shape, out)?;
+        (self.method.check)(&out[start..], values.len(), shape, self.form.check)
     }
 
     /// Values that stray from their shape are stored as CBOR, since these have no columns to fit.
@@ -167,21 +173,36 @@ impl<T> Codec<T> {
         Ok(Some(Cells { present, values }))
     }
 
+    /// A row that is as in `recorded` was checked then.
     fn pack_rows<'a>(
         &self,
         rows: impl Iterator<Item = Option<&'a T>>,
         layout: &ColumnLayout,
+        recorded: &[u8],
         out: &mut Vec<u8>,
     ) -> Result<()>
     where
         T: 'a,
     {
+        let (shape, mut recorded) = (&layout.shape, Input(recorded));
         for value in rows {
+            let row = out.len();
             if layout.optional {
                 out.push(value.is_some().into());
             }
+            let start = out.len();
             if let Some(value) = value {
-                self.pack_slice(std::slice::from_ref(value), &layout.shape, out)?;
+                (self.method.pack)(std::slice::from_ref(value), shape, out)?;
+            }
+            if !recorded.0.is_empty() {
+                if recorded.eat(&out[row..]) {
+                    continue;
+                } else if layout.is_present(&mut recorded)? {
+                    recorded.skip(shape)?;
+                }
+            }
+            if value.is_some() {
+                (self.method.check)(&out[start..], 1, shape, self.form.check)?;
             }
         }
         Ok(())
@@ -195,7 +216,15 @@ pub(crate) trait ComponentCodec: Any + Send + Sync {
     fn names(&self) -> &Names;
     fn names_mut(&mut self) -> &mut Names;
     fn shape(&self) -> &Shape;
-    fn pack(&self, table: &Table, layout: &ColumnLayout, out: &mut Vec<u8>) -> Result<()>;
+
+    /// `recorded` is the column at the last recorded tick, in the same layout, or else empty.
+    fn pack(
+        &self,
+        table: &Table,
+        layout: &ColumnLayout,
+        recorded: &[u8],
+        out: &mut Vec<u8>,
+    ) -> Result<()>;
 
     /// `None` if a row lacks a value that it must have.
     fn load(
@@ -228,10 +257,24 @@ impl<T: Component> ComponentCodec for Codec<T> {
         &self.form.shape
     }
 
-    fn pack(&self, table: &Table, layout: &ColumnLayout, out: &mut Vec<u8>) -> Result<()> {
+    fn pack(
+        &self,
+        table: &Table,
+        layout: &ColumnLayout,
+        recorded: &[u8],
+        out: &mut Vec<u8>,
+    ) -> Result<()> {
+        let recorded = if self.form.is_slow_to_check {
+            recorded
+        } else {
+            &[]
+        };
         let packed = match table.dense::<T>() {
+            Some(values) if !recorded.is_empty() => {
+                self.pack_rows(values.iter().map(Some), layout, recorded, out)
+            }
             Some(values) => self.pack_slice(values, &layout.shape, out),
-            None => self.pack_rows(table.cells::<T>(), layout, out),
+            None => self.pack_rows(table.cells::<T>(), layout, recorded, out),
         };
         packed.map_err(|error| error.within(&self.names))
     }
@@ -258,7 +301,7 @@ impl<T: Component> ComponentCodec for Codec<T> {
             return Ok(None);
         };
         let mut out = Vec::new();
-        let packed = self.pack_rows(values.iter(), layout, &mut out);
+        let packed = self.pack_rows(values.iter(), layout, &[], &mut out);
         packed
             .map(|()| Some(Packed(out)))
             .map_err(|error| error.within(&self.names))

@@ -27,6 +27,8 @@ pub(crate) enum Check {
 pub(crate) struct Form {
     pub shape: Arc<Shape>,
     pub check: Check,
+    /// Whether a check costs more than to compare a value's bytes: it reads names, or allocates.
+    pub is_slow_to_check: bool,
 }
 
 /// The numbers to try, since some types refuse some: `NonZero`, an entity id, a checked range.
@@ -40,6 +42,7 @@ impl Form {
         Self {
             shape: Arc::new(shape),
             check: Check::ByName,
+            is_slow_to_check: false,
         }
     }
 
@@ -64,8 +67,17 @@ impl Form {
     pub(super) fn find<T: Serialize + DeserializeOwned>() -> Self {
         let found = search(observe::<T>).and_then(|(recipe, shape)| {
             let check = rehearse::<T>(recipe, &shape)?;
-            let shape = Arc::new(shape);
-            Some(Self { shape, check })
+            let allocates = |shape: &Shape| {
+                matches!(
+                    shape,
+                    Shape::Text | Shape::Bytes | Shape::List(_) | Shape::Map(_)
+                )
+            };
+            Some(Self {
+                is_slow_to_check: check == Check::ByName || shape.contains(&allocates),
+                shape: Arc::new(shape),
+                check,
+            })
         });
         found.unwrap_or_else(|| Self::new(Shape::Cbor))
     }
@@ -110,7 +122,7 @@ fn observe<T: Serialize + DeserializeOwned>(recipe: Recipe, shape: &mut Shape) -
 
 /// Packs and loads a sample of each variant. `None` if the type is better stored as CBOR.
 fn rehearse<T: Serialize + DeserializeOwned>(recipe: Recipe, shape: &Shape) -> Option<Check> {
-    let (mut by_position, mut is_first) = (!shape.has_skips(), true);
+    let (mut by_position, mut is_first) = (!shape.contains(&Shape::has_skips), true);
     let rehearsed = recipe.sample(&[], &mut |part, _| {
         let (mut made, mut bytes) = (Vec::new(), Vec::new());
         push_made(&mut made, || T::deserialize(part)).map_err(|_| Stop::Refused)?;

@@ -25,7 +25,7 @@ impl<'a> Input<'a> {
 
     /// Takes these bytes if they come next.
     #[inline]
-    pub(super) fn eat(&mut self, bytes: &[u8]) -> bool {
+    pub fn eat(&mut self, bytes: &[u8]) -> bool {
         let rest = self.0.strip_prefix(bytes);
         rest.map(|rest| self.0 = rest).is_some()
     }

@@ -35,22 +35,30 @@ pub(crate) use self::pack::put_bytes;
 pub(crate) use self::shape::{Shape, Variant};
 use super::error::{Error, ErrorKind, Result};
 
-/// Appends the values, or fails if one would not load again.
-pub(crate) fn pack<T>(values: &[T], shape: &Shape, check: Check, out: &mut Vec<u8>) -> Result<()>
+/// Appends the values. They are not known to load until [`check`] has passed them.
+pub(crate) fn pack<T>(values: &[T], shape: &Shape, out: &mut Vec<u8>) -> Result<()>
 where
     T: Serialize + DeserializeOwned,
 {
-    if let Shape::Cbor = shape {
-        return values.iter().try_for_each(|value| cbor::pack(value, out));
+    match shape {
+        Shape::Cbor => values.iter().try_for_each(|value| cbor::pack(value, out)),
+        _ => write(values, shape, out),
     }
-    let start = out.len();
-    write(values, shape, out)?;
-    let written = &out[start..];
-    if check == Check::ByPosition && positional::reads::<T>(written, values.len()) {
+}
+
+/// Fails if one of the values that were just packed would not load again.
+pub(crate) fn check<T>(packed: &[u8], count: usize, shape: &Shape, check: Check) -> Result<()>
+where
+    T: Serialize + DeserializeOwned,
+{
+    // CBOR is read back as it is written, to choose its style.
+    if matches!(shape, Shape::Cbor)
+        || check == Check::ByPosition && positional::reads::<T>(packed, count)
+    {
         return Ok(());
     }
-    let (mut input, mut loaded) = (Input(written), Vec::<T>::new());
-    for _ in values {
+    let (mut input, mut loaded) = (Input(packed), Vec::<T>::new());
+    for _ in 0..count {
         unpack(shape, &mut input, &mut loaded).map_err(unloadable)?;
         loaded.clear();
     }

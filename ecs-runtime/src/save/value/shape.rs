@@ -129,10 +129,14 @@ impl Shape {
         }
     }
 
-    /// Whether a field in it can be skipped.
+    /// Whether this shape, or one in it, passes the test.
+    pub(super) fn contains(&self, test: &dyn Fn(&Self) -> bool) -> bool {
+        test(self) || self.children().iter().any(|child| child.contains(test))
+    }
+
+    /// Whether it is a struct with a field that can be skipped.
     pub(super) fn has_skips(&self) -> bool {
         matches!(self, Self::Struct(fields) if fields.iter().any(|field| field.skip != Skip::Never))
-            || self.children().into_iter().any(Self::has_skips)
     }
 
     /// Gives an observed shape its final form, once every sample has been seen.

@@ -20,7 +20,8 @@ struct Stored(Shape, Vec<u8>);
 
 fn store<T: Serde>(value: &T, shape: &Shape, check: Check) -> Result<Stored> {
     let mut bytes = Vec::new();
-    pack(std::slice::from_ref(value), shape, check, &mut bytes)?;
+    pack(std::slice::from_ref(value), shape, &mut bytes)?;
+    super::check::<T>(&bytes, 1, shape, check)?;
     Ok(Stored(shape.clone(), bytes))
 }
 
