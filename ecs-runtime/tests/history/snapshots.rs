@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
 use ecs_runtime::prelude::*;
 use ecs_runtime::save::{ErrorKind, Kept};
-use ecs_runtime::{Entered, InstructionSet};
+use ecs_runtime::{Entered, InstructionSet, Left};
 use serde::{Deserialize, Serialize};
 
 use crate::support::{assert_fails, bytes_of};
@@ -344,6 +344,54 @@ fn a_clone_of_plain_data_that_panics_leaves_no_row_half_restored() {
             .map(|&dot| world.get::<Plain>(dot).unwrap().0)
             .eq(0..5)
     );
+}
+
+#[test]
+fn loaded_and_new_worlds_share_snapshots_and_a_restore_runs_no_on_load() {
+    #[derive(Component, Clone, Serialize, Deserialize)]
+    struct Seed;
+
+    #[archetype]
+    trait Plant {
+        fn seed(&self) -> &Seed;
+    }
+
+    #[derive(Resource, Clone, Default)]
+    #[history(transient, keep)]
+    struct Loads(u8);
+
+    #[derive(Resource, Clone, Serialize, Deserialize)]
+    struct Sown(usize);
+
+    /// It shares one log with the tick, and has one that only a loaded world keeps.
+    #[system]
+    fn note(_: Entered<dyn Plant>, _: Left<dyn Plant>, mut loads: ResMut<Loads>) {
+        loads.0 += 1;
+    }
+
+    #[system]
+    fn count(mut sown: Entered<dyn Plant>, mut count: ResMut<Sown>) {
+        count.0 += sown.read().count();
+    }
+
+    #[schedule(note)]
+    struct Note;
+
+    #[manifest(archetypes(Plant), systems(count), on_load(Note))]
+    struct Garden(Loads, Sown);
+
+    let mut new = World::new(Garden(Loads(0), Sown(0)));
+    new.spawner::<dyn Plant>().spawn(Seed);
+    let mut loaded = World::<Garden>::load_from(&bytes_of(&new)[..]).unwrap();
+    let checksum = new.checksum().unwrap();
+    for snapshot in [new.snapshot().unwrap(), loaded.snapshot().unwrap()] {
+        for (world, loads) in [(&mut new, 0), (&mut loaded, 1)] {
+            world.restore(&snapshot).unwrap();
+            assert_eq!(world.checksum().unwrap(), checksum);
+            world.tick().unwrap();
+            assert_eq!((world.resources().0.0, world.resources().1.0), (loads, 1));
+        }
+    }
 }
 
 #[test]
