@@ -11,5 +11,6 @@ mod levels;
 mod linking;
 mod lints;
 mod manual;
+mod rewind;
 mod states;
 mod workspaces;

@@ -53,7 +53,15 @@ pub fn population(survey: &Survey<'_>, world: &World<'_>, reach: &Reach) -> Popu
     let mut made = reach.spawned.clone();
     made.extend(reach.converted.iter().map(|&(_, to)| to));
     let mut population = Population::new();
+    let loads = world.host.is_some_and(|host| host.loads);
+    let name = |archetype: usize| &survey.program.archetypes[archetype].item.name;
     for &archetype in &world.archetypes {
+        // A save names no modules, so it may be of another version of the archetype, with any members.
+        let is_namesake = |&other: &usize| other != archetype && name(other) == name(archetype);
+        if loads && made.iter().flatten().any(is_namesake) {
+            let members = survey.analysis.flat(archetype).members.iter();
+            population.insert(archetype, members.map(|it| it.component as usize).collect());
+        }
         if made.contains(&Some(archetype)) || made.contains(&None) {
             let members = survey.analysis.flat(archetype).members.iter();
             let required = members.filter(|member| member.kind == MemberKind::Required);
