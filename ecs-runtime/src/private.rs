@@ -97,6 +97,8 @@ pub const fn field_of_bundle<B: Bundle>() {}
 
 pub const fn partitionable<P: Partitionable>() {}
 
+pub fn partitionable_field<P: Partitionable>(_: &P) {}
+
 pub const fn concrete<A: Concrete + ?Sized>() -> &'static ArchetypeDesc {
     declared(A::__DESC)
 }

@@ -92,6 +92,8 @@ pub(super) fn implement(group: &Group, errors: &mut Errors) -> TokenStream {
         )
     };
 
+    let lasting = with(quote!('static));
+    let members = fields.iter().map(|field| &field.member);
     let binding = runtime.own_name("A");
     let forms = [
         (
@@ -146,7 +148,12 @@ pub(super) fn implement(group: &Group, errors: &mut Errors) -> TokenStream {
         // With `for`, rustc leaves these bounds alone until something needs them.
         #[automatically_derived]
         unsafe impl<#(#declared),*> #private::Partitionable for #ty
-        where #(#bounds,)* #(for<#run> #types: #private::Partitionable,)* {}
+        where #(#bounds,)* #(for<#run> #types: #private::Partitionable,)* {
+            // A type macro could have given the bounds other types than the fields have.
+            fn confirm_fields() {
+                let _ = |__item: &#lasting| { #(#private::partitionable_field(&__item.#members);)* };
+            }
+        }
 
         #(#in_each)*
     }

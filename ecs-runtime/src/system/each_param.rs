@@ -182,7 +182,10 @@ impl<A: ?Sized, F: QueryFilter<A>> RowFilter<A> for F {
     label = "all threads would have this at once",
     note = "`partitioned` admits components, the row's handle, `Res`, `Entities`, `Lookup` and read-only queries; remove `partitioned`, or move this into another system"
 )]
-pub unsafe trait Partitionable {}
+pub unsafe trait Partitionable {
+    /// It is never called. The derive has rustc confirm in it that the real fields are partitionable.
+    fn confirm_fields() {}
+}
 
 macro_rules! partitionable {
     ($([$($generics:tt)*] $param:ty;)*) => {$(
