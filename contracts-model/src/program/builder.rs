@@ -16,6 +16,7 @@ enum Kind {
     Message,
     Archetype,
     System,
+    Condition,
     Schedule,
     Shared,
 }
@@ -168,8 +169,11 @@ impl Builder {
             },
             waivers: builder.detail.waivers(system.waivers),
         };
-        let key = (Kind::System, system.identity.id);
-        self.intern(key, |p| &mut p.systems, describe)
+        let kind = match system.identity.is_condition {
+            true => Kind::Condition,
+            false => Kind::System,
+        };
+        self.intern((kind, system.identity.id), |p| &mut p.systems, describe)
     }
 
     /// Adds a parameter, or each field of a group. `outer` is the name and the text of the group
