@@ -4,7 +4,7 @@ use std::any::Any;
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::codecs::WorldCodecs;
+use super::codecs::{WorldCodecs, words};
 use super::error::{Error, Result};
 use super::frame::{System, Values};
 use super::stamps;
@@ -75,10 +75,11 @@ pub(crate) fn restore(
         .zip(memories.map(|memory| Vec::from_iter(kept_values(memory.saved))))
         .collect();
     for System { name, kept, .. } in stored {
+        let own_name = own_name(name);
         if codecs
             .manifest
             .discards
-            .contains(&&*own_name(name).to_lowercase())
+            .contains(&&*own_name.to_lowercase())
         {
             continue;
         }
@@ -86,9 +87,8 @@ pub(crate) fn restore(
         if places.len() < kept.len() {
             return Err(Error::contract(format_args!(
                 "a `Kept` value of the system `{name}` is stored, and no system of that name has a \
-                 place for it; to drop it, give {} `#[history(discard = \"{}\")]`",
-                codecs.manifest,
-                own_name(name)
+                 place for it; to drop it, give {} `#[history(discard = \"{own_name}\")]`",
+                codecs.manifest
             )));
         }
         let unpacked = places
@@ -100,8 +100,13 @@ pub(crate) fn restore(
     Ok(())
 }
 
-/// `Audit/watch#2` is the second `watch` of the schedule `Audit`.
-fn own_name(instance: &str) -> &str {
-    let name = instance.rsplit('/').next().unwrap_or(instance);
-    name.split('#').next().unwrap_or(name)
+/// What `discard` calls the system of an instance. `Audit/watch#2` is the second `watch` of the
+/// schedule `Audit`, and `cool<Shot>` is `cool_shot`, as a generic type would be.
+fn own_name(instance: &str) -> String {
+    // The arguments may have any character.
+    let (name, arguments) = instance.split_once('<').unwrap_or((instance, ""));
+    let name = name.rsplit('/').next().unwrap_or(name);
+    let name = name.split('#').next().unwrap_or(name);
+    let arguments = arguments.rsplit_once('>').map_or("", |(list, _)| list);
+    [vec![name.to_owned()], words(arguments)].concat().join("_")
 }

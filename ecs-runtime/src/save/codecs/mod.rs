@@ -9,5 +9,5 @@ mod tables;
 
 pub(crate) use self::codec::Codec;
 pub(crate) use self::instances::ReadChannel;
-pub(crate) use self::names::Names;
+pub(crate) use self::names::{Names, words};
 pub(crate) use self::tables::{TableCodecs, WorldCodecs, source};

@@ -202,7 +202,7 @@ fn arguments(path: &str, spelling: usize) -> String {
     words.flat_map(|word| ["_".into(), word]).collect()
 }
 
-fn words(text: &str) -> Vec<String> {
+pub(crate) fn words(text: &str) -> Vec<String> {
     let text = text.to_lowercase();
     let words = text.split(|c: char| !c.is_alphanumeric() && c != '_');
     let words = words.filter(|word| !matches!(*word, "" | "dyn"));
