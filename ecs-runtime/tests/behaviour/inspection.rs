@@ -52,9 +52,9 @@ Setup
     assert_eq!(world.schedule().to_string(), expected);
 }
 
-#[test]
+/// Each span that is opened, with its field.
 #[cfg(feature = "tracing")]
-fn each_run_of_a_system_has_a_span_on_any_thread() {
+pub fn spans_of_a_tick(world: &mut World<impl Logged>) -> Vec<String> {
     use std::sync::{Arc, Mutex};
 
     use tracing::span::{Attributes, Id, Record};
@@ -82,16 +82,22 @@ fn each_run_of_a_system_has_a_span_on_any_thread() {
         fn exit(&self, _: &Id) {}
     }
 
-    let mut world = world!(systems(Combat, Census));
-    world.set_threads(2);
     let spans = Arc::default();
     // With one subscriber, tracing lets whichever thread first meets a span decide for all.
     let _second = tracing::Dispatch::new(Spans(Arc::default()));
     tracing::subscriber::with_default(Spans(Arc::clone(&spans)), || world.tick().unwrap());
-    let mut spans = spans.lock().unwrap();
+    spans.lock().unwrap().clone()
+}
+
+#[test]
+#[cfg(feature = "tracing")]
+fn each_run_of_a_system_has_a_span_on_any_thread() {
+    let mut world = world!(systems(Combat, Census));
+    world.set_threads(2);
+    let mut spans = spans_of_a_tick(&mut world);
     spans.sort();
     assert_eq!(
-        *spans,
+        spans,
         ["system \"Census\"", "system \"fire\"", "system \"steer\""]
     );
 }

@@ -1,13 +1,17 @@
 //! What the runtime does, through its public API: a module for each topic of the manual.
 
 mod blocks;
+mod bundles;
 mod changes;
 mod commands;
+mod conditions;
 mod each;
 mod entities;
 mod everyday;
 mod failures;
 mod fleet;
+mod generic_systems;
+mod grouped;
 mod inspection;
 mod kinds;
 mod lookups;
@@ -21,3 +25,4 @@ mod stack;
 mod states;
 mod storage;
 mod systems;
+mod without;

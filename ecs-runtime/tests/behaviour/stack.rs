@@ -40,6 +40,14 @@ trait Flat {
     fn chunk(&self) -> &Chunk;
 }
 
+#[derive(ecs_runtime::Bundle)]
+struct Plot(Depth, Chunk);
+
+#[system]
+fn spawn_plot(mut land: Spawner<dyn Land>) {
+    land.spawn(Plot(Depth(0), Chunk([1; SIZE])));
+}
+
 #[system]
 fn spawn(mut land: Spawner<dyn Land>) {
     land.spawn((Depth(0), Chunk([1; SIZE])));
@@ -98,6 +106,7 @@ macro_rules! schedules {
 }
 
 schedules! {
+    SpawnPlot(spawn_plot)
     Spawn(spawn) SpawnBatch(spawn_batch) Convert(convert) Insert(insert, insert) Remove(remove)
     Borrow(borrow, borrow_in_partitions, borrow_blocks, borrow_by_query)
 }
@@ -135,6 +144,11 @@ const COMPARISONS: &[(Attempt, &[Attempt])] = &[
     (("push", |_| black_box(Vec::new()).push((Depth(0), Chunk([1; SIZE])))), &[
         ("spawn", |start| _ = start.world.spawner::<dyn Land>().spawn((Depth(0), Chunk([1; SIZE])))),
         ("deferred spawn", |start| _ = start.world.run::<Spawn>().unwrap()),
+    ]),
+    (("push a struct", |_| black_box(Vec::new()).push(Plot(Depth(0), Chunk([1; SIZE])))), &[
+        ("spawn a struct", |start| _ = start.world.spawner::<dyn Land>().spawn(Plot(Depth(0), Chunk([1; SIZE])))),
+        ("convert with a struct", |start| _ = start.world.spawner::<dyn Land>().convert(start.sea, Plot(Depth(0), Chunk([1; SIZE]))).unwrap()),
+        ("deferred struct", |start| _ = start.world.run::<SpawnPlot>().unwrap()),
     ]),
     (("push alone", |start| start.chunks.push(Chunk([1; SIZE]))), &[
         ("convert", |start| _ = start.world.spawner::<dyn Land>().convert(start.sea, Chunk([1; SIZE])).unwrap()),
@@ -225,6 +239,12 @@ fn a_value_that_moves_takes_at_most_one_more_copy_than_with_a_vec() {
         }
     }
     assert!(excesses.is_empty(), "{excesses:#?}");
+}
+
+#[test]
+fn a_derived_bundle_takes_no_more_than_a_tuple() {
+    assert!(fits("spawn a struct", copies_taken("spawn")));
+    assert!(fits("deferred struct", copies_taken("deferred spawn")));
 }
 
 #[test]

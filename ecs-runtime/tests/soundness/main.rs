@@ -2,6 +2,7 @@
 //! themselves, and give AddressSanitizer (`cargo xtask sanitize`) and Miri the rest to see.
 
 mod aliasing;
+mod grouped;
 mod layouts;
 mod ledger;
 mod linked;
