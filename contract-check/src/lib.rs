@@ -14,6 +14,7 @@ mod lock;
 mod report;
 mod subject;
 mod survey;
+mod type_names;
 mod wording;
 mod workspace;
 

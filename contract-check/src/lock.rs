@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::{self, Write};
 
 use anyhow::{Context, Result, bail};
+use contracts_model::words::is_function;
 use serde::Deserialize;
 
 use crate::input::MIB;
@@ -224,7 +225,7 @@ pub fn lines<'a>(survey: &'a Survey<'a>, world: &'a World<'a>) -> Vec<Line<'a>> 
         let phase = &of_system.phases[surveyed.at.phase].name;
         let name = Some(program.param(surveyed.at).name.as_str()).filter(|name| !name.is_empty());
         let mut query = name.unwrap_or("each").to_owned();
-        if *phase != of_system.item.name {
+        if !is_function(&of_system.item.name, phase) {
             query = format!("{phase}::{query}");
         }
         let repeat = repeats.entry((system, query.clone())).or_insert(0);
@@ -304,7 +305,7 @@ fn quoted(text: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::testing::{SIEGE, SPACE, read};
+    use crate::testing::{SIEGE, SPACE, TIMERS, read};
 
     fn lock(program: &str) -> Lock {
         Lock::of(&Survey::new(&read(program)))
@@ -377,5 +378,23 @@ mod tests {
         let text = lock(SIEGE).to_text();
         assert!(text.contains(expected), "{text}");
         assert_eq!(Lock::parse(&text).unwrap(), lock(SIEGE));
+    }
+
+    #[test]
+    fn each_instantiation_and_condition_that_runs_has_a_table() {
+        let expected = r#"version = 1
+
+[matches."game::Space"."cool<dyn Ship, Dash>"]
+"pair.0" = ["Ship"]
+
+[matches."game::Space"."cool<dyn Ship, Shot>"]
+"pair.0" = ["Ship"]
+
+[matches."game::Space".playing]
+ships = ["Ship"]
+"#;
+        let text = lock(TIMERS).to_text();
+        assert!(text.ends_with(expected), "{text}");
+        assert_eq!(Lock::parse(&text).unwrap(), lock(TIMERS));
     }
 }

@@ -88,6 +88,8 @@ lints! {
         "A manifest lists a schedule that no reachable code runs.";
     UNSCHEDULED_SYSTEM "unscheduled_system" Warn false Anywhere,
         "A system of this workspace is in no manifest.";
+    UNSCHEDULED_INSTANCE "unscheduled_instance" Warn false Anywhere,
+        "A generic system runs for one instantiation of a component, and not for another.";
     UNUSED_ARCHETYPE "unused_archetype" Warn false Anywhere,
         "A concrete archetype of this workspace is in no manifest.";
     UNREAD_MESSAGE "unread_message" Warn false Anywhere,

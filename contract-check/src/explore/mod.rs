@@ -13,18 +13,16 @@ pub use show::show;
 pub use why::why;
 
 use crate::survey::Survey;
+use crate::type_names::split_generic;
 use crate::wording::{did_you_mean, list, printable};
 
-/// `Cooldown<Fire>` is `Cooldown` and `<Fire>`. A path that starts with a bracket stays whole.
-fn split_generic(name: &str) -> (&str, &str) {
-    name.split_at(name.find('<').filter(|&at| at > 0).unwrap_or(name.len()))
-}
-
-/// Whether the name is the item's, with any number of its modules. A generic type's name without
+/// Whether the name is the item's, with any number of its modules. A generic item's name without
 /// arguments is that of each instantiation.
 fn is_called(item: &Item, name: &str) -> bool {
     let name = name.strip_prefix("dyn ").unwrap_or(name);
     let (plain, arguments) = split_generic(name);
+    // A list spells an instantiation `cool::<Shot>`.
+    let plain = plain.strip_suffix("::").unwrap_or(plain);
     let unspaced = |text: &str| text.replace(' ', "");
     let spellings = [&item.name, &item.path].map(|spelling| split_generic(spelling));
     let ends_in_it = |path: &str| {

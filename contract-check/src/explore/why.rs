@@ -6,7 +6,7 @@ use anyhow::Result;
 use contracts_model::program::{Query, Role, TermKind};
 
 use super::{Page, find, one_line};
-use crate::survey::Survey;
+use crate::survey::{Survey, is_template};
 use crate::wording::list;
 
 pub fn why(survey: &Survey<'_>, system: &str, archetype: &str) -> Result<String> {
@@ -17,6 +17,23 @@ pub fn why(survey: &Survey<'_>, system: &str, archetype: &str) -> Result<String>
     let archetypes = find(archetypes, "archetype", archetype)?;
     let mut page = Page::default();
     for &system in &systems {
+        let this = &program.systems[system];
+        if is_template(this) {
+            // Only an instantiation has queries.
+            let instances = survey.generics.instances_of(this);
+            if !instances.iter().any(|each| systems.contains(each)) {
+                let name = &this.item.name;
+                page.heading(
+                    &match list(instances.iter().map(|&it| survey.system(it)), "or") {
+                        none if none.is_empty() => {
+                            format!("`{name}` is generic, and nothing lists it")
+                        }
+                        some => format!("`{name}` is generic: ask about {some}"),
+                    },
+                );
+            }
+            continue;
+        }
         for &archetype in &archetypes {
             explain(&mut page, survey, system, archetype);
         }
@@ -63,7 +80,26 @@ fn explain(page: &mut Page, survey: &Survey<'_>, system: usize, archetype: usize
     if worlds.is_empty() {
         page.heading(&format!("note: no manifest schedules `{system_name}`"));
     }
+    for world in survey
+        .worlds
+        .iter()
+        .filter(|it| survey.left_out(it).contains(&system))
+    {
+        page.heading(&format!(
+            "note: a `without(..)` of `{}` leaves it out",
+            world.name
+        ));
+    }
     for world in worlds {
+        let entries = program.entries(world.manifest).into_iter().map(|it| it.1);
+        let guards = survey.guards_over(entries, |step| step.systems().contains(&system));
+        if !guards.is_empty() {
+            let guards = list(guards, "and");
+            page.heading(&format!("note: `{}` lists it under {guards}", world.name));
+        }
+        if survey.only_on_load(world).contains(&system) {
+            page.heading(&format!("note: `{}` runs it only after a load", world.name));
+        }
         let mut absent = concrete.clone();
         absent.retain(|each| !world.archetypes.contains(each));
         if !absent.is_empty() {
@@ -145,7 +181,7 @@ fn reason(survey: &Survey<'_>, query: &Query, archetype: usize) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::testing::{SIEGE, read};
+    use crate::testing::{SIEGE, TIMERS, read};
 
     #[test]
     fn an_abstract_archetype_is_answered_by_its_heirs() {
@@ -189,6 +225,27 @@ mod tests {
         ] {
             let text = why(&Survey::new(&subject), system, archetype).unwrap();
             assert!(text.contains(expected), "{text}");
+        }
+    }
+
+    #[test]
+    fn instantiations_answer_for_a_generic_system_and_notes_say_when_one_runs() {
+        let subject = read(&format!("{TIMERS} #[system] fn idle<T>() {{}}"));
+        for (system, expected, times) in [
+            ("cool", "every entity is visited", 2),
+            ("cool", "`cool<A, T>`", 0),
+            (
+                "cool::<dyn Ship, Dash>",
+                "under `when(playing)` and `repeat(is_due)`",
+                1,
+            ),
+            ("cool<A, T>", "ask about `cool<dyn Ship, Shot>` or", 1),
+            ("idle", "`idle<T>` is generic, and nothing lists it", 1),
+            ("drag", "a `without(..)` of `Space` leaves it out", 1),
+            ("recount", "`Space` runs it only after a load", 1),
+        ] {
+            let text = why(&Survey::new(&subject), system, "Ship").unwrap();
+            assert_eq!(text.matches(expected).count(), times, "{text}");
         }
     }
 }

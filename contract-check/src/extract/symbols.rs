@@ -12,6 +12,7 @@ use contracts_model::program::{Item, Program};
 use object::{Object, ObjectSymbol, ReadCache};
 
 use crate::subject::{Host, Reach};
+use crate::type_names::split_types;
 
 /// How the path of everything in the runtime starts.
 const RUNTIME: &str = "ecs_runtime::";
@@ -135,25 +136,6 @@ fn pairs<A: Copy, B: Copy>(first: &[A], second: &[B]) -> Vec<(A, B)> {
     first.iter().flat_map(with_each).collect()
 }
 
-/// The types of `A, B<C, D>>` or `A, B)`, which is what follows an opening bracket.
-fn split_types(list: &str) -> Vec<&str> {
-    let mut types = Vec::new();
-    let (mut depth, mut start) = (0, 0);
-    for (at, character) in list.char_indices() {
-        match character {
-            '>' if list[..at].ends_with('-') => {}
-            ',' | '>' | ')' if depth == 0 => {
-                types.push(list[start..at].trim());
-                start = at + 1;
-            }
-            '<' | '(' | '[' => depth += 1,
-            '>' | ')' | ']' => depth -= 1,
-            _ => {}
-        }
-    }
-    types
-}
-
 fn archetypes(ty: &str, program: &Program) -> Vec<Option<usize>> {
     if ty.starts_with(RUNTIME) && ty.ends_with("::AnyArchetype") {
         return vec![None];
@@ -225,12 +207,6 @@ mod tests {
     fn a_symbol_without_types_leaves_the_program_unknown() {
         assert!(read(&["created::<game::M>", "attached"]).is_incomplete);
         assert!(!read(&["created::<game::M>", "viewed"]).is_incomplete);
-    }
-
-    #[test]
-    fn nested_types_stay_whole() {
-        let types = split_types("dyn a::A, a::B<(u8, u8), fn() -> u8>>");
-        assert_eq!(types, ["dyn a::A", "a::B<(u8, u8), fn() -> u8>"]);
     }
 
     #[test]

@@ -121,6 +121,11 @@ fn join_group(group: Vec<(Level, Finding)>) -> Option<(Level, Finding)> {
         notes.append(&mut finding.notes);
     }
 
+    // The help is that of the first use, and each other system of a library has its own way out.
+    let ways_out = uses.iter().map(|finding| &finding.way_out);
+    let others = ways_out.filter(|&it| !it.is_empty() && *it != uses[0].way_out);
+    notes.extend(others.map(|it| it.trim_start_matches("; ").to_owned()));
+
     let mut finding = uses.swap_remove(0);
     if let Some(cause) = cause {
         let mut places = BTreeSet::from([cause.label.place.clone()]);

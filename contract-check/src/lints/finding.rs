@@ -16,6 +16,8 @@ pub struct Finding {
     pub notes: Vec<String>,
     /// How to fix it.
     pub help: String,
+    /// The end of the help, if it is about a library's system: how to do without that system.
+    pub way_out: String,
     /// The waivers that cover it.
     pub waivers: Vec<Place>,
     /// The systems alone would give it, but compiled code shows that it is not so. It is not
@@ -112,6 +114,7 @@ impl Finding {
             labels: Vec::new(),
             notes: Vec::new(),
             help: String::new(),
+            way_out: String::new(),
             waivers: Vec::new(),
             is_refuted: false,
             causes: Vec::new(),
@@ -143,6 +146,38 @@ impl Finding {
     pub fn help(self, help: impl Into<String>) -> Self {
         let help = help.into();
         Self { help, ..self }
+    }
+
+    /// If the world has the system from a library's schedule, ends the help with how to leave it out.
+    pub fn with_way_out(mut self, survey: &Survey<'_>, world: &World<'_>, system: usize) -> Self {
+        if let Some(schedule) = world.library_systems.get(&system) {
+            self.way_out = survey.program.way_out(schedule, system, self.lint);
+            // The help of a mistake that the build refuses has it already.
+            if !self.help.contains(&self.way_out) {
+                self.help += &self.way_out;
+            }
+        }
+        self
+    }
+
+    /// Names those of the parameters that are fields of a group, whose place is the whole group's.
+    pub fn naming_fields(
+        mut self,
+        survey: &Survey<'_>,
+        params: impl IntoIterator<Item = ParamRef>,
+    ) -> Self {
+        for at in params {
+            let name = &survey.program.param(at).name;
+            let field = name.rsplit_once('.').map_or("", |(_, field)| field);
+            let is_field = field.starts_with(|first: char| first.is_alphanumeric() || first == '_');
+            if is_field && !self.message.contains(&format!("`{name}`")) {
+                self = self.note(format!(
+                    "`{}` has it through the field `{name}`",
+                    survey.phase(at)
+                ));
+            }
+        }
+        self
     }
 
     pub fn caused_by(mut self, cause: impl Into<Option<Cause>>) -> Self {

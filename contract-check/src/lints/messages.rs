@@ -39,6 +39,7 @@ pub fn one_sided(survey: &Survey<'_>, lint: &'static Lint, only_written: bool) -
                 .help(format!("schedule a system with a `{missing}<{name}>`"))
                 .refuted_if(host_is_other_end)
                 .unless_the_host(&format!("{undone} the message"), survey, &[world])
+                .naming_fields(survey, uses.iter().map(|&(at, _)| at))
                 .waivable_on(item, waivers)
                 .waivable_on_manifest(world);
             let headline = format!("no system {undone} `{name}`, which is {done} by");
@@ -49,6 +50,10 @@ pub fn one_sided(survey: &Survey<'_>, lint: &'static Lint, only_written: bool) -
                 finding = finding
                     .label(place, &label)
                     .waivable_on_system(program, at.system);
+            }
+            let mut systems = uses.iter().map(|(at, _)| at.system);
+            if let Some(system) = systems.find(|it| world.library_systems.contains_key(it)) {
+                finding = finding.with_way_out(survey, world, system);
             }
             findings.push(finding.caused_by(cause));
         }

@@ -13,8 +13,21 @@ use crate::survey::{Survey, World};
 
 /// One for each mistake of each world, waived or not.
 pub fn findings(survey: &Survey<'_>) -> Vec<Finding> {
-    let described = |(world, mistake)| describe(survey, world, mistake);
-    survey.mistakes().map(described).collect()
+    let mut findings = Vec::new();
+    for (world, mistake) in survey.mistakes() {
+        let mut finding = describe(survey, world, mistake);
+        if let Some(at) = mistake.violation.param() {
+            let other = match mistake.violation {
+                Violation::Conflict { other, .. } if other != at => Some(other),
+                _ => None,
+            };
+            finding = finding
+                .naming_fields(survey, [at].into_iter().chain(other))
+                .with_way_out(survey, world, at.system);
+        }
+        findings.push(finding);
+    }
+    findings
 }
 
 /// The `find` of a lint whose findings all come from here.

@@ -4,6 +4,7 @@
 mod causes;
 mod declarations;
 mod finding;
+mod instantiation;
 mod messages;
 mod mistakes;
 mod population;
@@ -25,6 +26,7 @@ mod undeclared_component;
 mod unread_message;
 mod unregistered_archetype;
 mod unsatisfiable_query;
+mod unscheduled_instance;
 mod unscheduled_system;
 mod unsent_message;
 mod unused_archetype;
@@ -56,6 +58,7 @@ pub const CHECKS: [Check; lints::ALL.len()] = [
     never_spawned::CHECK,
     never_run::CHECK,
     unscheduled_system::CHECK,
+    unscheduled_instance::CHECK,
     unused_archetype::CHECK,
     unread_message::CHECK,
     unsent_message::CHECK,
@@ -137,7 +140,7 @@ pub fn manual(lint: &Lint) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::testing::check;
+    use crate::testing::{check, findings, read};
 
     #[test]
     fn each_lint_of_the_table_has_its_check() {
@@ -156,5 +159,65 @@ mod tests {
             #[manifest(archetypes(Ship), systems(sink))] struct Other;
             ",
         );
+    }
+
+    #[test]
+    fn a_finding_about_a_librarys_system_says_how_to_leave_it_out() {
+        for (lint, param) in [
+            ("never_spawned", "Query<dyn Wreck, ()>"),
+            ("never_attached", "Query<dyn Ship, &Target>"),
+            ("unread_message", "MessageWriter<Shot>"),
+            ("unsent_message", "MessageReader<Shot>"),
+            ("missing_resource", "Res<Time>"),
+            (
+                "unsatisfiable_query",
+                "Query<dyn Ship, (), Except<dyn Ship>>",
+            ),
+        ] {
+            // The user's own system comes first, and has the same fault.
+            let mut subject = read(&format!(
+                "#[archetype] trait Ship {{ fn target(&self) -> Option<&Target>; }}
+                #[archetype] trait Wreck {{}}
+                #[system] fn own(it: {param}) {{}}
+                #[system] fn drag(it: {param}) {{}}
+                #[schedule(drag)] struct Physics;
+                #[manifest(archetypes(Ship, Wreck), systems(own, Physics))] struct Space;
+                fn main() {{ World::new(Space).spawner::<dyn Ship>().spawn(()); }}"
+            ));
+            for (path, expected) in [("game::Physics", 0), ("physics::Physics", 1)] {
+                subject.program.schedules[0].item.path = path.into();
+                let found = findings(&subject)
+                    .into_iter()
+                    .filter(|it| it.lint.name == lint);
+                let joined = join(found.map(|it| (it.lint.default, it)).collect());
+                let texts = joined
+                    .iter()
+                    .flat_map(|(_, it)| it.notes.iter().chain([&it.help]));
+                let advice = texts.map(|text| text.matches("`without(Physics, drag)`").count());
+                assert_eq!(advice.sum::<usize>(), expected, "{lint}");
+            }
+        }
+    }
+
+    #[test]
+    fn a_finding_names_the_field_of_a_grouped_parameter() {
+        for (first, second, fields) in [
+            ("Res<Time>", "Res<Wind>", &["pair.1"][..]),
+            ("Res<Time>", "ResMut<Time>", &["pair.0", "pair.1"]),
+            ("MessageWriter<Shot>", "Res<Time>", &["pair.0"]),
+            ("Res<Time>", "Query<AnyArchetype, ()>", &["pair.1"]),
+        ] {
+            let [finding] = &findings(&read(&format!(
+                "#[system] fn drift(pair: ({first}, {second})) {{}}
+                #[manifest(systems(drift))] struct Space {{ time: Time }}"
+            )))[..] else {
+                panic!("not one finding for {second}")
+            };
+            let text = finding.notes.concat() + &finding.message;
+            let named = ["pair.0", "pair.1"]
+                .into_iter()
+                .filter(|it| text.contains(it));
+            assert_eq!(Vec::from_iter(named), fields, "{text}");
+        }
     }
 }

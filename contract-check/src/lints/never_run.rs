@@ -1,12 +1,11 @@
 //! A manifest lists a schedule that no reachable code runs.
 
-use std::collections::BTreeSet;
-
 use contracts_model::lints::NEVER_RUN as LINT;
-use contracts_model::program::Listed;
+use contracts_model::program::{Listed, schedules_among};
 
 use super::{Cause, Check, Finding, LintInput, Place};
-use crate::survey::{Survey, World};
+use crate::survey::{Survey, World, systems_under};
+use crate::wording::list;
 
 pub const CHECK: Check = Check {
     lint: LINT,
@@ -14,6 +13,9 @@ pub const CHECK: Check = Check {
 A tick runs the manifest's `systems(..)`. What is in `schedules(..)` runs only when the host calls
 `world.run::<Name>()`, and no code that `main` can reach does that for this schedule. It is not a
 step of the tick either, or of a schedule that is run.
+
+What is in `on_load(..)` runs only after a save is loaded, or a history is restored or forked. If no
+such code is reachable, the systems that only `on_load` has never run. A snapshot does not run them.
 
 It is judged only where the whole program is known: in a debug build of the binaries that make the
 world. Run the schedule, move it to `systems(..)`, or remove it. A waiver on the manifest covers all
@@ -28,10 +30,14 @@ fn find(&LintInput { survey, .. }: &LintInput<'_>) -> Vec<Finding> {
             continue;
         };
         let started = world.ticked_schedules().chain(host.ran.iter().copied());
-        let run = survey.program.nested_schedules(started);
+        let loaded = schedules_among(&world.manifest.on_load).filter(|_| host.loads);
+        let run = survey.program.nested_schedules(started.chain(loaded));
         let listed = world.manifest.schedules.iter();
         let idle = listed.filter(|listed| !run.contains(&listed.index));
         findings.extend(idle.map(|listed| describe(survey, world, listed)));
+        if !host.loads {
+            findings.extend(never_loaded(survey, world));
+        }
     }
     findings
 }
@@ -54,12 +60,36 @@ fn describe(survey: &Survey<'_>, world: &World<'_>, listed: &Listed) -> Finding 
         .help(help)
         .caused_by(cause)
         .waivable_on_manifest(world);
-    let parts = program.nested_schedules([listed.index]).into_iter();
-    let entries = parts.flat_map(|part| &program.schedules[part].entries);
-    let systems: BTreeSet<_> = entries.flat_map(|entry| entry.step.systems()).collect();
-    systems.into_iter().fold(finding, |finding, &system| {
+    let systems = systems_under(program, &program.schedules[listed.index].entries);
+    systems.into_iter().fold(finding, |finding, system| {
         finding.waivable_on_system(program, system)
     })
+}
+
+/// For a world that no code loads. `None` if other lists have all the systems of its `on_load`.
+fn never_loaded(survey: &Survey<'_>, world: &World<'_>) -> Option<Finding> {
+    let systems = survey.only_on_load(world);
+    let first = world
+        .manifest
+        .on_load
+        .first()
+        .filter(|_| !systems.is_empty())?;
+    let names = list(systems.iter().map(|&each| survey.system(each)), "and");
+    let message = format!(
+        "no code loads a world of `{}`, so nothing runs {names}",
+        world.name
+    );
+    let place = Place::within(&world.manifest.item, first.span);
+    let finding = Finding::new(LINT, message, place, "runs only after a load")
+        .judged_on_binaries_of(world)
+        .help(
+            "neither `World::new` nor a snapshot runs `on_load(..)`: load a save, \
+             or list the steps in `systems(..)` or `schedules(..)`",
+        )
+        .waivable_on_manifest(world);
+    Some(systems.into_iter().fold(finding, |finding, system| {
+        finding.waivable_on_system(survey.program, system)
+    }))
 }
 
 #[cfg(test)]
@@ -135,5 +165,37 @@ mod tests {
             fn main() { World::new(Space); World::new(Other); }
             ",
         );
+    }
+
+    #[test]
+    fn steps_under_a_condition_are_run_and_can_waive() {
+        let program = "
+            #[system] fn ready() -> bool {}
+            #[system] fn place() {}
+            #[schedule(when(ready, place))] struct Setup;
+            #[manifest(systems(), schedules(Setup))] struct Space;
+            //                              ^^^^^ never_run: no code runs the schedule `Setup`
+            fn main() { World::new(Space); }
+            ";
+        check_waivable(program, "never_run", &["fn place", "fn ready"]);
+        check_silent(&program.replace("systems()", "systems(repeat(ready, Setup))"));
+    }
+
+    #[test]
+    fn on_load_runs_only_in_a_program_that_loads() {
+        let program = "
+            #[system] fn recount() {}
+            #[schedule(recount)] struct Rebuild;
+            #[manifest(on_load(Rebuild))] struct Space;
+            //                 ^^^^^^^ never_run:
+            // | no code loads a world of `Space`, so nothing runs `recount`
+            fn main() { World::new(Space); }
+            ";
+        check_waivable(program, "never_run", &["fn recount", "struct Space"]);
+        check_silent(&program.replace("on_load(", "systems(recount), on_load("));
+        check_silent(program.split("fn main").next().unwrap());
+        let loading = program.replace("World::new(Space)", "World::<Space>::load(path)");
+        check_silent(&loading);
+        check_silent(&loading.replace("on_load(", "schedules(Rebuild), on_load("));
     }
 }

@@ -14,9 +14,9 @@ any archetype that it matches. Holding a `Spawner` is not enough. A `Lookup`, an
 `Left` are judged like queries.
 
 It is judged only where the whole program is known: in a debug build of the binaries that make the
-world. A save that they load is taken to hold only what they can make. Spawn one of the archetypes,
-or remove the system. It can be waived on an archetype that the query matches, the system or the
-manifest.",
+world. A save that they load is taken to hold only what they can make, under the same names in any of
+their manifests. Spawn one of the archetypes, or remove the system. It can be waived on an archetype
+that the query matches, the system or the manifest.",
     find,
 };
 
@@ -50,7 +50,7 @@ fn judge(
 
 #[cfg(test)]
 mod tests {
-    use crate::testing::{check, check_silent, check_waivable};
+    use crate::testing::{check, check_silent, check_waivable, messages, read};
 
     #[test]
     fn a_spawn_or_a_conversion_is_needed_of_one_archetype_that_matches() {
@@ -101,5 +101,31 @@ mod tests {
         check_silent(&format!(
             "{program} fn sink() {{ world.spawner::<dyn Wreck>().convert(ship, ()); }}"
         ));
+    }
+
+    #[test]
+    fn a_save_can_come_from_another_manifests_archetype_of_the_same_name() {
+        let program = "
+            #[archetype] trait Old { fn fuse(&self) -> &Fuse; }
+            #[archetype] trait Bomb { fn fuse(&self) -> Option<&Fuse>; }
+            #[system] fn burn(bombs: Query<dyn Bomb, &Fuse>) {}
+            #[manifest(archetypes(Old))] struct First;
+            #[manifest(archetypes(Bomb), systems(burn))] struct Second;
+            fn main() { World::<Second>::load(path).spawner::<dyn Old>().spawn(Fuse); }
+            ";
+        let count = |program: &str, old_name: &str| {
+            let mut subject = read(program);
+            subject.program.archetypes[0].item.name = old_name.into();
+            messages(&subject).len()
+        };
+        assert_eq!(count(program, "Bomb"), 0);
+        assert_eq!(count(program, "Mine"), 1);
+        assert_eq!(
+            count(
+                &program.replace("::<Second>::load(path)", "::new(Second)"),
+                "Bomb"
+            ),
+            1
+        );
     }
 }

@@ -31,7 +31,9 @@ pub fn judge_queries(
             for &archetype in surveyed.matches.iter().chain(&surveyed.query.binding) {
                 finding = finding.waivable_on_archetype(survey.program, archetype);
             }
-            finding = finding.waivable_on_system(survey.program, surveyed.at.system);
+            finding = finding
+                .waivable_on_system(survey.program, surveyed.at.system)
+                .with_way_out(survey, world, surveyed.at.system);
             findings.push(judged_in(finding, world));
         }
     }
@@ -74,6 +76,9 @@ pub fn population(survey: &Survey<'_>, world: &World<'_>, reach: &Reach) -> Popu
             components.extend(attached.map(|&(_, component)| component));
         }
     }
+    if world.host.is_some_and(|host| host.loads) {
+        add_loaded(survey, world, &made, &mut population);
+    }
     // A conversion carries over what the target declares, and so does a chain of them.
     let size = |population: &Population| population.values().map(BTreeSet::len).sum::<usize>();
     loop {
@@ -94,6 +99,37 @@ pub fn population(survey: &Survey<'_>, world: &World<'_>, reach: &Reach) -> Popu
         if size(&population) == before {
             return population;
         }
+    }
+}
+
+/// A save knows archetypes and components by name. So a world that loads one can hold what the
+/// binaries make of another manifest's archetype of the same name, such as that of an older release.
+fn add_loaded(
+    survey: &Survey<'_>,
+    world: &World<'_>,
+    made: &BTreeSet<Option<usize>>,
+    population: &mut Population,
+) {
+    let program = survey.program;
+    let name = |archetype: usize| &program.archetypes[archetype].item.name;
+    let members = |archetype| {
+        let members = survey.analysis.flat(archetype).members.iter();
+        members.map(|it| (it, &program.components[it.component as usize].item.name))
+    };
+    let registered = BTreeSet::from_iter(&world.archetypes);
+    let mut saved = BTreeMap::<_, BTreeSet<_>>::new();
+    for &other in made.iter().flatten().filter(|it| !registered.contains(it)) {
+        let components = saved.entry(name(other)).or_default();
+        components.extend(members(other).map(|(_, name)| name));
+    }
+    for &archetype in registered {
+        let Some(saved) = saved.get(name(archetype)) else {
+            continue;
+        };
+        let held = members(archetype)
+            .filter(|(member, name)| member.kind == MemberKind::Required || saved.contains(name));
+        let components = population.entry(archetype).or_default();
+        components.extend(held.map(|(member, _)| member.component as usize));
     }
 }
 

@@ -198,7 +198,7 @@ fn in_world<'a>(survey: &Survey<'a>, world: &World<'a>) -> Vec<Skip<'a>> {
             judged.extend([(lints::NEVER_ATTACHED, file), (lints::NEVER_SPAWNED, file)]);
         }
     }
-    if !world.manifest.schedules.is_empty() {
+    if !world.manifest.schedules.is_empty() || !world.manifest.on_load.is_empty() {
         judged.push((lints::NEVER_RUN, &manifest.file));
     }
     let scope = if reason.is_about_crates() {

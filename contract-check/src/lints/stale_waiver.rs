@@ -17,7 +17,8 @@ no effect. Left there, it would hide the next such mistake.
 
 Remove it. If it is needed only under some features, add `stale_waiver` to the waiver. A waiver is
 not called stale in a run that could not judge its lint. Nor is one for what only the host or a
-helper function uses, since a run without a debug binary still needs it.",
+helper function uses, since a run without a debug binary still needs it. A waiver on a generic system
+is stale only if none of its instantiations needs it.",
     find,
 };
 
@@ -42,9 +43,14 @@ fn find(input: &LintInput<'_>) -> Vec<Finding> {
         {
             continue;
         }
-        let worlds = survey.worlds.iter().zip(&owners);
-        let worlds = worlds.filter_map(|(world, owners)| owners.contains(&owner).then_some(world));
-        if !was_judged(survey, lint, owner, &Vec::from_iter(worlds)) {
+        let is_judged = |owner: &Owner| {
+            let worlds = survey.worlds.iter().zip(&owners);
+            let worlds =
+                worlds.filter_map(|(world, owners)| owners.contains(owner).then_some(world));
+            was_judged(survey, lint, *owner, &Vec::from_iter(worlds))
+        };
+        let sharers = sharers(survey, owner);
+        if sharers.is_empty() || !sharers.iter().all(is_judged) {
             continue;
         }
         let message = format!("this waiver of `{lint}` waives nothing");
@@ -55,6 +61,20 @@ fn find(input: &LintInput<'_>) -> Vec<Finding> {
         findings.push(finding);
     }
     findings
+}
+
+/// The items that have the owner's waivers. Those of a generic system are on its template and on
+/// each instantiation: the first instantiation answers for them all, and the others get nothing.
+fn sharers(survey: &Survey<'_>, owner: Owner) -> Vec<Owner> {
+    let Owner::System(system) = owner else {
+        return vec![owner];
+    };
+    let generic = survey.generics.of(&survey.program.systems[system]);
+    match generic.map_or(&[][..], |generic| &generic.instances) {
+        [] => vec![owner],
+        all @ [first, ..] if *first == system => all.iter().copied().map(Owner::System).collect(),
+        _ => Vec::new(),
+    }
 }
 
 /// Whether this run could have raised the lint on an item that is in these worlds.
@@ -149,5 +169,22 @@ mod tests {
             #[manifest(archetypes(Ship))] struct Space;
             ",
         );
+    }
+
+    #[test]
+    fn one_instantiation_that_needs_a_waiver_or_may_need_it_is_enough() {
+        let program = "
+            #[archetype] trait Ship {}
+            #[archetype] trait Wreck {}
+            #[contract(allow(never_spawned))] #[system] fn scan<A>(all: Query<A, ()>) {}
+            //               ^^^^^^^^^^^^^ stale_waiver: this waiver of `never_spawned` waives nothing
+            #[manifest(archetypes(Ship, Wreck), systems(scan::<dyn Ship>))] struct Space;
+            fn main() { World::new(Space).spawner::<dyn Ship>().spawn(()); }
+            ";
+        check(program);
+        check_silent(&program.replace("systems(", "systems(scan::<dyn Wreck>, "));
+        check_silent(&format!(
+            "{program} #[manifest(archetypes(Wreck), systems(scan::<dyn Wreck>))] struct Unseen;"
+        ));
     }
 }

@@ -56,7 +56,16 @@ impl Subject {
         // Two passes, because `serde(flatten)` would lose the position of an error.
         let malformed = "it is not a well-formed manifest";
         // Each version only adds fields that may be left out, so an older file is a newer one too.
-        let program: wire::Program = serde_json::from_str(json).context(malformed)?;
+        let program: wire::Program = serde_json::from_str(json).map_err(|error| {
+            // Only steps nest without end, so only they can reach the parser's own limit.
+            let is_too_deep = error.to_string().starts_with("recursion limit exceeded");
+            let cause = if is_too_deep {
+                validate::too_deep()
+            } else {
+                malformed.to_owned()
+            };
+            anyhow::Error::new(error).context(cause)
+        })?;
         let Covered { coverage } = serde_json::from_str(json).context(malformed)?;
         let program = program.into_model();
         let subject = Self { program, coverage };

@@ -6,12 +6,13 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use contracts_model::limits;
 use contracts_model::program::{
     Access, Archetype, Component, Entry, Manifest, Program, Query, Role, Step, System, TermKind,
-    entries_among, schedules_among,
+    schedules_among,
 };
 use petgraph::algo::toposort;
 use petgraph::graph::{DiGraph, NodeIndex};
 
 use super::{Host, Reach, Subject, items};
+use crate::type_names::arguments_of;
 
 const MANIFESTS: usize = 1024;
 const ARCHETYPES: usize = 16_384;
@@ -19,6 +20,8 @@ const ARCHETYPES: usize = 16_384;
 const PARAMETERS: usize = 1024;
 /// In one query.
 const EXCEPTS: usize = 1024;
+/// Type and const arguments of one instantiation of a system.
+const ARGUMENTS: usize = 64;
 const PARALLEL_SYSTEMS: usize = 1024;
 /// Bytes in a name, a path or a file name.
 const NAME: usize = 4096;
@@ -44,7 +47,7 @@ pub fn validate(subject: &Subject) -> Result<()> {
         system(program, each).with_context(|| within("system", &each.item.name))?;
     }
     for each in &program.schedules {
-        entries(program, &each.entries)
+        entries(program, &each.entries, 0)
             .and_then(|()| exist(each.left_out.iter().copied(), &program.systems, "system"))
             .with_context(|| within("schedule", &each.item.name))?;
     }
@@ -150,6 +153,11 @@ fn query(program: &Program, query: &Query) -> Result<()> {
 fn system(program: &Program, system: &System) -> Result<()> {
     let params = system.phases.iter().flat_map(|phase| &phase.params);
     at_most(params.clone().count(), PARAMETERS, "parameters")?;
+    at_most(
+        arguments_of(&system.item.path).len(),
+        ARGUMENTS,
+        "generic arguments",
+    )?;
     params.into_iter().try_for_each(|param| match param.access {
         Access::Query(ref each) => query(program, each),
         Access::Resource { resource, .. } => exist([resource], &program.resources, "resource"),
@@ -162,28 +170,47 @@ fn system(program: &Program, system: &System) -> Result<()> {
     })
 }
 
-fn entries(program: &Program, entries: &[Entry]) -> Result<()> {
-    entries_among(entries).into_iter().try_for_each(|entry| {
-        if let Step::Schedule(schedule) = entry.step {
+/// `depth` is the number of `when`s and `repeat`s around them.
+fn entries(program: &Program, list: &[Entry], depth: usize) -> Result<()> {
+    list.iter().try_for_each(|Entry { step, .. }| {
+        if let Step::Schedule(schedule) = *step {
             return exist([schedule], &program.schedules, "schedule");
         }
-        let systems = entry.step.systems();
+        let systems = step.systems();
         let what = "systems in one parallel group";
         at_most(systems.len(), PARALLEL_SYSTEMS, what)?;
-        exist(systems.iter().copied(), &program.systems, "system")
+        exist(systems.iter().copied(), &program.systems, "system")?;
+        let is_guard = matches!(step, Step::When(_) | Step::Repeat(_));
+        for system in systems.iter().map(|&each| &program.systems[each]) {
+            let name = system.item.name.escape_debug();
+            match (is_guard, system.is_condition) {
+                (true, false) => {
+                    bail!("it takes `{name}` as a condition, and that lacks `is_condition`")
+                }
+                (false, true) => bail!("it lists the condition `{name}` as a step"),
+                _ => {}
+            }
+        }
+        ensure!(!is_guard || depth < limits::GUARD_DEPTH, too_deep());
+        entries(program, step.guarded(), depth + 1)
     })
+}
+
+pub fn too_deep() -> String {
+    let limit = limits::GUARD_DEPTH;
+    format!("`when` and `repeat` nest too deeply in one list: the limit is {limit}")
 }
 
 fn manifest(program: &Program, manifest: &Manifest) -> Result<()> {
     at_most(manifest.archetypes.len(), limits::ARCHETYPES, "archetypes")?;
     let archetypes = manifest.archetypes.iter().map(|listed| listed.index);
     exist(archetypes, &program.archetypes, "archetype")?;
-    entries(program, &manifest.on_load)?;
+    entries(program, &manifest.on_load, 0)?;
     let schedules = manifest.schedules.iter().map(|listed| listed.index);
     exist(schedules, &program.schedules, "schedule")?;
     let resources = manifest.fields.iter().map(|field| field.resource);
     exist(resources, &program.resources, "resource")?;
-    entries(program, &manifest.systems)
+    entries(program, &manifest.systems, 0)
 }
 
 fn reach(program: &Program, reach: &Reach) -> Result<()> {
@@ -246,7 +273,7 @@ fn nesting(program: &Program) -> Result<()> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::testing::{SIEGE, SPACE, read};
+    use crate::testing::{SIEGE, SPACE, TIMERS, read};
     use contracts_model::program::Schedule;
 
     fn refusal(edit: impl FnOnce(&mut Program)) -> String {
@@ -257,7 +284,7 @@ mod tests {
 
     #[test]
     fn a_sound_file_reads_back_the_same() {
-        for subject in [SPACE, SIEGE].map(read) {
+        for subject in [SPACE, SIEGE, TIMERS].map(read) {
             assert_eq!(Subject::from_json(&subject.to_json()).unwrap(), subject);
         }
     }
@@ -343,6 +370,54 @@ mod tests {
         ] {
             let error = format!("{:#}", Subject::from_json(&json).unwrap_err());
             assert!(error.contains(cause), "{error}");
+        }
+    }
+
+    #[test]
+    fn what_the_build_refuses_of_conditions_is_named() {
+        let json = |old, new| read(&TIMERS.replace(old, new)).to_json();
+        let mut dangling = read(TIMERS);
+        dangling.program.schedules[1].left_out.push(99);
+        for (json, cause) in [
+            (
+                json("when(playing", "when(drag"),
+                "takes `drag` as a condition",
+            ),
+            (
+                json("on_load(Rebuild", "on_load(is_due"),
+                "the condition `is_due` as a step",
+            ),
+            (
+                json("systems(Play", "systems(parallel(drag, is_due)"),
+                "`is_due` as a step",
+            ),
+            (dangling.to_json(), "refers to system 99"),
+        ] {
+            let error = format!("{:#}", Subject::from_json(&json).unwrap_err());
+            assert!(error.contains(cause), "{error}");
+        }
+    }
+
+    #[test]
+    fn conditions_nest_up_to_the_limit() {
+        let json = read("#[system] fn ready() -> bool {} #[manifest()] struct Space;").to_json();
+        let nested = |depth: usize| {
+            let span = r#"{"line":1,"column":1,"end_line":1,"end_column":1}"#;
+            let open = format!(r#"{{"span":{span},"step":{{"when":{{"condition":0,"entries":["#);
+            let list = format!(
+                r#""on_load": [{}{}]"#,
+                open.repeat(depth),
+                "]}}}".repeat(depth)
+            );
+            Subject::from_json(&json.replace(r#""on_load": []"#, &list))
+        };
+        assert!(nested(limits::GUARD_DEPTH).is_ok());
+        for depth in [limits::GUARD_DEPTH + 1, 10_000] {
+            let error = format!("{:#}", nested(depth).unwrap_err());
+            assert!(
+                error.contains("too deeply in one list: the limit is 16"),
+                "{error}"
+            );
         }
     }
 }

@@ -1,12 +1,14 @@
 //! Refuses a manifest whose parts are each within their limits, and multiply past any real size.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::Result;
 use contracts_model::limits::STATE_TRIES;
 use contracts_model::program::{Manifest, Param, Program, Query, Step};
 
 use super::validate::at_most;
+use crate::survey::entries_under;
+use crate::type_names::{arguments_of, split_generic};
 
 /// Steps, and pairs of parameters that could conflict, over all manifests.
 const COMPARISONS: usize = 2_000_000;
@@ -14,10 +16,13 @@ const COMPARISONS: usize = 2_000_000;
 const MATCHES: usize = 100_000_000;
 /// Choices of a state that the rules may try for `Or`s, over all manifests.
 const TRIES: usize = 10_000_000;
+/// Work on the instantiations that `unscheduled_instance` may try, over all manifests.
+const INSTANTIATIONS: usize = 100_000_000;
 
 pub fn check(program: &Program) -> Result<()> {
     let pairs = |params: usize| params.saturating_mul(params + 1) / 2;
     let (mut comparisons, mut matches, mut tries) = (0_usize, 0_usize, 0_usize);
+    let mut instantiations = 0_usize;
     for manifest in &program.manifests {
         let mut compare = |more: usize| {
             comparisons = comparisons.saturating_add(more);
@@ -33,13 +38,17 @@ pub fn check(program: &Program) -> Result<()> {
             )
         };
         compare(pairs(manifest.fields.len()))?;
-        // `never_run` walks through each listed schedule, and all that is nested in it.
+        // `never_run` walks through each listed schedule, and `show` and `graph` through the steps
+        // under each condition, with all that is nested in them.
+        let walk = |entries| -> usize {
+            let entries = entries_under(program, entries).into_iter();
+            entries.map(|entry| entry.step.systems().len().max(1)).sum()
+        };
         for listed in &manifest.schedules {
-            let nested = program.nested_schedules([listed.index]).into_iter();
-            let entries = nested.flat_map(|each| &program.schedules[each].entries);
-            compare(entries.map(|entry| entry.step.systems().len().max(1)).sum())?;
+            compare(walk(&program.schedules[listed.index].entries))?;
         }
         for (_, entry) in program.entries(manifest) {
+            compare(walk(entry.step.guarded()))?;
             let params = |&system: &usize| program.params(system).count().max(1);
             compare(match &entry.step {
                 Step::Parallel(group) => pairs(group.iter().map(params).sum()),
@@ -58,6 +67,12 @@ pub fn check(program: &Program) -> Result<()> {
         let census = Census::new(program, manifest);
         // The lock lists the archetypes that each relation can lead to.
         match_archetypes(census.relations)?;
+        for system in program.scheduled(manifest) {
+            instantiations =
+                instantiations.saturating_add(census.instantiations(program, manifest, system));
+            let what = "or more steps of work on the instantiations of its generic systems";
+            at_most(instantiations, INSTANTIATIONS, what)?;
+        }
         tries = tries.saturating_add(census.tries(program, manifest));
         at_most(
             tries,
@@ -69,10 +84,12 @@ pub fn check(program: &Program) -> Result<()> {
 }
 
 /// What the archetypes of one manifest have that makes work.
-struct Census {
+struct Census<'a> {
     /// For each component, in how many of them it is a state.
     states: BTreeMap<usize, usize>,
     relations: usize,
+    /// For each generic type, those of its instantiations that they declare.
+    generic_types: BTreeMap<&'a str, BTreeSet<usize>>,
 }
 
 /// The search for states that meet a query's `Or`s.
@@ -84,9 +101,10 @@ struct Search {
     archetypes: usize,
 }
 
-impl Census {
-    fn new(program: &Program, manifest: &Manifest) -> Self {
+impl<'a> Census<'a> {
+    fn new(program: &'a Program, manifest: &Manifest) -> Self {
         let (mut states, mut relations) = (BTreeMap::new(), 0);
+        let mut generic_types = BTreeMap::<_, BTreeSet<_>>::new();
         for (_, member) in manifest
             .archetypes
             .iter()
@@ -96,8 +114,43 @@ impl Census {
                 *states.entry(member.component).or_default() += 1;
             }
             relations += usize::from(program.components[member.component].relation.is_some());
+            let (name, arguments) = split_generic(&program.components[member.component].item.path);
+            if !arguments.is_empty() {
+                generic_types
+                    .entry(name)
+                    .or_default()
+                    .insert(member.component);
+            }
         }
-        Self { states, relations }
+        Self {
+            states,
+            relations,
+            generic_types,
+        }
+    }
+
+    /// For each term of an instantiation, `unscheduled_instance` reads the source once for each
+    /// argument. For each other instantiation of the term's type it may match all the terms again.
+    fn instantiations(&self, program: &Program, manifest: &Manifest, system: usize) -> usize {
+        let path = &program.systems[system].item.path;
+        let arguments = arguments_of(path).len();
+        if arguments == 0 {
+            return 0;
+        }
+        let terms = || program.queries(system).flat_map(|(_, query)| &query.terms);
+        let paths = || terms().map(|term| &program.components[term.component].item.path);
+        let others = paths().filter_map(|path| self.generic_types.get(split_generic(path).0));
+        let others: usize = others.map(BTreeSet::len).sum();
+        // A step is about as much as reading 16 bytes.
+        let names = (path.len() + paths().map(String::len).sum::<usize>()) / 16;
+        let source = program.params(system).map(|(_, it)| 1 + it.text.len() / 16);
+        let reading = (terms().count() * arguments).saturating_mul(names + source.sum::<usize>());
+        let excepts = program
+            .queries(system)
+            .map(|(_, it)| 1 + it.except.len().pow(2));
+        let matching =
+            (terms().count() + excepts.sum::<usize>()).saturating_mul(manifest.archetypes.len());
+        reading.saturating_add(others.saturating_mul(names.saturating_add(matching)))
     }
 
     fn search(&self, query: &Query) -> Search {
@@ -209,6 +262,44 @@ mod tests {
             let program = SIEGE.replace("Except<dyn Base>", &filter);
             let listed = format!("archetypes({}", "Crew,".repeat(500));
             super::check(&read(&program.replace("archetypes(", &listed)).program)
+        };
+        assert!(check(10).is_ok() && check(1000).is_err());
+    }
+
+    #[test]
+    fn instantiations_are_counted_against_each_other() {
+        let check = |count: usize| {
+            let each = |text: &str| {
+                String::from_iter((0..count).map(|n| text.replace('@', &n.to_string())))
+            };
+            let program = format!(
+                "{} #[system] fn cool<T>(all: Query<AnyArchetype, &mut Cooldown<T>>) {{}}
+                #[manifest(archetypes({}), systems({}))] struct Space;",
+                each("#[archetype] trait A@ { fn it(&self) -> &Cooldown<T@>; }\n"),
+                each("A@,"),
+                each("cool::<T@>,"),
+            );
+            super::check(&read(&program).program)
+        };
+        assert!(check(200).is_ok());
+        assert!(
+            check(400)
+                .unwrap_err()
+                .to_string()
+                .contains("instantiations")
+        );
+    }
+
+    #[test]
+    fn a_schedule_counts_again_under_each_condition() {
+        let check = |count: usize| {
+            let program = format!(
+                "#[system] fn ready() -> bool {{}} #[system] fn a() {{}}
+                #[schedule({})] struct Long; #[manifest(systems({}))] struct Space;",
+                "a,".repeat(2000),
+                "when(ready, Long),".repeat(count),
+            );
+            super::check(&read(&program).program)
         };
         assert!(check(10).is_ok() && check(1000).is_err());
     }

@@ -1,7 +1,9 @@
 //! The facts that lints and descriptions share: for each manifest, what matches what.
 
+mod generics;
 mod names;
 mod relations;
+mod steps;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -13,8 +15,10 @@ use contracts_model::rules::{self, Mismatch, Verdict};
 use contracts_model::verify::Violation;
 use contracts_model::words::{self, Text};
 
+pub use self::generics::{Generic, Generics, as_listed, is_template};
 pub use self::names::namesakes;
 pub use self::relations::Link;
+pub use self::steps::{entries_under, systems_under, unconditional_steps, whole_item};
 use crate::subject::{Coverage, Host, Obstacle, Reach, Subject};
 use crate::wording::list;
 
@@ -24,6 +28,7 @@ pub struct Survey<'a> {
     pub coverage: &'a Coverage,
     pub analysis: Analysis<'a>,
     pub worlds: Vec<World<'a>>,
+    pub generics: Generics<'a>,
     /// What the build refuses in systems that no manifest lists.
     pub unscheduled_mistakes: Vec<Mistake<'a>>,
 }
@@ -34,7 +39,9 @@ pub struct World<'a> {
     pub name: &'a str,
     pub archetypes: Vec<usize>,
     pub systems: Vec<usize>,
-    /// The parameters of those systems.
+    /// Those that it has from a schedule of another crate, each with that schedule's name.
+    pub library_systems: BTreeMap<usize, &'a str>,
+    /// The parameters of its systems.
     pub params: Vec<(ParamRef, &'a Param)>,
     /// The queries among the parameters.
     pub queries: Vec<SurveyedQuery<'a>>,
@@ -70,6 +77,7 @@ impl<'a> Survey<'a> {
             program,
             coverage,
             worlds: worlds.collect(),
+            generics: Generics::new(program),
             analysis,
             unscheduled_mistakes: mistakes.of_unscheduled,
         }
@@ -222,6 +230,7 @@ impl<'a> World<'a> {
             name: analysis.name(&manifest.item),
             archetypes,
             systems,
+            library_systems: program.library_systems(manifest),
             params,
             queries,
             mistakes,
@@ -237,7 +246,7 @@ impl<'a> World<'a> {
         self.reach.is_some() && self.host.is_some()
     }
 
-    /// The schedules that are steps of the tick itself.
+    /// The schedules that are steps of the tick itself, under a condition or not.
     pub fn ticked_schedules(&self) -> impl Iterator<Item = usize> {
         schedules_among(&self.manifest.systems)
     }

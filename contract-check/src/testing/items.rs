@@ -1,7 +1,12 @@
 //! Reads a test's items into the program that the macros would record.
 
+use std::collections::BTreeMap;
+
 use contracts_model::program::*;
-use syn::{Attribute, FnArg, Ident, ItemFn, ItemStruct, ItemTrait, ReturnType, TraitItem};
+use contracts_model::words::short_name;
+use syn::{
+    Attribute, FnArg, GenericParam, Ident, ItemFn, ItemStruct, ItemTrait, ReturnType, TraitItem,
+};
 
 use super::functions;
 use super::tree::{Tree, arguments, source_of, span_of, unsupported};
@@ -40,6 +45,8 @@ pub struct Reader {
     pub program: Program,
     /// Each relation with its target, which may be declared after it.
     targets: Vec<(usize, Tree)>,
+    /// The generic systems, by name.
+    generics: BTreeMap<String, ItemFn>,
 }
 
 /// Adding the items.
@@ -80,30 +87,80 @@ impl Reader {
         }
     }
 
+    /// A generic one is added as its template.
     fn add_system(&mut self, source: &ItemFn) {
-        let item = defined(&source.sig.ident);
-        let params = source.sig.inputs.iter().map(|each| self.param(each));
-        let phases = vec![Phase {
-            name: item.name.clone(),
-            params: params.collect(),
-        }];
-        let (calls, waivers) = (functions::method_names(source), waivers(&source.attrs));
+        let (mut item, names) = (defined(&source.sig.ident), parameter_names(source));
+        if names.is_empty() {
+            return self.add_function(source, item, Some(&[]));
+        }
+        self.generics.insert(item.name.clone(), source.clone());
+        item = new_item(format!("{}<{}>", item.name, names.join(", ")), item.span);
+        self.add_function(source, item, None);
+    }
+
+    /// A listed system. An instantiation is added at its first use.
+    pub(super) fn system(&mut self, name: &Tree) -> usize {
+        let systems = self.program.systems.iter().map(|it| &it.item);
+        let Some(source) = self.generics.get(&name.name).cloned() else {
+            return declared(systems, name);
+        };
+        let item = Item {
+            span: span_of(&source.sig.ident),
+            ..self.item(name)
+        };
+        position(systems, &item.name).unwrap_or_else(|| {
+            let arguments = parameter_names(&source).into_iter().zip(name.args.clone());
+            self.add_function(&source, item, Some(&Vec::from_iter(arguments)));
+            self.program.systems.len() - 1
+        })
+    }
+
+    /// `arguments` is `None` for a template.
+    fn add_function(&mut self, source: &ItemFn, item: Item, arguments: Option<&[(String, Tree)]>) {
+        let phase = arguments.map(|arguments| Phase {
+            name: source.sig.ident.to_string(),
+            params: Vec::from_iter(
+                source
+                    .sig
+                    .inputs
+                    .iter()
+                    .flat_map(|it| self.params(it, arguments)),
+            ),
+        });
         self.program.systems.push(System {
             item,
-            is_condition: false,
-            phases,
-            calls,
-            waivers,
+            is_condition: matches!(source.sig.output, ReturnType::Type(..)),
+            phases: Vec::from_iter(phase),
+            calls: functions::method_names(source),
+            waivers: waivers(&source.attrs),
         });
     }
 
-    fn param(&mut self, source: &FnArg) -> Param {
+    /// The parameter, or each element of a tuple.
+    fn params(&mut self, source: &FnArg, arguments: &[(String, Tree)]) -> Vec<Param> {
         let FnArg::Typed(typed) = source else {
             unsupported(source)
         };
-        let ty = Tree::of_type(&typed.ty);
+        let (name, ty) = (
+            source_of(&typed.pat),
+            Tree::of_type(&typed.ty).with(arguments),
+        );
+        let param = |(position, element)| Param {
+            name: if ty.name == "()" {
+                format!("{name}.{position}")
+            } else {
+                name.clone()
+            },
+            text: source_of(&typed.ty),
+            span: ty.span,
+            access: self.access(element, source),
+        };
+        ty.elements().iter().enumerate().map(param).collect()
+    }
+
+    fn access(&mut self, ty: &Tree, source: &FnArg) -> Access {
         let (inner, optional) = ty.without_option();
-        let access = match inner.parts() {
+        match inner.parts() {
             ("Query", [binding, terms @ ..]) => Access::Query(self.query(binding, terms)),
             ("Lookup", [binding, key]) => {
                 let mut query = self.query(binding, &[]);
@@ -138,12 +195,6 @@ impl Reader {
                 archetype: self.archetype(archetype).unwrap(),
             },
             _ => unsupported(source),
-        };
-        Param {
-            name: source_of(&typed.pat),
-            text: source_of(&typed.ty),
-            span: ty.span,
-            access,
         }
     }
 
@@ -256,6 +307,7 @@ impl Reader {
                 "archetypes" => manifest.archetypes = names.map(archetype).collect(),
                 "schedules" => manifest.schedules = names.map(schedule).collect(),
                 "systems" => manifest.systems = self.entries(&list.args),
+                "on_load" => manifest.on_load = self.entries(&list.args),
                 name => panic!("a manifest has no list `{name}`"),
             }
         }
@@ -272,20 +324,6 @@ impl Reader {
         }
         manifest
     }
-
-    fn entries(&self, steps: &[Tree]) -> Vec<Entry> {
-        let system = |name| declared(self.program.systems.iter().map(|it| &it.item), name);
-        let step = |step| match (self.schedule(step), step.parts()) {
-            (Some(schedule), _) => Step::Schedule(schedule),
-            (None, ("parallel", systems)) => Step::Parallel(systems.iter().map(system).collect()),
-            (None, _) => Step::System(system(step)),
-        };
-        let entries = steps.iter().map(|each| Entry {
-            step: step(each),
-            span: each.span,
-        });
-        entries.collect()
-    }
 }
 
 /// Finding an item's index by its name. A component, resource or message is added at its first use.
@@ -297,51 +335,79 @@ impl Reader {
     }
 
     pub fn schedule(&self, name: &Tree) -> Option<usize> {
-        position(self.program.schedules.iter().map(|each| &each.item), name)
+        position(
+            self.program.schedules.iter().map(|each| &each.item),
+            &name.name,
+        )
     }
 
     pub fn component(&mut self, name: &Tree) -> usize {
-        let new = |item| Component {
-            item,
+        let new = Component {
+            item: self.item(name),
             ..Component::default()
         };
-        find_or_add(&mut self.program.components, name, |each| &each.item, new)
+        find_or_add(&mut self.program.components, new, |each| &each.item)
     }
 
     pub fn message(&mut self, name: &Tree) -> usize {
-        let new = |item| Message {
-            item,
+        let new = Message {
+            item: self.item(name),
             waivers: Vec::new(),
         };
-        find_or_add(&mut self.program.messages, name, |each| &each.item, new)
+        find_or_add(&mut self.program.messages, new, |each| &each.item)
     }
 
     fn resource(&mut self, name: &Tree) -> usize {
-        find_or_add(&mut self.program.resources, name, |each| each, |item| item)
+        let new = self.item(name);
+        find_or_add(&mut self.program.resources, new, |each| each)
+    }
+
+    /// A type, named as the macros would name it.
+    pub(super) fn item(&self, name: &Tree) -> Item {
+        let path = self.path(name);
+        Item {
+            path: path.clone(),
+            ..new_item(short_name(&path), name.span)
+        }
+    }
+
+    fn path(&self, ty: &Tree) -> String {
+        let archetypes = self.program.archetypes.iter().map(|each| &each.item);
+        let arguments = Vec::from_iter(ty.args.iter().map(|each| self.path(each)));
+        match &ty.name {
+            number if number.parse::<u32>().is_ok() => number.clone(),
+            name if position(archetypes, name).is_some() => format!("dyn game::{name}"),
+            name if arguments.is_empty() => format!("game::{name}"),
+            name => format!("game::{name}<{}>", arguments.join(", ")),
+        }
     }
 }
 
-fn position<'a>(mut items: impl Iterator<Item = &'a Item>, name: &Tree) -> Option<usize> {
-    items.position(|item| item.name == name.name)
+fn position<'a>(mut items: impl Iterator<Item = &'a Item>, name: &str) -> Option<usize> {
+    items.position(|item| item.name == name)
 }
 
 pub fn declared<'a>(items: impl Iterator<Item = &'a Item>, name: &Tree) -> usize {
-    position(items, name).unwrap_or_else(|| panic!("`{}` is not declared yet", name.name))
+    position(items, &name.name).unwrap_or_else(|| panic!("`{}` is not declared yet", name.name))
 }
 
-fn find_or_add<T>(
-    list: &mut Vec<T>,
-    name: &Tree,
-    item_of: fn(&T) -> &Item,
-    new: fn(Item) -> T,
-) -> usize {
-    position(list.iter().map(item_of), name).unwrap_or_else(|| {
-        list.push(new(new_item(name.name.clone(), name.span)));
+fn find_or_add<T>(list: &mut Vec<T>, new: T, item_of: fn(&T) -> &Item) -> usize {
+    position(list.iter().map(item_of), &item_of(&new).name).unwrap_or_else(|| {
+        list.push(new);
         list.len() - 1
     })
 }
 
-fn new_item(name: String, span: Span) -> Item {
+fn parameter_names(source: &ItemFn) -> Vec<String> {
+    let name = |parameter: &GenericParam| match parameter {
+        GenericParam::Type(it) => it.ident.to_string(),
+        GenericParam::Const(it) => it.ident.to_string(),
+        _ => unsupported(parameter),
+    };
+    source.sig.generics.params.iter().map(name).collect()
+}
+
+pub(super) fn new_item(name: String, span: Span) -> Item {
     let (path, file) = (format!("game::{name}"), "src/main.rs".into());
     Item {
         name,

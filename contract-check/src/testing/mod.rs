@@ -15,6 +15,7 @@
 
 mod functions;
 mod items;
+mod steps;
 mod tree;
 
 use contracts_model::lints::Level;
@@ -79,6 +80,22 @@ pub const SIEGE: &str = "
 
     #[manifest(archetypes(Base, Crew, Turret), systems(aim, fire, flee, count))]
     struct Siege;";
+
+/// Like [`SPACE`], with a generic system, conditions, `without` and `on_load`.
+pub const TIMERS: &str = "
+    #[archetype] trait Ship {
+        fn shot(&self) -> &Cooldown<Shot>;
+        fn dash(&self) -> &Cooldown<Dash>;
+    }
+    #[system] fn cool<A, T>(pair: (Query<A, &mut Cooldown<T>>, Res<Time>)) {}
+    #[system] fn playing(ships: Query<dyn Ship, ()>) -> bool {}
+    #[system] fn is_due() -> bool {}
+    #[system] fn drag(ships: Query<dyn Ship, ()>) {}
+    #[system] fn recount() {}
+    #[schedule(cool::<dyn Ship, Shot>, cool::<dyn Ship, Dash>, drag)] struct Timers;
+    #[schedule(when(playing, repeat(is_due, without(Timers, drag))))] struct Play;
+    #[schedule(recount)] struct Rebuild;
+    #[manifest(archetypes(Ship), systems(Play), on_load(Rebuild))] struct Space { time: Time }";
 
 /// Asserts that the lints that are on by default find what the program marks, and nothing else.
 #[track_caller]
@@ -195,6 +212,7 @@ fn text(finding: &Finding) -> String {
 fn the_shared_programs_are_clean() {
     check(SPACE);
     check(SIEGE);
+    check(TIMERS);
 }
 
 #[test]

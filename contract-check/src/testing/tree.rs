@@ -27,6 +27,22 @@ impl Tree {
         (&self.name, &self.args)
     }
 
+    /// The tree with each of these names replaced, at the place of that name.
+    pub fn with(&self, arguments: &[(String, Self)]) -> Self {
+        let (name, args) = match arguments.iter().find(|(name, _)| *name == self.name) {
+            Some((_, argument)) => (argument.name.clone(), argument.args.clone()),
+            None => (
+                self.name.clone(),
+                self.args.iter().map(|it| it.with(arguments)).collect(),
+            ),
+        };
+        Self {
+            name,
+            args,
+            span: self.span,
+        }
+    }
+
     /// The elements of a tuple. Anything else is its own only element.
     pub fn elements(&self) -> &[Self] {
         match self.parts() {
@@ -76,6 +92,7 @@ impl Tree {
     pub fn of_generics<'a>(list: impl IntoIterator<Item = &'a GenericArgument>) -> Vec<Self> {
         let types = list.into_iter().filter_map(|each| match each {
             GenericArgument::Type(ty) => Some(Self::of_type(ty)),
+            GenericArgument::Const(value) => Some(Self::new(source_of(value), [], value)),
             _ => None,
         });
         types.collect()

@@ -92,8 +92,12 @@ pub fn judge<'p>(analysis: &Analysis<'p>) -> Mistakes<'p> {
             library: None,
         };
         let violations = violations(analysis, &scope, manifest, scheduled);
+        if violations.is_empty() {
+            return Vec::new();
+        }
+        let library_systems = program.library_systems(manifest);
         map(&violations, |&each| {
-            describe(analysis, &scope, manifest, each)
+            describe(analysis, &scope, manifest, &library_systems, each)
         })
     };
     let mut is_scheduled = vec![false; systems.len()];

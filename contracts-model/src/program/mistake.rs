@@ -1,5 +1,7 @@
 //! A violation in a program, as `World::new` and the checker report it.
 
+use std::collections::BTreeMap;
+
 use super::{Analysis, Item, Manifest, Span};
 use crate::rules::Key;
 use crate::verify::{Scope, Violation};
@@ -20,6 +22,7 @@ pub(super) fn describe<'p>(
     analysis: &Analysis<'p>,
     scope: &Scope<'_>,
     manifest: &'p Manifest,
+    library_systems: &BTreeMap<usize, &str>,
     violation: Violation,
 ) -> Mistake<'p> {
     let program = analysis.program;
@@ -48,7 +51,7 @@ pub(super) fn describe<'p>(
         _ => {
             words::violation(text, scope, violation);
             if let Some(at) = violation.param()
-                && let Some(schedule) = program.library_schedule(manifest, at.system)
+                && let Some(schedule) = library_systems.get(&at.system)
             {
                 let system = &program.systems[at.system].item.name;
                 words::way_out(text, schedule, system, violation.lint());

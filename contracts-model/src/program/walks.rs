@@ -4,7 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::lists::list;
 use super::{Access, Entry, Manifest, Member, Param, Program, Query, Schedule, Step};
+use crate::lints::Lint;
 use crate::verify::{ParamRef, is_one_crate};
+use crate::words::{self, Text};
 
 impl Program {
     pub fn param(&self, at: ParamRef) -> &Param {
@@ -143,30 +145,38 @@ impl Program {
         found
     }
 
-    /// The name of the outermost schedule of another crate through which a manifest runs a system.
-    pub(super) fn library_schedule(&self, manifest: &Manifest, system: usize) -> Option<&str> {
-        let mut pending = list(manifest.schedules.iter().map(|listed| listed.index));
-        pending
-            .extend(schedules_among(&manifest.systems).chain(schedules_among(&manifest.on_load)));
-        let mut seen = BTreeSet::new();
-        while let Some(index) = pending.pop() {
-            let Schedule { item, entries, .. } = &self.schedules[index];
+    /// Each system that a manifest runs through a schedule of another crate, with the name of the
+    /// outermost such schedule.
+    pub fn library_systems(&self, manifest: &Manifest) -> BTreeMap<usize, &str> {
+        let lists = schedules_among(&manifest.systems).chain(schedules_among(&manifest.on_load));
+        let listed = manifest.schedules.iter().map(|listed| listed.index);
+        let mut pending = list(listed.chain(lists).map(|index| (index, None)));
+        let (mut found, mut seen) = (BTreeMap::new(), BTreeSet::new());
+        while let Some((index, mut library)) = pending.pop() {
             if !seen.insert(index) {
                 continue;
             }
-            if is_one_crate(&item.path, &manifest.item.path) {
-                pending.extend(schedules_among(entries));
-                continue;
+            let schedule = &self.schedules[index];
+            if library.is_none() && !is_one_crate(&schedule.item.path, &manifest.item.path) {
+                library = Some(schedule.whole_name());
             }
-            for nested in self.nested_schedules([index]) {
-                let entries = entries_among(&self.schedules[nested].entries);
-                if entries.iter().any(|it| it.step.systems().contains(&system)) {
-                    let name = item.name.strip_prefix("without(").unwrap_or(&item.name);
-                    return name.split(',').next();
+            for entry in entries_among(&schedule.entries) {
+                if let Step::Schedule(nested) = entry.step {
+                    pending.push((nested, library));
+                } else if let Some(name) = library {
+                    for &system in entry.step.systems() {
+                        found.insert(system, name);
+                    }
                 }
             }
         }
-        None
+        found
+    }
+
+    /// What to add to the help of a finding about one of the [`Self::library_systems`].
+    pub fn way_out(&self, schedule: &str, system: usize, lint: &Lint) -> String {
+        let system = &self.systems[system].item.name;
+        Text::string(|text| words::way_out(text, schedule, system, lint))
     }
 
     /// The systems that a manifest can run, each once, in order of first mention.
@@ -195,6 +205,16 @@ pub fn schedules_among(entries: &[Entry]) -> impl Iterator<Item = usize> {
         Step::Schedule(schedule) => Some(schedule),
         Step::System(_) | Step::Parallel(_) | Step::When(_) | Step::Repeat(_) => None,
     })
+}
+
+impl Schedule {
+    /// `Physics`, both for that schedule and for `without(Physics, drag)`.
+    pub fn whole_name(&self) -> &str {
+        let name = &self.item.name;
+        let arguments = name.strip_prefix("without(");
+        let whole = arguments.and_then(|arguments| arguments.split_once(','));
+        whole.map_or(name, |(whole, _)| whole)
+    }
 }
 
 impl Param {

@@ -31,6 +31,7 @@ pub(super) fn dot(drawings: &[(&str, Drawing)]) -> String {
             let style = match kind {
                 NodeKind::Concrete => "shape=box, style=filled, fillcolor=\"#fef3c7\"",
                 NodeKind::Abstract => "shape=box, style=dashed",
+                NodeKind::Condition => "shape=hexagon, style=filled, fillcolor=\"#e5e7eb\"",
                 NodeKind::System => "shape=box, style=\"rounded,filled\", fillcolor=\"#e5e7eb\"",
             };
             let _ = writeln!(text, "    {} [label=<{label}>, {style}];", id(node));

@@ -36,6 +36,7 @@ pub(super) fn mermaid(drawings: &[(&str, Drawing)]) -> String {
             let _ = match kind {
                 NodeKind::Concrete => writeln!(text, "    {}[\"{label}\"]", id(node)),
                 NodeKind::Abstract => writeln!(text, "    {}[\"{label}\"]:::abstract", id(node)),
+                NodeKind::Condition => writeln!(text, "    {}{{{{\"{label}\"}}}}", id(node)),
                 NodeKind::System => writeln!(text, "    {}([\"{label}\"])", id(node)),
             };
         }

@@ -5,28 +5,30 @@ mod mermaid;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use contracts_model::program::Step;
 use petgraph::graph::{DiGraph, NodeIndex};
 
 use super::effects::effects;
 use super::target_name;
 use crate::cli::{GraphFormat, GraphPart};
-use crate::survey::{Survey, World};
+use crate::survey::{Survey, World, unconditional_steps};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum NodeKind {
     Concrete,
     Abstract,
     System,
+    Condition,
 }
 
 struct Node {
     kind: NodeKind,
-    /// The name, then an archetype's own components.
+    /// The name, then an archetype's own components, or a system's "on load".
     lines: Vec<String>,
 }
 
-/// An edge leads from a system to an archetype, from a parent to its heir, or from an archetype
-/// with a relation to its target.
+/// An edge leads from a system to an archetype, from a parent to its heir, from an archetype
+/// with a relation to its target, or from a condition to a system under it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Edge {
     Heir,
@@ -37,6 +39,8 @@ enum Edge {
     Watches,
     GoesWith,
     RefersTo,
+    When,
+    Repeat,
 }
 
 impl Edge {
@@ -50,6 +54,8 @@ impl Edge {
             Self::Watches => ("watches", "#6b7280"),
             Self::GoesWith => ("goes with", "#b91c1c"),
             Self::RefersTo => ("refers to", "#7e22ce"),
+            Self::When => ("when", "#a16207"),
+            Self::Repeat => ("repeat", "#a16207"),
         }
     }
 }
@@ -99,11 +105,16 @@ fn drawing(survey: &Survey<'_>, world: &World<'_>, only: Option<GraphPart>) -> D
         return drawing;
     }
     let effects = effects(survey, world);
+    let (on_load, mut systems) = (survey.only_on_load(world), BTreeMap::new());
     for &system in &world.systems {
-        let node = drawing.add_node(Node {
-            kind: NodeKind::System,
-            lines: vec![survey.system(system).to_owned()],
-        });
+        let kind = match program.systems[system].is_condition {
+            true => NodeKind::Condition,
+            false => NodeKind::System,
+        };
+        let mut lines = vec![survey.system(system).to_owned()];
+        lines.extend(on_load.contains(&system).then(|| "on load".to_owned()));
+        let node = drawing.add_node(Node { kind, lines });
+        systems.insert(system, node);
         let mut targets = BTreeMap::<_, BTreeSet<_>>::new();
         for (&(_, archetype), effect) in effects.range((system, 0)..(system + 1, 0)) {
             let visit = match effect.writes() {
@@ -129,7 +140,29 @@ fn drawing(survey: &Survey<'_>, world: &World<'_>, only: Option<GraphPart>) -> D
             }
         }
     }
+    for (condition, edge, system) in guarded_systems(survey, world) {
+        drawing.add_edge(systems[&condition], systems[&system], edge);
+    }
     drawing
+}
+
+/// Each condition, with each system or further condition that is directly under it.
+fn guarded_systems(survey: &Survey<'_>, world: &World<'_>) -> BTreeSet<(usize, Edge, usize)> {
+    let mut found = BTreeSet::new();
+    for (_, entry) in survey.program.entries(world.manifest) {
+        let (edge, guard) = match &entry.step {
+            Step::When(guard) => (Edge::When, guard),
+            Step::Repeat(guard) => (Edge::Repeat, guard),
+            Step::System(_) | Step::Parallel(_) | Step::Schedule(_) => continue,
+        };
+        let steps = unconditional_steps(survey.program, &guard.entries).into_iter();
+        found.extend(
+            steps
+                .flat_map(Step::systems)
+                .map(|&it| (guard.condition, edge, it)),
+        );
+    }
+    found
 }
 
 /// A line for each component that the archetype adds, and one for each group of states.
@@ -200,7 +233,7 @@ fn by_family(survey: &Survey<'_>, world: &World<'_>, targets: &BTreeSet<usize>) 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::testing::{SIEGE, SPACE, read};
+    use crate::testing::{SIEGE, SPACE, TIMERS, read};
 
     #[test]
     fn a_whole_family_gets_one_edge() {
@@ -242,5 +275,23 @@ mod tests {
         }
         assert_eq!(text.matches("reads").count(), 3);
         assert!(drawn(GraphFormat::Dot).contains("[label=\"goes with\","));
+    }
+
+    #[test]
+    fn a_condition_leads_to_what_is_directly_under_it() {
+        let subject = read(TIMERS);
+        let drawn = |format| graph(&Survey::new(&subject), format, None);
+        let text = drawn(GraphFormat::Mermaid);
+        for expected in [
+            "w0n1{{\"<b>playing</b>\"}}",
+            "w0n3([\"<b>cool#60;dyn Ship#44; Shot#62;</b>\"])",
+            "<b>recount</b><br>on load",
+            "w0n1 -. when .-> w0n2\n    w0n2 -. repeat .-> w0n3\n    w0n2 -. repeat .-> w0n4\n  end",
+        ] {
+            assert!(text.contains(expected), "no `{expected}` in:\n{text}");
+        }
+        assert!(!text.contains("drag") && text.matches("cool").count() == 2);
+        let text = drawn(GraphFormat::Dot);
+        assert!(text.contains("<b>cool&lt;dyn Ship, Shot&gt; </b>") && text.contains("hexagon"));
     }
 }

@@ -11,7 +11,7 @@ use contracts_model::program::{Access, Member};
 use self::{archetype::archetype, component::component, schedule::schedule, system::system};
 use super::{Page, find, is_called, joined, target_name};
 use crate::subject::Host;
-use crate::survey::{Survey, World};
+use crate::survey::{Survey, World, whole_item};
 
 /// Describes everything that has this name.
 pub fn show(survey: &Survey<'_>, name: &str) -> Result<String> {
@@ -20,13 +20,13 @@ pub fn show(survey: &Survey<'_>, name: &str) -> Result<String> {
     let archetypes = program.archetypes.iter().map(|each| &each.item);
     let systems = program.systems.iter().map(|each| &each.item);
     let components = program.components.iter().map(|each| &each.item);
-    let schedules = program.schedules.iter().map(|each| &each.item);
+    let schedules = Vec::from_iter(program.schedules.iter().map(whole_item));
     let messages = program.messages.iter().map(|each| &each.item);
     let kinds: [(Vec<_>, Describe); 6] = [
         (archetypes.collect(), archetype),
         (systems.collect(), system),
         (components.collect(), component),
-        (schedules.collect(), schedule),
+        (schedules.iter().collect(), schedule),
         (program.resources.iter().collect(), resource),
         (messages.collect(), message),
     ];
