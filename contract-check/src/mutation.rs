@@ -8,14 +8,15 @@ use std::collections::BTreeSet;
 use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::time::Duration;
 
+use contracts_model::program::Step;
 use fastrand::Rng;
 use serde_json::{Value, json};
 
 use crate::fuzzing::{LOCK, MANIFEST, use_lock, use_manifest};
 use crate::lock::Lock;
 use crate::subject::Subject;
-use crate::survey::Survey;
-use crate::testing::{SILENT, messages};
+use crate::survey::{Survey, is_template};
+use crate::testing::{SILENT, TIMERS, messages, read};
 
 /// Past this, allocation fails and the tests abort.
 #[global_allocator]
@@ -95,6 +96,9 @@ fn damage_value(value: &mut Value, rng: &mut Rng) {
                     "dead_optional",
                     "lookup",
                     "mode",
+                    "cool<é, (>",
+                    "without(Timers, ",
+                    "game::Cooldown<>",
                 ])
                 .unwrap()
                 .into()
@@ -164,15 +168,27 @@ fn the_sample_of_version_2_has_states_relations_and_every_role() {
 }
 
 #[test]
+fn the_sample_of_version_2_has_generic_systems_and_every_kind_of_step() {
+    let program = sample_of_version_2().program;
+    assert!(program.systems.iter().any(is_template));
+    assert!(program.schedules.iter().any(|it| !it.left_out.is_empty()));
+    assert!(program.manifests.iter().any(|it| !it.on_load.is_empty()));
+    let entries = program.manifests.iter().flat_map(|it| program.entries(it));
+    let steps = Vec::from_iter(entries.map(|(_, entry)| &entry.step));
+    assert!(steps.iter().any(|step| matches!(step, Step::When(_))));
+    assert!(steps.iter().any(|step| matches!(step, Step::Repeat(_))));
+}
+
+#[test]
 fn manifests_with_damaged_bytes() {
-    let json = sample().to_json();
-    for_each_seed(move |rng| use_manifest(&damage_bytes(&json, rng)));
+    let samples = [sample(), read(TIMERS)].map(|each| each.to_json());
+    for_each_seed(move |rng| use_manifest(&damage_bytes(&samples[rng.usize(..2)], rng)));
 }
 
 #[test]
 fn manifests_with_damaged_values() {
-    let samples =
-        [sample(), sample_of_version_2()].map(|each| each.to_json().parse::<Value>().unwrap());
+    let samples = [sample(), sample_of_version_2(), read(TIMERS)]
+        .map(|each| each.to_json().parse::<Value>().unwrap());
     for_each_seed(move |rng| {
         let mut value = samples[rng.usize(..samples.len())].clone();
         (0..rng.u8(1..6)).for_each(|_| damage_value(&mut value, rng));

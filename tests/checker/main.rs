@@ -11,6 +11,7 @@ mod levels;
 mod linking;
 mod lints;
 mod manual;
+mod plugins;
 mod rewind;
 mod states;
 mod workspaces;

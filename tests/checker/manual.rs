@@ -4,6 +4,7 @@ use std::fmt::Write;
 
 use crate::fixture::{Fixture, repository};
 use crate::lints::OUTCOME;
+use crate::plugins::PLUGINS;
 use crate::states::STATES;
 
 pub fn read(page: &str) -> String {
@@ -63,7 +64,7 @@ fn the_lint_reference_is_current() {
 }
 
 /// Each `console` block of these pages is one command, run on the `space` fixture, and its output.
-/// A command with `-p states` is run on that example instead.
+/// A command with `-p states` or `-p plugins` is run on that example instead.
 #[test]
 fn the_commands_in_the_manual_print_what_it_shows() {
     let fixture = Fixture::new("space", "manual");
@@ -77,6 +78,8 @@ fn the_commands_in_the_manual_print_what_it_shows() {
             let (command, rest) = part.split_once('\n').unwrap();
             let fixture = if command.contains("-p states") {
                 &*STATES
+            } else if command.contains("-p plugins") {
+                &*PLUGINS
             } else {
                 &fixture
             };
@@ -84,7 +87,12 @@ fn the_commands_in_the_manual_print_what_it_shows() {
                 Some(file) => fixture.read(file),
                 None => {
                     fixture
-                        .check(command.strip_prefix("cargo contract-check").unwrap())
+                        .check(
+                            &command
+                                .strip_prefix("cargo contract-check")
+                                .unwrap()
+                                .replace('\'', ""),
+                        )
                         .ends(0)
                         .stdout
                 }

@@ -16,10 +16,11 @@ fn the_example_is_clean() {
     let load = "World::<second::Range>::load_from(&save[..])?";
     let new = "World::new(second::Range { census: Default::default() })";
     fixture.edit("src/main.rs", (load, new));
-    let run = fixture.check("-D warnings").ends(1);
-    assert!(
-        run.stderr.contains("no code spawns `Bomb`"),
-        "{}",
-        run.stderr
-    );
+    // It still restores a snapshot, which is no load.
+    let run = fixture
+        .check("")
+        .ends(0)
+        .finds(&["never_spawned", "never_run"]);
+    run.says("no code spawns `Bomb`")
+        .says("so nothing runs `recount`");
 }

@@ -20,8 +20,8 @@ pub struct Finding {
     pub way_out: String,
     /// The waivers that cover it.
     pub waivers: Vec<Place>,
-    /// The systems alone would give it, but compiled code shows that it is not so. It is not
-    /// reported, and a waiver of it is not stale: a run that cannot read that code needs it.
+    /// The systems alone would give it, but compiled code shows that it is not so; or another
+    /// lint has said it. It is not reported, and a waiver of it is not stale: another run may need it.
     pub is_refuted: bool,
     /// What it may have in common with other findings.
     pub causes: Vec<Cause>,

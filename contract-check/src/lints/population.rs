@@ -57,10 +57,17 @@ pub fn population(survey: &Survey<'_>, world: &World<'_>, reach: &Reach) -> Popu
     let mut population = Population::new();
     let loads = world.host.is_some_and(|host| host.loads);
     let name = |archetype: usize| &survey.program.archetypes[archetype].item.name;
+    let mut made_by_name = BTreeMap::<_, Vec<_>>::new();
+    for &archetype in made.iter().flatten().filter(|_| loads) {
+        made_by_name
+            .entry(name(archetype))
+            .or_default()
+            .push(archetype);
+    }
     for &archetype in &world.archetypes {
         // A save names no modules, so it may be of another version of the archetype, with any members.
-        let is_namesake = |&other: &usize| other != archetype && name(other) == name(archetype);
-        if loads && made.iter().flatten().any(is_namesake) {
+        let mut namesakes = made_by_name.get(name(archetype)).into_iter().flatten();
+        if namesakes.any(|&other| other != archetype) {
             let members = survey.analysis.flat(archetype).members.iter();
             population.insert(archetype, members.map(|it| it.component as usize).collect());
         }
@@ -75,9 +82,6 @@ pub fn population(survey: &Survey<'_>, world: &World<'_>, reach: &Reach) -> Popu
             });
             components.extend(attached.map(|&(_, component)| component));
         }
-    }
-    if world.host.is_some_and(|host| host.loads) {
-        add_loaded(survey, world, &made, &mut population);
     }
     // A conversion carries over what the target declares, and so does a chain of them.
     let size = |population: &Population| population.values().map(BTreeSet::len).sum::<usize>();
@@ -99,37 +103,6 @@ pub fn population(survey: &Survey<'_>, world: &World<'_>, reach: &Reach) -> Popu
         if size(&population) == before {
             return population;
         }
-    }
-}
-
-/// A save knows archetypes and components by name. So a world that loads one can hold what the
-/// binaries make of another manifest's archetype of the same name, such as that of an older release.
-fn add_loaded(
-    survey: &Survey<'_>,
-    world: &World<'_>,
-    made: &BTreeSet<Option<usize>>,
-    population: &mut Population,
-) {
-    let program = survey.program;
-    let name = |archetype: usize| &program.archetypes[archetype].item.name;
-    let members = |archetype| {
-        let members = survey.analysis.flat(archetype).members.iter();
-        members.map(|it| (it, &program.components[it.component as usize].item.name))
-    };
-    let registered = BTreeSet::from_iter(&world.archetypes);
-    let mut saved = BTreeMap::<_, BTreeSet<_>>::new();
-    for &other in made.iter().flatten().filter(|it| !registered.contains(it)) {
-        let components = saved.entry(name(other)).or_default();
-        components.extend(members(other).map(|(_, name)| name));
-    }
-    for &archetype in registered {
-        let Some(saved) = saved.get(name(archetype)) else {
-            continue;
-        };
-        let held = members(archetype)
-            .filter(|(member, name)| member.kind == MemberKind::Required || saved.contains(name));
-        let components = population.entry(archetype).or_default();
-        components.extend(held.map(|(member, _)| member.component as usize));
     }
 }
 

@@ -196,14 +196,12 @@ impl<'a> Search<'a> {
                     if skipped.is_empty() {
                         continue;
                     }
-                    if !self.reported.contains(&*known.path_with(&changes)) {
-                        let entry = known.entry_with(&changes);
-                        findings.extend(
-                            skipped
-                                .iter()
-                                .filter_map(|it| self.describe(system, &entry, **it)),
-                        );
-                    }
+                    let is_reported = self.reported.contains(&*known.path_with(&changes));
+                    let entry = known.entry_with(&changes);
+                    let found = skipped
+                        .iter()
+                        .filter_map(|it| self.describe(system, &entry, **it));
+                    findings.extend(found.map(|finding| finding.refuted_if(is_reported)));
                     // That one entry mends all of these.
                     served.extend(gained);
                 }
@@ -263,7 +261,9 @@ impl<'a> Search<'a> {
 mod tests {
     use super::*;
     use crate::subject::Subject;
-    use crate::testing::{SILENT, check, check_silent, check_waivable, findings, messages, read};
+    use crate::testing::{
+        SILENT, check, check_silent, check_waivable, findings, messages, read, waived,
+    };
 
     /// The entry that each finding of this lint asks for.
     fn entries(subject: &Subject) -> Vec<String> {
@@ -414,6 +414,8 @@ mod tests {
         let program = FORGETFUL.replace("#[manifest", schedule);
         let expected = ["unscheduled_system: the system `cool<Dash>` is in no manifest"];
         assert_eq!(messages(&read(&program)), expected);
+        let with_waiver = waived(&program, "unscheduled_instance", "fn dash");
+        assert_eq!(messages(&read(&with_waiver)), expected, "it is not stale");
         check_silent(&program.replace("systems(", "systems(without(Timers, cool), "));
     }
 
