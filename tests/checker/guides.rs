@@ -141,8 +141,11 @@ guides! {
 const PLUGINS: &str = "docs/plugins.md";
 
 #[test]
-fn a_plugin_serves_two_games() {
-    follow(PLUGINS, "guide-plugin");
+fn a_plugin_serves_two_games_and_the_checker_is_silent() {
+    let fixture = follow(PLUGINS, "guide-plugin");
+    for packages in ["--workspace", "-p dungeon", "-p forest"] {
+        fixture.check(packages).ends(0).finds(&[]);
+    }
 }
 
 #[test]
