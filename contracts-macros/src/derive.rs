@@ -132,6 +132,7 @@ fn implement(kind: Kind, mut input: DeriveInput, seen: Input, errors: &mut Error
             quote! {
                 #[automatically_derived]
                 unsafe impl #parameters #public::Component #target {
+                    type __Checked = ();
                     const __TYPE: #private::TypeDesc = #ty;
                     #tracked
                     #sparse

@@ -16,8 +16,8 @@ pub struct Parameters {
     pub names: Vec<Ident>,
     /// The names of those that are types.
     pub types: Vec<Ident>,
-    /// The `where` clause's own, and that each type is `'static`.
-    pub bounds: Vec<TokenStream>,
+    /// Those of the `where` clause.
+    pub predicates: Vec<TokenStream>,
     /// With no bounds at all, for a type that only stands for the item.
     pub unbounded: Vec<TokenStream>,
 }
@@ -34,7 +34,6 @@ impl Parameters {
                     let (name, colon, bounds) = (&ty.ident, ty.colon_token, &ty.bounds);
                     all.declared.push(lasting(quote!(#name #colon #bounds)));
                     all.unbounded.push(quote!(#name: ?::core::marker::Sized));
-                    all.bounds.push(quote!(#name: 'static));
                     all.types.push(name.clone());
                     all.names.push(name.clone());
                 }
@@ -51,13 +50,30 @@ impl Parameters {
         }
         if let Some(clause) = generics.where_clause.as_ref().filter(|_| !all.is_empty()) {
             let predicates = clause.predicates.iter().map(ToTokens::to_token_stream);
-            all.bounds.extend(predicates.map(lasting));
+            all.predicates.extend(predicates.map(lasting));
         }
         all
     }
 
     pub fn is_empty(&self) -> bool {
         self.names.is_empty()
+    }
+
+    /// The predicates, and that each type is `'static`.
+    pub fn static_bounds(&self) -> Vec<TokenStream> {
+        let lasting = self.types.iter().map(|name| quote!(#name: 'static));
+        lasting.chain(self.predicates.iter().cloned()).collect()
+    }
+
+    /// Gives a type parameter more bounds where it is declared. With a `where` clause that the
+    /// user did not write, rustc would misplace its suggestion of a missing bound.
+    pub fn restrict(&mut self, name: &str, bounds: TokenStream) {
+        let Some(position) = self.names.iter().position(|each| each == name) else {
+            return;
+        };
+        let mut written = self.declared[position].clone().into_iter();
+        let (name, _colon) = (written.next(), written.next());
+        self.declared[position] = quote!(#name: #bounds + #(#written)*);
     }
 
     /// `::<A, B>`, or nothing.

@@ -16,7 +16,7 @@ use crate::runtime::{Runtime, is_checker_build};
 use crate::schedule::parse_struct;
 use crate::site::Site;
 use crate::steps::{Listed, Steps, descriptors};
-use crate::tokens::{Extent, dyn_of, mentions, name_of, spelling, stub, with_generics};
+use crate::tokens::{Extent, dyn_of, name_of, packed, spelling, stub, with_generics};
 use crate::waiver::Waivers;
 
 #[derive(Default)]
@@ -168,10 +168,7 @@ pub fn expand(
 
 fn fields(item: &mut ItemStruct, errors: &mut Errors) -> Vec<Field> {
     // This is only for the message. Safety rests on rustc, which checks a borrow of each field.
-    let is_packed = |attribute: &&syn::Attribute| {
-        attribute.path().is_ident("repr") && mentions(attribute, &["packed"])
-    };
-    if let Some(attribute) = item.attrs.iter().find(is_packed) {
+    if let Some(attribute) = packed(&item.attrs) {
         let name = &item.ident;
         errors.at(
             attribute,

@@ -8,6 +8,7 @@ use quote::quote;
 
 use crate::attribute::Attribute;
 use crate::derive::{self, Kind};
+use crate::grouped;
 use crate::system::Form;
 use crate::tokens::{mentions, regroup};
 use crate::waiver::move_below_owner;
@@ -50,6 +51,26 @@ fn samples() -> Vec<(Macro, TokenStream, TokenStream)> {
         (|arguments, item| Attribute::Manifest.expand(arguments, item),
             quote!(archetypes(Ship, dyn a::Wreck), systems(fire, parallel(a, b), #[cfg(false)] c), schedules(Frame)),
             quote!(#waiver #[repr(C)] pub struct Space { time: Time, radio: Option<Radio> })),
+        (|arguments, item| Attribute::System(Form::System).expand(arguments, item), quote!(), quote! {
+            fn any<'w, A: Archetype + ?Sized, const N: usize>(all: (Query<'w, A>, Entities)) -> bool
+            where A: Declares<Hull> { true }
+        }),
+        (|arguments, item| Attribute::System(Form::System).expand(arguments, item), quote!(),
+            quote!(impl<T: Default> Count<T> where T: Send { #[phase] fn go(&mut self, gone: Removed<T>) {} })),
+        (|arguments, item| Attribute::System(Form::Each).expand(arguments, item), quote!(A, partitioned),
+            quote!(fn cool<A: ?Sized, T>(both: (&mut Cooldown<T>, Has<Frozen>)) -> Fallible {})),
+        (|arguments, item| Attribute::Manifest.expand(arguments, item), quote! {
+            systems(when(a::any::<dyn Ship, 3>, repeat(due, cool::<_, { N }>), without(Frame, b, c<T>))),
+            on_load(parallel(Count<u8>, d::<true, 'x'>))
+        }, quote!(struct Game;)),
+        (|_, item| grouped::expand(grouped::Kind::Bundle, item), quote!(), quote! {
+            #[bundle(crate = a)] #[repr(C)]
+            pub struct Kit<T: Send = u8, const N: usize = 1>(T, Option<Hull>) where T: Sync;
+        }),
+        (|_, item| grouped::expand(grouped::Kind::SystemParam, item), quote!(), quote! {
+            #[system_param(crate = a)]
+            struct Armoury<'w, A: ?Sized> { r#in: Query<'w, A, &'static Hull>, pair: (Res<'w, Time>, ()) }
+        }),
         (move_below_owner, quote!(allow(dead_optional)), quote!(#[doc = ""] #[system] fn idle() {})),
         (|_, item| derive::expand(Kind::Component, item), quote!(), quote! {
             #[component(tracked, sparse, crate = a)] #[history(opaque, alias = "a")]

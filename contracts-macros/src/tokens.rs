@@ -178,6 +178,23 @@ pub fn spanning(ty: TokenStream, written: impl ToTokens) -> TokenStream {
     tokens.into_iter().collect()
 }
 
+/// Gives a type's last token the span of the last that the user wrote.
+pub fn ending_at(ty: TokenStream, written: impl ToTokens) -> TokenStream {
+    let mut tokens = Vec::from_iter(ty);
+    if let Some(last) = tokens.last_mut() {
+        last.set_span(Extent::of(written).1);
+    }
+    tokens.into_iter().collect()
+}
+
+/// The `#[repr(packed)]` among an item's attributes.
+pub fn packed(attributes: &[syn::Attribute]) -> Option<&syn::Attribute> {
+    let mut representations = attributes
+        .iter()
+        .filter(|each| each.path().is_ident("repr"));
+    representations.find(|attribute| mentions(attribute, &["packed"]))
+}
+
 /// `dyn Trait`, where an error points at the user's path.
 pub fn dyn_of(path: &syn::Path) -> TokenStream {
     let keyword = Extent::of(path).start(quote!(dyn));

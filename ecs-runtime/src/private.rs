@@ -8,6 +8,8 @@
 pub use std::any::TypeId;
 pub use std::mem::offset_of;
 
+pub use std::convert::identity;
+
 pub use contracts_model::verify::{ClosedWorld, flat_archetypes, links};
 pub use contracts_model::{limits, rules};
 pub use inventory;
@@ -22,11 +24,14 @@ pub use crate::declare::{
 pub use crate::query::{BlockData, MemberComponent, Row};
 pub use crate::storage::{Table, VisitIndexed};
 pub use crate::system::{
-    AsStep, BlockParam, Condition, FieldStates, NotAStep, Partitionable, PrepareContext, RowFilter,
-    RowParam, RunContext, Runner, System, SystemData, SystemParam, condition, each, each_block,
-    each_block_partitioned, each_partitioned, function, phase, stateful,
+    Answer, AsBool, AsStep, BlockParam, Condition, FieldStates, InParallel, Instance, NotAStep,
+    Partitionable, PrepareContext, RowFilter, RowParam, RunContext, Runner, System, SystemData,
+    SystemParam, condition, each, each_block, each_block_partitioned, each_partitioned, function,
+    phase, stateful,
 };
 pub use crate::verify::{Declared, print_program};
+
+use std::marker::PhantomData;
 
 use crate::declare::{Concrete, Met};
 use crate::query::Fetch;
@@ -50,6 +55,26 @@ macro_rules! __if_save {
 #[macro_export]
 macro_rules! __if_save {
     ($($items:tt)*) => {};
+}
+
+/// Gives a struct with `#[derive(Bundle)]` the proofs of the tuple of its fields. If the derive wrote
+/// these impls, rustc would add to each error that the user should write them by hand.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __count_as_tuple {
+    (
+        unsafe impl[$t:ident $i:ident $a:ident][$($generics:tt)*] $bundle:ty as $tuple:ty
+        where $($bounds:tt)*
+    ) => {
+        unsafe impl<$t, $i, $($generics)*> $crate::__private::HoldsOne<$t, $i> for $bundle
+        where $($bounds)* $tuple: $crate::__private::HoldsOne<$t, $i> {}
+
+        unsafe impl<$t, $i, $($generics)*> $crate::__private::FieldsOnceIn<$t, $i> for $bundle
+        where $($bounds)* $tuple: $crate::__private::Distinct<$t, $i> {}
+
+        unsafe impl<$a: ?::core::marker::Sized, $($generics)*> $crate::__private::FieldsFit<$a> for $bundle
+        where $($bounds)* $tuple: $crate::__private::Fits<$a> {}
+    };
 }
 
 /// Makes one mistake in a system's signature give one error, although the macro repeats its types.
@@ -78,14 +103,59 @@ impl<Checked: ?Sized> Then for Checked {
     type Type<T: ?Sized> = T;
 }
 
-/// Gives [`Then`] something to wait for, where a parameter must be [`Partitionable`].
-pub trait Admitted {
+/// A [`Partitionable`] parameter. `Which` is left to rustc, which must then try both impls. So for
+/// any other parameter `Checked` is an error, and [`Then`] waits for it.
+#[diagnostic::on_unimplemented(
+    message = "a `partitioned` system cannot take `{Self}`",
+    label = "all threads would have this at once",
+    note = "`partitioned` admits components, the row's handle, `Res`, `Entities`, `Lookup` and read-only queries; remove `partitioned`, or move this into another system"
+)]
+pub trait Admitted<Which> {
     type Checked;
 }
 
-impl<P: Partitionable> Admitted for P {
+#[diagnostic::do_not_recommend]
+impl<P: Partitionable> Admitted<Gate<0>> for P {
     type Checked = ();
 }
+
+#[diagnostic::do_not_recommend]
+impl<P: Never> Admitted<Gate<1>> for P {
+    type Checked = ();
+}
+
+/// Nothing has this.
+pub trait Never {}
+
+/// `DropOf::<S>::DROP` is a [`HasDrop`] if `S` implements `Drop`. If not, rustc passes over the
+/// inherent const, and finds that of [`LacksDrop`].
+pub struct DropOf<S>(PhantomData<S>);
+
+pub struct HasDrop;
+
+#[expect(
+    drop_bounds,
+    reason = "the impl is what matters, and not whether fields need a drop"
+)]
+impl<S: Drop> DropOf<S> {
+    pub const DROP: HasDrop = HasDrop;
+}
+
+pub trait LacksDrop {
+    const DROP: () = ();
+}
+
+impl<S> LacksDrop for DropOf<S> {}
+
+#[diagnostic::on_unimplemented(
+    message = "the bundle `{S}` cannot implement `Drop`",
+    label = "its fields move into the entity, so `drop` would never run",
+    note = "implement `Drop` for one of its components"
+)]
+pub trait NoDrop<S> {}
+
+#[diagnostic::do_not_recommend]
+impl<S> NoDrop<S> for () {}
 
 // Each of these asserts one bound, at the span of the user's own type.
 
@@ -95,7 +165,9 @@ pub fn term_in_contract<Term: Fetch<A, Demands: Met>, A: ?Sized>() {}
 
 pub const fn field_of_bundle<B: Bundle>() {}
 
-pub const fn partitionable<P: Partitionable>() {}
+pub fn bundle_without_drop<S, Answer: NoDrop<S>>(_: Answer) {}
+
+pub const fn partitionable<P: Admitted<Which>, Which>() {}
 
 pub fn partitionable_field<P: Partitionable>(_: &P) {}
 

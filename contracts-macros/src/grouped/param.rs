@@ -3,7 +3,7 @@
 use contracts_model::limits::PARAMETERS;
 use proc_macro2::{TokenStream, TokenTree};
 use quote::{ToTokens, quote};
-use syn::{Lifetime, Type};
+use syn::{GenericArgument, Lifetime, PathArguments, Type};
 
 use super::Group;
 use crate::errors::Errors;
@@ -11,33 +11,39 @@ use crate::generics::{Parameters, rename_lifetimes};
 use crate::parts::Field;
 use crate::runtime::{Runtime, is_checker_build};
 use crate::system::assert_met;
-use crate::tokens::{is_punct, nested_pairs, spelling};
+use crate::tokens::{Extent, is_punct, mentions, nested_pairs, peel, spanning, spelling};
 
-pub(super) fn implement(group: &Group, errors: &mut Errors) -> TokenStream {
+pub(super) fn validate(group: &Group<'_>, errors: &mut Errors) {
+    if let Some(extra) = group.fields.get(PARAMETERS) {
+        let fix = "move some into a struct of their own";
+        errors.at(
+            &extra.ty,
+            format!("this is past the limit of {PARAMETERS} fields: {fix}"),
+        );
+    }
+    for field in &group.fields {
+        refuse_static(&field.ty, group, errors);
+        refuse_borrowed_data(field.ty.to_token_stream(), group, errors);
+    }
+}
+
+pub(super) fn implement(group: &Group<'_>) -> TokenStream {
     let Group {
         runtime,
         name,
         lifetimes,
         generics,
         fields,
+        is_refused,
+        ..
     } = group;
     let Runtime {
         public, private, ..
     } = runtime;
     let Parameters {
-        declared,
-        names,
-        bounds,
-        ..
+        declared, names, ..
     } = generics;
-    if let Some(extra) = fields.get(PARAMETERS) {
-        errors.at(&extra.ty, format!("this is past the limit of {PARAMETERS} fields: move some into a struct of their own"));
-    }
-    for field in fields {
-        refuse_borrowed_data(field.ty.to_token_stream(), group, errors);
-    }
-    let is_sound = errors.is_empty();
-    let fields = if is_sound { &fields[..] } else { &[] };
+    let bounds = generics.static_bounds();
 
     let lifetime = |name| {
         Lifetime::new(
@@ -74,26 +80,31 @@ pub(super) fn implement(group: &Group, errors: &mut Errors) -> TokenStream {
         });
     let variables = group.variables("");
     let pattern = nested_pairs(&variables);
+    // With the span of the field's type, an error here is the one that `ACCESS` has, and shows once.
     let reborrowed = fields.iter().zip(&types).map(|(Field { member, .. }, ty)| {
-        let ty = runtime.after(demands(ty), ty, ty);
-        quote!(<#ty as #private::SystemParam>::reborrow(&mut __item.#member))
+        let checked = spanning(runtime.after(demands(ty), ty, ty), ty);
+        let reborrow = spanning(quote!(<#checked as #private::SystemParam>::reborrow), ty);
+        let identity = quote!(#private::identity);
+        let field = Extent::of(ty).call(identity, quote!(&mut __item.#member));
+        quote!(#reborrow(#field))
     });
-    let (fetch, reborrow) = if is_sound {
+    let (fetch, reborrow) = if *is_refused {
+        let never = quote!(::core::unreachable!());
+        (never.clone(), never)
+    } else {
         let whole = group.with_fields(&variables);
         let fetch = quote! {
-            let #pattern = unsafe { __state.fetch::<#list>(__context) };
-            #whole
+            unsafe {
+                #private::FieldStates::fetch::<#list, _>(__state, __context, |#pattern| #whole)
+            }
         };
         (fetch, group.with_fields(reborrowed))
-    } else {
-        (
-            quote!(::core::unreachable!()),
-            quote!(::core::unreachable!()),
-        )
     };
 
     let lasting = with(quote!('static));
-    let members = fields.iter().map(|field| &field.member);
+    let shared = fields.iter().zip(&types);
+    let shared = shared.filter(|(field, _)| may_borrow(&field.ty, group));
+    let (members, shared): (Vec<_>, Vec<_>) = shared.map(|(field, ty)| (&field.member, ty)).unzip();
     let binding = runtime.own_name("A");
     let forms = [
         (
@@ -107,7 +118,6 @@ pub(super) fn implement(group: &Group, errors: &mut Errors) -> TokenStream {
     ];
     let in_each = forms.map(|(form, data)| {
         quote! {
-            #[automatically_derived]
             unsafe impl<#binding: ?::core::marker::Sized, #(#declared),*> #private::#form<#binding> for #ty where #(#bounds),* {
                 type Data = ();
                 type Param = Self;
@@ -122,7 +132,6 @@ pub(super) fn implement(group: &Group, errors: &mut Errors) -> TokenStream {
         }
     });
     quote! {
-        #[automatically_derived]
         unsafe impl<#(#declared),*> #private::SystemParam for #ty where #(#bounds),* {
             const ACCESS: #private::Access = #private::Access::Group(&[#(#described),*]);
             type Demands = ();
@@ -146,9 +155,9 @@ pub(super) fn implement(group: &Group, errors: &mut Errors) -> TokenStream {
         }
 
         // With `for`, rustc leaves these bounds alone until something needs them.
-        #[automatically_derived]
+        #[diagnostic::do_not_recommend]
         unsafe impl<#(#declared),*> #private::Partitionable for #ty
-        where #(#bounds,)* #(for<#run> #types: #private::Partitionable,)* {
+        where #(#bounds,)* #(for<#run> #shared: #private::Partitionable,)* {
             // A type macro could have given the bounds other types than the fields have.
             fn confirm_fields() {
                 let _ = |__item: &#lasting| { #(#private::partitionable_field(&__item.#members);)* };
@@ -159,8 +168,36 @@ pub(super) fn implement(group: &Group, errors: &mut Errors) -> TokenStream {
     }
 }
 
+/// Whether a field can hold anything of a run. Any other is empty or does not compile, and if it
+/// lacks a lifetime, naming it in a bound would repeat rustc's error.
+fn may_borrow(ty: &Type, group: &Group<'_>) -> bool {
+    let text = spelling(ty);
+    let has = |lifetime| text.contains(&format!("'{lifetime}"));
+    // Only the arguments of a function may leave a reference's lifetime out.
+    let lacks_one = text.replace("&'", "").contains('&')
+        && !mentions(ty, &["fn", "Fn", "FnMut", "FnOnce"])
+        && !text.contains('{');
+    text.contains('!') || !lacks_one && (group.lifetimes.iter().any(has) || group.is_generic(ty))
+}
+
+/// A parameter lasts for one run.
+fn refuse_static(ty: &Type, group: &Group<'_>, errors: &mut Errors) {
+    if let Type::Path(ty) = peel(ty)
+        && let Some(last) = ty.path.segments.last()
+        && let PathArguments::AngleBracketed(arguments) = &last.arguments
+        && let Some(GenericArgument::Lifetime(lifetime)) = arguments.args.first()
+        && lifetime.ident == "static"
+    {
+        let fix = match group.lifetimes.first() {
+            Some(own) => format!("write `'{own}` here"),
+            None => format!("declare `{}<'w>`, and write `'w` here", group.name),
+        };
+        errors.at(lifetime, format!("a parameter is lent for one run: {fix}"));
+    }
+}
+
 /// A query's data only names components, and it must not change with the lifetime of a run.
-fn refuse_borrowed_data(ty: TokenStream, group: &Group, errors: &mut Errors) {
+fn refuse_borrowed_data(ty: TokenStream, group: &Group<'_>, errors: &mut Errors) {
     let tokens = Vec::from_iter(ty);
     for (position, token) in tokens.iter().enumerate() {
         match (&tokens[..position], token) {
@@ -171,7 +208,8 @@ fn refuse_borrowed_data(ty: TokenStream, group: &Group, errors: &mut Errors) {
                     && group.lifetimes.contains(name) =>
             {
                 let message = format!(
-                    "write `&'static` here: it only names a component, and `Query<'{name}, ..>` lends it for `'{name}`; a resource is a `Res<'{name}, T>`"
+                    "write `&'static` here: it only names a component, and `Query<'{name}, ..>` \
+                     lends it for `'{name}`; a resource is a `Res<'{name}, T>`"
                 );
                 errors.at(quote!(#and #quote #name), message);
             }

@@ -39,56 +39,64 @@ impl System<'_> {
             true => quote!(#private::Condition),
             false => quote!(#private::System),
         };
-        let Parameters {
-            declared, bounds, ..
-        } = generics;
-        let (header, identity, gate, submit) = if generics.is_empty() {
+        let name = name_of(&self.name);
+        let items = if generics.is_empty() {
             let gate = runtime.own_name("Gate");
-            (
-                quote!(impl #kind for #ty),
-                quote!(of::<Self>()),
-                quote!(type #gate = #private::Gate<{ <#ty as #kind>::__DESC.phases.len() }>;),
-                runtime.submit("System", quote!(<#ty as #kind>::__DESC)),
-            )
-        } else {
-            (
-                quote!(impl<#(#declared),*> #kind for #ty where #(#bounds),*),
-                quote!(of_instance::<Self>()),
-                TokenStream::new(),
-                self.submit_generic(),
-            )
-        };
-        let descriptor = self.descriptor(
-            &name_of(&self.name),
-            identity,
-            phases,
-            quote!(&#private::SystemData(<Self as #kind>::__build)),
-        );
-        let as_step = self.is_condition.then(|| {
-            let unbounded = &generics.unbounded;
-            // With `for`, rustc leaves the bound alone until something needs it.
+            let data = quote!(&#private::SystemData(<Self as #kind>::__build));
+            let descriptor = self.descriptor(&name, quote!(of::<Self>()), phases, data);
+            let submit = runtime.submit("System", quote!(<#ty as #kind>::__DESC));
             quote! {
-                unsafe impl<#(#unbounded),*> #private::System for #ty
-                where Self: 'static, for<'__never> ::core::primitive::bool: #private::NotAStep<Self> {
-                    const __DESC: &'static #private::SystemDesc = ::core::unreachable!();
+                unsafe impl #kind for #ty {
+                    const __DESC: &'static #private::SystemDesc = #descriptor;
 
-                    fn __build(_: &mut #private::PrepareContext<'_>) -> #private::Runner {
-                        ::core::unreachable!()
+                    fn __build(__context: &mut #private::PrepareContext<'_>) -> #private::Runner {
+                        type #gate = #private::Gate<{ <#ty as #kind>::__DESC.phases.len() }>;
+                        #build
                     }
                 }
+                #submit
             }
-        });
-        runtime.without_deprecation(quote! {
-            unsafe #header {
-                const __DESC: &'static #private::SystemDesc = #descriptor;
-
-                fn __build(__context: &mut #private::PrepareContext<'_>) -> #private::Runner {
-                    #gate
-                    #build
+        } else {
+            // Generic code can have no gate. But within one body, rustc reports a bound that fails
+            // at one place only once, so the descriptor holds the code that prepares the system.
+            let data = quote!(&#private::SystemData(|__context| { #build }));
+            let descriptor = self.descriptor(&name, quote!(of_instance::<Self>()), phases, data);
+            let (declared, predicates) = (&generics.declared, &generics.predicates);
+            let keyword = (!predicates.is_empty()).then(|| quote!(where));
+            let submit = self.submit_generic();
+            quote! {
+                unsafe impl<#(#declared),*> #kind for #ty #keyword #(#predicates),* {
+                    const __DESC: &'static #private::SystemDesc = #descriptor;
                 }
+                #submit
             }
-            #as_step
-            #submit
+        };
+        let as_step = self.is_condition.then(|| self.refuse_as_step());
+        runtime.without_deprecation(quote!(#items #as_step))
+    }
+
+    /// Gives a condition that is listed as a step its own message.
+    fn refuse_as_step(&self) -> TokenStream {
+        let (private, ty, unbounded) = (&self.runtime.private, &self.ty, &self.generics.unbounded);
+        // With `for`, rustc leaves the bound alone until something needs it.
+        quote! {
+            unsafe impl<#(#unbounded),*> #private::System for #ty
+            where for<'__never> ::core::primitive::bool: #private::NotAStep<Self> {
+                const __DESC: &'static #private::SystemDesc = ::core::unreachable!();
+            }
+        }
+    }
+
+    /// See the runtime's `Answer`.
+    pub fn pass_for_condition(&self, output: &Type) -> TokenStream {
+        let (private, ty) = (&self.runtime.private, &self.ty);
+        let (declared, predicates) = (&self.generics.declared, &self.generics.predicates);
+        self.runtime.without_deprecation(quote! {
+            #[diagnostic::do_not_recommend]
+            unsafe impl<#(#declared),*> #private::Condition for #ty
+            where #(#predicates,)* for<'__never> #output: #private::Answer {
+                const __DESC: &'static #private::SystemDesc = <Self as #private::System>::__DESC;
+            }
         })
     }
 
@@ -181,7 +189,7 @@ impl System<'_> {
         let checked = match rows.is_some_and(|rows| rows.partitioned) {
             true => {
                 let param = spanning(quote!(<#ty as #kind>::Param), ty);
-                quote!(<#param as #private::Admitted>::Checked)
+                quote!(<#param as #private::Admitted<_>>::Checked)
             }
             false => quote!(<#ty as #kind>::Demands),
         };
@@ -216,7 +224,7 @@ impl System<'_> {
             let mut access = quote!(<#ty as #kind>::ACCESS);
             if rows.is_some_and(|rows| rows.partitioned) && self.generics.is_empty() {
                 let param = spanning(quote!(<#ty as #kind>::Param), ty);
-                access = quote!({ #private::partitionable::<#param>(); #access });
+                access = quote!({ #private::partitionable::<#param, _>(); #access });
             }
             quote!(#private::ParamDesc {
                 name: #name,

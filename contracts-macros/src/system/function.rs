@@ -1,11 +1,13 @@
 //! A function as a system.
 
 use proc_macro2::TokenStream;
-use quote::{format_ident, quote};
+use quote::{format_ident, quote, quote_spanned};
+use syn::ReturnType;
 
+use super::Form;
 use super::emit::System;
 use super::rows::Rows;
-use super::signature::{Phase, returns_bool, stub_if_async, take_has_as_bool};
+use super::signature::{Phase, possible_answer, returns_bool, stub_if_async, take_has_as_bool};
 use crate::calls::calls_of;
 use crate::errors::Errors;
 use crate::exempt;
@@ -13,7 +15,7 @@ use crate::generics::Parameters;
 use crate::parts::Function;
 use crate::runtime::Runtime;
 use crate::site::Site;
-use crate::tokens::{generated, spelling, with_generics};
+use crate::tokens::{ending_at, generated, spelling, with_generics};
 use crate::waiver::Waivers;
 
 pub(super) fn expand(
@@ -32,17 +34,20 @@ pub(super) fn expand(
         return None;
     }
     let allowed = exempt::system(runtime, [&mut function]);
-    let phase = Phase::parse(&mut function.signature, errors);
+    let mut phase = Phase::parse(&mut function.signature, errors);
     // A braced struct lives only among types, so it can share the function's name and imports.
     let marker = generated(&phase.name);
     let mut generics = Parameters::of(&function.signature.generics, errors);
-    if let Some(Rows { binding, .. }) = &rows {
-        if generics.types.iter().any(|ty| *ty == spelling(binding)) {
-            // True of every archetype, and what a row's `Entity<A>` and `Entity` need.
-            let public = &runtime.public;
-            generics.bounds.push(quote!(#binding: #public::Archetype + #public::Extends<#binding> + #public::Extends<#public::AnyArchetype>));
+    if let Some(Rows { binding, form, .. }) = &rows {
+        // True of every archetype, and what a row's `Entity<A>` and `Entity` need.
+        let public = &runtime.public;
+        let bounds = quote! {
+            #public::Archetype + #public::Extends<#binding> + #public::Extends<#public::AnyArchetype>
+        };
+        generics.restrict(&spelling(binding), bounds);
+        if *form == Form::Each {
+            take_has_as_bool(runtime, &mut function.signature, &mut phase);
         }
-        take_has_as_bool(&mut function.signature);
     }
     let (arguments, unbounded, phantom) = (
         generics.arguments(),
@@ -53,11 +58,21 @@ pub(super) fn expand(
         true => quote!({}),
         false => quote!(<#(#unbounded),*> { __arguments: #phantom }),
     };
+    // rustc suggests a new `where` clause after this type, so it must end where the signature does.
+    let ty = match (&function.signature.output, generics.is_empty()) {
+        (_, true) => quote!(#marker),
+        (ReturnType::Type(_, output), _) => ending_at(quote!(#marker #arguments), output),
+        (ReturnType::Default, _) => {
+            let close = function.signature.paren_token.span.close();
+            ending_at(quote!(#marker #arguments), quote_spanned!(close=> .))
+        }
+    };
+    let is_condition = rows.is_none() && returns_bool(&function.signature);
     let system = System {
         runtime,
-        ty: quote!(#marker #arguments),
+        ty,
         generics,
-        is_condition: rows.is_none() && returns_bool(&function.signature),
+        is_condition,
         name: phase.name.clone(),
         site: Site::of(&phase.name),
         waivers,
@@ -67,7 +82,10 @@ pub(super) fn expand(
         let phases = system.describe(&phase, rows.as_ref());
         let demands = system.assert_demands(&phase, rows.as_ref());
         let build = build(&system, &phase, rows.as_ref());
-        system.implement(quote!(&[#phases]), quote!(#demands #build))
+        let implementation = system.implement(quote!(&[#phases]), quote!(#demands #build));
+        let answer = possible_answer(&function.signature).filter(|_| !is_condition);
+        let as_condition = answer.map(|answer| system.pass_for_condition(answer));
+        quote!(#implementation #as_condition)
     } else {
         system.stub()
     };

@@ -9,7 +9,8 @@ use crate::cfg;
 use crate::errors::Errors;
 use crate::generics::{lifetimes_of, rename_lifetimes};
 use crate::parts::Function;
-use crate::tokens::{mentions, name_of, peel, spelling, type_arguments};
+use crate::runtime::Runtime;
+use crate::tokens::{mentions, name_of, peel, spanning, spelling, type_arguments};
 
 pub(super) struct Phase {
     pub name: Ident,
@@ -31,7 +32,11 @@ impl Phase {
     pub fn parse(signature: &mut Signature, errors: &mut Errors) -> Self {
         let name = &signature.ident;
         if let Some(keyword) = signature.asyncness {
-            errors.at(keyword, format!("the system `{name}` cannot be `async`: a step runs to its end before the next starts"));
+            let why = "a step runs to its end before the next starts";
+            errors.at(
+                keyword,
+                format!("the system `{name}` cannot be `async`: {why}"),
+            );
         }
         if let Safety::Unsafe(keyword) = signature.safety {
             errors.at(
@@ -47,7 +52,9 @@ impl Phase {
                 continue;
             }
             if mentions(&input.ty, &["impl"]) {
-                errors.at(&input.ty, format!("the system `{name}` cannot take an `impl Trait`: give it a type parameter, which a schedule can name"));
+                let fix = "give it a type parameter, which a schedule can name";
+                let message = format!("the system `{name}` cannot take an `impl Trait`: {fix}");
+                errors.at(&input.ty, message);
             }
             params.push(Param {
                 name: match &*input.pat {
@@ -60,12 +67,20 @@ impl Phase {
             });
         }
         if params.len() > PARAMETERS {
-            errors.at(name, format!("the system `{name}` is past the limit of {PARAMETERS} parameters: split it in two"));
+            let limit = format!("the limit of {PARAMETERS} parameters");
+            errors.at(
+                name,
+                format!("the system `{name}` is past {limit}: split it in two"),
+            );
         }
         let output = match &signature.output {
             ReturnType::Default => quote!(()),
             ReturnType::Type(_, ty) if borrows(ty) => {
-                errors.at(ty, format!("the system `{name}` cannot return a reference: return `()` or a `SystemResult`"));
+                let fix = "return `()` or a `SystemResult`";
+                errors.at(
+                    ty,
+                    format!("the system `{name}` cannot return a reference: {fix}"),
+                );
                 quote!(_)
             }
             ReturnType::Type(_, ty) if mentions(ty, &["impl"]) => quote!(_),
@@ -88,22 +103,41 @@ pub(super) fn returns_bool(signature: &Signature) -> bool {
     matches!(peel(ty), Type::Path(ty) if ty.path.segments.last().is_some_and(|last| last.ident == "bool"))
 }
 
+/// The return type, if it may have been meant as a condition's: it has `bool` in it, or may be an
+/// alias of that.
+pub(super) fn possible_answer(signature: &Signature) -> Option<&Type> {
+    let ReturnType::Type(_, ty) = &signature.output else {
+        return None;
+    };
+    let Type::Path(path) = peel(ty) else {
+        return None;
+    };
+    let (last, text) = (path.path.segments.last()?, spelling(ty));
+    let may_be_alias = last.arguments.is_none() && !text.ends_with("Result");
+    let is_nameable = !mentions(ty, &["impl"]) && !text.contains('\'');
+    (is_nameable && (may_be_alias || text.contains("<bool") || last.ident == "bool")).then_some(ty)
+}
+
 /// `Has<T>` names what to ask of a row, and the function is given the answer, as a query's item is.
-pub(super) fn take_has_as_bool(signature: &mut Signature) {
-    fn replace(ty: &mut Type) {
+pub(super) fn take_has_as_bool(runtime: &Runtime, signature: &mut Signature, phase: &mut Phase) {
+    fn replace(ty: &mut Type, with: &impl Fn(&Type) -> TokenStream) {
         match ty {
-            Type::Paren(inner) => replace(&mut inner.elem),
-            Type::Tuple(tuple) => tuple.elems.iter_mut().for_each(replace),
-            _ if type_arguments(ty, "Has").len() == 1 => {
-                *ty = Type::Verbatim(quote!(::core::primitive::bool));
-            }
+            Type::Paren(inner) => replace(&mut inner.elem, with),
+            Type::Tuple(tuple) => tuple.elems.iter_mut().for_each(|ty| replace(ty, with)),
+            _ if type_arguments(ty, "Has").len() == 1 => *ty = Type::Verbatim(with(ty)),
             _ => {}
         }
     }
     for input in &mut signature.inputs {
         if let FnArg::Typed(input) = input {
-            replace(&mut input.ty);
+            replace(&mut input.ty, &|_| quote!(::core::primitive::bool));
         }
+    }
+    let private = &runtime.private;
+    for param in &mut phase.params {
+        replace(&mut param.ty, &|has| {
+            spanning(quote!(#private::AsBool<#has>), has)
+        });
     }
 }
 

@@ -48,14 +48,6 @@ impl<'a> StepDesc<'a> {
         }
     }
 
-    /// The system of a step that was listed with generic arguments, which only a system can have.
-    pub const fn only_system(self) -> &'a SystemDesc<'a> {
-        match self {
-            Self::System(system) => system,
-            _ => panic!("only a system can be listed with generic arguments"),
-        }
-    }
-
     /// The schedule that it runs, whole or not.
     pub const fn schedule(&self) -> Option<&'a ScheduleDesc<'a>> {
         match *self {

@@ -16,6 +16,15 @@ use super::{Component, Demand, Met};
 /// lacks the bound `Spawns` fails here, once, and not in each proof below.
 pub enum Known {}
 
+/// Gives [`Known`], unless `Self` is an error. Then rustc tries none of the proofs.
+pub trait KnownAfter {
+    type Known;
+}
+
+impl<Checked> KnownAfter for Checked {
+    type Known = Known;
+}
+
 /// The bundle `B` holds everything that the archetype `A` requires, only what it declares, and
 /// nothing twice.
 ///
@@ -39,6 +48,17 @@ where
     A: FilledBy<B, A, J> + ?Sized,
 {
 }
+
+/// What `spawn` asks for: [`Complete`], one step removed. So rustc first finds whether `B` is a
+/// bundle at all, and if it is none, says only that. `Self` plays no part.
+///
+/// # Safety
+///
+/// As for [`Complete`].
+pub unsafe trait Proves<B, A: ?Sized, Index> {}
+
+// SAFETY: `Complete` promises the same.
+unsafe impl<Any, B: Parts<Shape: Complete<B, A, I>>, A: ?Sized, I> Proves<B, A, I> for Any {}
 
 /// The bundle `B` holds everything that `Self`, which is `A` or an ancestor, requires.
 ///
@@ -139,7 +159,7 @@ pub unsafe trait Parts {
 
 // SAFETY: it is its one component.
 unsafe impl<T: Component> Parts for T {
-    type Shape = Known;
+    type Shape = <T::__Checked as KnownAfter>::Known;
     type Components = One<T>;
     type Demands<A: ?Sized> = Demand<A, T>;
 }

@@ -20,6 +20,9 @@ use crate::base::{TypeIndex, ValueType};
     note = "add `#[derive(Component)]` to its definition, or wrap it in a type of your own that has it"
 )]
 pub unsafe trait Component: Sized + Send + Sync + 'static {
+    /// A type that is an error for what is no component, so that other checks can wait for it.
+    #[doc(hidden)]
+    type __Checked;
     #[doc(hidden)]
     const __TYPE: TypeDesc;
     #[doc(hidden)]

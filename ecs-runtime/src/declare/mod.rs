@@ -19,7 +19,7 @@ mod spawned;
 pub use archetype::{AnyArchetype, Archetype, Concrete, declared};
 pub use bundle::{
     Complete, Distinct, FieldDemands, Fields, FieldsFit, FieldsOnceIn, FilledBy, Fits, HoldsOne,
-    Known, Parts, Provides, ProvidesState,
+    Known, Parts, Proves, Provides, ProvidesState,
 };
 pub use data::{Component, Message, Resource, ResourceField, Tracked};
 pub use descriptor::*;

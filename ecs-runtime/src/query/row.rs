@@ -17,7 +17,8 @@ pub struct RowRef<'w> {
 /// The row must be readable for every component that `Self` [`Declares`].
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a declared archetype, nor a view of one",
-    note = "an archetype trait is implemented by its `View`, and cannot be implemented by hand"
+    note = "an archetype trait is implemented by its `View`, and cannot be implemented by hand",
+    note = "in a query over a type parameter, plain `Entity` gives a handle of that archetype"
 )]
 pub unsafe trait Row: Is<AnyArchetype> {
     #[doc(hidden)]

@@ -9,7 +9,7 @@ use super::bundle::assert_distinct;
 use super::logs::Logs;
 use super::{Bundle, Column, Moving, Slots, Storage, Table, moving};
 use crate::base::{Invariant, RawEntity};
-use crate::declare::{Archetype, Complete, Entity, EntityError, evidence};
+use crate::declare::{Archetype, Entity, EntityError, Known, Proves, evidence};
 
 /// A batch reserves at most this many rows on the word of its iterator, which may lie.
 const TRUSTED_ROWS: usize = 1 << 24;
@@ -24,7 +24,7 @@ impl<A: Archetype + ?Sized, B: Bundle> Proof<A, B> {
     #[inline(always)]
     pub fn new<I>() -> Self
     where
-        B::Shape: Complete<B, A, I>,
+        Known: Proves<B, A, I>,
     {
         if cfg!(debug_assertions) {
             evidence::leave!(spawned::<A>);

@@ -1,6 +1,8 @@
 //! The parameters of `#[each]` and `#[each_block]`. Each is either part of the rows' query or an
 //! ordinary system parameter, and its type says which.
 
+use std::marker::PhantomData;
+
 use super::{Entities, PrepareContext, Res, RunContext, SystemParam};
 use crate::declare::{Access, Archetype, Component, Entity, Extends, Indexed, Resource, Terms};
 use crate::query::{
@@ -25,6 +27,10 @@ unsafe impl SystemParam for Unused {
     #[inline(always)]
     fn reborrow<'a>((): &'a mut Self::Item<'_>) -> Self::Item<'a> {}
 }
+
+/// A `Has<T>` that the macro has seen, and has made a `bool` in the function's signature. One behind
+/// an alias is no parameter.
+pub struct AsBool<H>(PhantomData<H>);
 
 /// Declares the trait for the parameters of one form of system.
 macro_rules! param_trait {
@@ -79,7 +85,8 @@ param_trait! {
         message = "`{Self}` cannot be a parameter of an `#[each]` system",
         label = "neither a reference to a component nor a system parameter",
         note = "take a component as `&T`, `&mut T`, `Mut<T>` or an `Option` of those, and a resource as `Res<T>` or `ResMut<T>`",
-        note = "a component needs `#[derive(Component)]`"
+        note = "a component needs `#[derive(Component)]`",
+        note = "`Has<T>` must be written out, with no alias: the function is given a `bool` in its place"
     )]
     RowParam, QueryData, Item
 }
@@ -150,7 +157,7 @@ part_of_row! {
     [A: ?Sized, T: Component] Option<&'w mut T> => Self, Access::Row(T::__DESC);
     [A: ?Sized, T: Component] Option<Mut<'w, T>> => Self, Access::Row(T::__DESC);
     [A: Extends<B> + ?Sized, B: Archetype + ?Sized] Entity<B> => Handle<B>, Access::Nothing;
-    [A: ?Sized, T: Component] Has<T> => Self, Access::Row(T::__DESC);
+    [A: ?Sized, T: Component] AsBool<Has<T>> => Has<T>, Access::Row(T::__DESC);
     [A: ?Sized] View<'w, A> => Self, Access::Nothing;
 }
 
@@ -177,11 +184,6 @@ impl<A: ?Sized, F: QueryFilter<A>> RowFilter<A> for F {
 /// # Safety
 ///
 /// Each row gets a bitwise copy of its item, on any thread, and that must be sound.
-#[diagnostic::on_unimplemented(
-    message = "a `partitioned` system cannot take `{Self}`",
-    label = "all threads would have this at once",
-    note = "`partitioned` admits components, the row's handle, `Res`, `Entities`, `Lookup` and read-only queries; remove `partitioned`, or move this into another system"
-)]
 pub unsafe trait Partitionable {
     /// It is never called. The derive has rustc confirm in it that the real fields are partitionable.
     fn confirm_fields() {}

@@ -1,7 +1,7 @@
 //! `#[system]`, on a function or on an `impl`.
 //!
-//! These functions need a `PrepareContext`, which only `System::__build` is given. Its `unsafe impl` vouches
-//! that the parameters are those that the world has checked.
+//! These functions need a `PrepareContext`, which only a system's `SystemData` is given. The
+//! system's `unsafe impl` vouches that the parameters are those that the world has checked.
 
 use std::convert::Infallible;
 use std::error::Error;
@@ -25,7 +25,7 @@ pub type Phase<S> = Box<dyn FnMut(&mut S, &RunContext<'_>) -> SystemResult + Sen
     message = "a system cannot return `{Self}`",
     label = "expected `()` or a `Result<(), _>`",
     note = "return `SystemResult` to fail; to hand data on, write a resource or a message",
-    note = "a condition is a `#[system]` function whose return type is written `bool`"
+    note = "a condition is a `#[system]` function whose return type is written `bool`, with no alias and no `Result`"
 )]
 pub trait Outcome {
     /// Uninhabited for `()`, so that a loop over rows has no exit to stop it vectorising.

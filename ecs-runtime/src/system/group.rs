@@ -18,19 +18,22 @@ impl FieldStates {
         Self(Box::new(Prepared::<P>(P::prepare(context))))
     }
 
+    /// Hands the fields to `build`. If it returned them, rustc would repeat a field's error.
+    ///
     /// # Safety
     ///
     /// As for [`SystemParam::fetch`].
     #[inline]
-    pub unsafe fn fetch<'w, P: Params + 'static>(
+    pub unsafe fn fetch<'w, P: Params + 'static, S>(
         &'w mut self,
         context: &'w RunContext<'w>,
-    ) -> P::Items<'w> {
+        build: impl FnOnce(P::Items<'w>) -> S,
+    ) -> S {
         let Prepared::<P>(state) = self.0.downcast_mut().expect(
             "a field does not name the same type each time that it is expanded: use a type alias",
         );
         // SAFETY: the caller's promise, and these are the very parameters that were confirmed.
-        unsafe { P::fetch(state, context) }
+        build(unsafe { P::fetch(state, context) })
     }
 }
 

@@ -9,7 +9,8 @@ use contracts_model::verify::verify_conversion;
 use super::{PrepareContext, RunContext, SystemParam, also_in_each};
 use crate::base::RawEntity;
 use crate::declare::{
-    Access, Archetype, Complete, Concrete, Distinct, Entity, EntityError, Fits, Spawned, declared,
+    Access, Archetype, Concrete, Distinct, Entity, EntityError, Fits, Known, Proves, Spawned,
+    declared,
 };
 use crate::storage::{Bundle, Command, Moving, Proof, Queue, Slots, Storage, moving};
 
@@ -52,7 +53,7 @@ impl<A: Archetype + ?Sized> Spawner<'_, A> {
     pub fn spawn<B, EachComponentOnceAndOneStatePerGroup>(&mut self, components: B) -> Entity<A>
     where
         B: Bundle,
-        B::Shape: Complete<B, A, EachComponentOnceAndOneStatePerGroup>,
+        Known: Proves<B, A, EachComponentOnceAndOneStatePerGroup>,
     {
         moving!(components);
         Entity::new(self.record_spawn(Proof::new(), components))
@@ -71,7 +72,7 @@ impl<A: Archetype + ?Sized> Spawner<'_, A> {
     ) -> Spawned<'_, A>
     where
         B: Bundle,
-        B::Shape: Complete<B, A, EachComponentOnceAndOneStatePerGroup>,
+        Known: Proves<B, A, EachComponentOnceAndOneStatePerGroup>,
     {
         self.state.batch.clear();
         let (mut batch, place) = (batch.into_iter(), &mut MaybeUninit::uninit());

@@ -4,7 +4,7 @@ use contracts_model::verify::verify_conversion;
 
 use super::World;
 use crate::declare::{
-    Archetype, Complete, Distinct, Entity, EntityError, Fits, Manifest, Registers, Spawned,
+    Archetype, Distinct, Entity, EntityError, Fits, Known, Manifest, Proves, Registers, Spawned,
 };
 use crate::storage::{Bundle, Proof, TableMut, moving};
 
@@ -44,7 +44,7 @@ impl<A: Archetype + ?Sized> WorldSpawner<'_, A> {
     pub fn spawn<B, EachComponentOnceAndOneStatePerGroup>(&mut self, components: B) -> Entity<A>
     where
         B: Bundle,
-        B::Shape: Complete<B, A, EachComponentOnceAndOneStatePerGroup>,
+        Known: Proves<B, A, EachComponentOnceAndOneStatePerGroup>,
     {
         moving!(components);
         Entity::new(self.0.spawn(Proof::new(), components))
@@ -65,7 +65,7 @@ impl<A: Archetype + ?Sized> WorldSpawner<'_, A> {
     ) -> Spawned<'_, A>
     where
         B: Bundle,
-        B::Shape: Complete<B, A, EachComponentOnceAndOneStatePerGroup>,
+        Known: Proves<B, A, EachComponentOnceAndOneStatePerGroup>,
     {
         Spawned::new(self.0.spawn_batch(Proof::new(), batch.into_iter()))
     }

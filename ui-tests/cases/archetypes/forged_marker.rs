@@ -4,6 +4,6 @@ include!("../space.rs");
 
 struct Decoy;
 
-impl ecs_runtime::__private::Declares<Hull> for Decoy {}
+impl ecs_runtime::Declares<Hull> for Decoy {}
 
 fn main() {}

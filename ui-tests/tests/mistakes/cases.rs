@@ -25,6 +25,9 @@ pub const GROUPS: &[(&str, &str)] = &[
     ("lookups", "Lookups and relations"),
     ("systems", "Systems"),
     ("partitioned", "Partitioned systems"),
+    ("generics", "Generic code"),
+    ("derives", "Derived bundles and parameters"),
+    ("conditions", "Conditions"),
     ("manifests", "Manifests and schedules"),
     ("waivers", "Waivers"),
     (BUILD_ONLY[0], "Caught only by `cargo build`"),
@@ -79,6 +82,11 @@ fn folders() -> impl Iterator<Item = &'static str> {
     GROUPS.iter().map(|(folder, _)| *folder).chain(VARIANTS)
 }
 
+/// To save time, a case may make several mistakes that are apart, with a comment on each.
+fn marked(path: &str) -> usize {
+    read(path).matches("// Mistake: ").count()
+}
+
 fn headlines() -> impl Iterator<Item = (String, Vec<String>)> {
     folders().flat_map(in_group).map(|case| {
         let lines = case.output.lines();
@@ -127,7 +135,7 @@ fn a_mistake_gives_one_error() {
             "cases/components/not_send.rs" | "cases/components/resource_not_send.rs" => 2,
             // rustc goes on with the module, where the system's type is needed.
             "cases/systems/named_as_module.rs" => 3,
-            _ => 1,
+            _ => marked(&path).max(1),
         };
         assert_eq!(headlines.len(), expected, "{path}: {headlines:#?}");
     }
@@ -136,8 +144,36 @@ fn a_mistake_gives_one_error() {
 #[test]
 fn no_first_line_names_an_internal() {
     for (path, headlines) in headlines().filter(|(path, _)| !path.contains("forged_marker")) {
-        let mut words = headlines[0].split(|c: char| !c.is_alphanumeric() && c != '_' && c != ':');
-        let is_internal = |word: &str| word.contains("__") || word.matches("::").count() > 1;
-        assert!(!words.any(is_internal), "{path}: {}", headlines[0]);
+        for headline in &headlines[..marked(&path).max(1)] {
+            let mut words = headline.split(|c: char| !c.is_alphanumeric() && c != '_' && c != ':');
+            let is_deep = |word: &str| word.matches("::").count() > 1 && !word.starts_with("std::");
+            let is_internal = |word: &str| word.contains("__") || is_deep(word);
+            assert!(!words.any(is_internal), "{path}: {headline}");
+        }
     }
+}
+
+#[test]
+fn generic_code_is_told_of_the_public_bounds() {
+    let cases = ["generics", "derives"].into_iter().flat_map(in_group);
+    let output: String = cases.map(|case| case.output).collect();
+    assert!(!output.contains("consider manually implementing"));
+    // A suggestion is a line of code with `+` under what it adds.
+    let lines: Vec<_> = output.lines().collect();
+    let pairs = lines.windows(2).filter(|pair| pair[1].ends_with("++"));
+    let suggested: String = pairs.map(|pair| pair[0]).collect();
+    for bound in [
+        "Declares",
+        "Optional",
+        "Registers",
+        "Runs",
+        "Tracked",
+        "Concrete",
+    ] {
+        assert!(suggested.contains(bound), "{bound}");
+    }
+    assert!(
+        !suggested.contains("__") && !suggested.contains("], "),
+        "{suggested}"
+    );
 }

@@ -1,6 +1,8 @@
 //! Up to each limit a program passes `cargo check`, and past it there is one clear error.
 
-use ecs_runtime::__private::limits::{ARCHETYPES, LINEAGE, MEMBERS, PARAMETERS, TERMS};
+use ecs_runtime::__private::limits::{
+    ARCHETYPES, GUARD_DEPTH, LINEAGE, MEMBERS, PARAMETERS, TERMS,
+};
 
 use crate::scratch::Scratch;
 
@@ -104,6 +106,17 @@ fn archetypes(count: usize) -> String {
     )
 }
 
+fn nested_conditions(depth: usize) -> String {
+    let (open, close) = ("when(holds, ".repeat(depth), ")".repeat(depth));
+    format!(
+        "use ecs_runtime::prelude::*;
+        #[system] fn holds() -> bool {{ true }}
+        #[system] fn run() {{}}
+        #[manifest(systems({open} run {close}))] struct Game;
+        fn main() {{ World::new(Game); }}"
+    )
+}
+
 #[test]
 fn programs_at_the_limits_pass() {
     let programs = [
@@ -113,6 +126,7 @@ fn programs_at_the_limits_pass() {
         ("schedules", nested_schedules(32)),
         ("conditions", conditions(100)),
         ("parameters", parameters(PARAMETERS)),
+        ("guards", nested_conditions(GUARD_DEPTH)),
     ];
     Scratch::of_programs("at-limits", programs).assert_silent("check", &[]);
 }
@@ -136,6 +150,7 @@ fn programs_past_them_get_one_error() {
         ("members", inherited_members(MEMBERS + 1), format!("`Item` is past the limit of {MEMBERS} components")),
         ("terms", terms(TERMS + 1), format!("`run` is past the limit of {TERMS} terms")),
         ("parameters", parameters(PARAMETERS + 1), format!("`run` is past the limit of {PARAMETERS} parameters")),
+        ("guards", nested_conditions(GUARD_DEPTH + 1), format!("past the limit of {GUARD_DEPTH} nested conditions")),
         ("archetypes", list, format!("past the limit of {ARCHETYPES} archetypes in one manifest")),
     ];
     let programs = cases

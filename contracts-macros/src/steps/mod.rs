@@ -1,21 +1,25 @@
 //! The steps of a schedule or a manifest.
 
-use std::collections::BTreeMap;
+mod aliases;
 
 use contracts_model::limits::GUARD_DEPTH;
 use contracts_model::words::short_name;
-use proc_macro2::{Ident, Span, TokenStream};
-use quote::{ToTokens, format_ident, quote};
-use syn::{AngleBracketedGenericArguments, GenericArgument, Path, PathArguments};
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote};
+use syn::parse::{ParseStream, Parser};
+use syn::{AngleBracketedGenericArguments, Path, PathArguments, Token};
 
+use self::aliases::Aliases;
 use crate::errors::Errors;
-use crate::lists::{Entry, parse_list, parse_names};
+use crate::lists::{Entry, parse_list};
 use crate::runtime::Runtime;
 use crate::site::Site;
-use crate::tokens::{Extent, generated, is_punct, name_of, spelling};
+use crate::tokens::{Extent, is_punct, spelling};
 
 const STEP: &str =
     "a system, a schedule, `parallel(..)`, `when(..)`, `repeat(..)` or `without(..)`";
+
+const CONDITION: &str = "a condition, which is a `#[system]` function that returns `bool`";
 
 /// A step, and the entry as it was written.
 pub struct Listed {
@@ -42,8 +46,7 @@ pub struct Steps {
     pub judged: Vec<(TokenStream, TokenStream)>,
     /// The steps that are named by their type.
     pub types: Vec<Path>,
-    /// Functions, each with the alias that the steps use for it, and its number of type arguments.
-    imports: Vec<(Path, Ident, usize)>,
+    aliases: Aliases,
     /// Consts that fail if a `without(..)` names nothing.
     assertions: TokenStream,
 }
@@ -76,6 +79,11 @@ impl Steps {
                 (word @ ("when" | "repeat"), Some(list)) => {
                     self.guard(runtime, word, list, (&written, depth), errors)
                 }
+                ("on_load", Some(_)) => {
+                    let fix = "it goes in `#[manifest(..)]`, beside `systems(..)`";
+                    errors.at(&path, format!("`on_load(..)` is not a step: {fix}"));
+                    None
+                }
                 (name, Some(_)) => {
                     errors.at(
                         &written,
@@ -94,15 +102,12 @@ impl Steps {
 
     fn single(&mut self, runtime: &Runtime, path: Path) -> TokenStream {
         let private = &runtime.private;
-        let name = arguments_of(&path).map(|_| name_in_list(&path));
-        let ty = self.type_of(runtime, path);
-        let step = quote!(<#ty as #private::AsStep>::__STEP);
-        match name {
-            Some(name) => {
-                quote!(#private::StepDesc::System(const { &#step.only_system().named(#name) }))
-            }
-            None => step,
+        if arguments_of(&path).is_some() {
+            let system = self.system(runtime, path);
+            return quote!(#private::StepDesc::System(#system));
         }
+        let ty = self.type_of(runtime, path);
+        quote!(<#ty as #private::AsStep>::__STEP)
     }
 
     fn parallel(
@@ -113,7 +118,18 @@ impl Steps {
         errors: &mut Errors,
     ) -> Step {
         let had_errors = !errors.is_empty();
-        let members = parse_names(list.clone(), "the name of a system", errors);
+        let mut members = Vec::new();
+        for Entry { path, list } in parse_list(list.clone(), "the name of a system", errors) {
+            match (spelling(&path).as_str(), list) {
+                (_, None) => members.push(path),
+                (word @ ("when" | "repeat"), Some(list)) => {
+                    let fix = format!("put the `{word}(..)` around it, or beside it");
+                    let message = format!("`parallel(..)` takes systems only: {fix}");
+                    errors.at(quote!(#path #list), message);
+                }
+                (_, Some(list)) => errors.at(quote!(#path #list), "expected the name of a system"),
+            }
+        }
         if members.len() < 2 && !has_disabled(&list) && (had_errors || errors.is_empty()) {
             errors.at(
                 written,
@@ -122,7 +138,7 @@ impl Steps {
         }
         let members = members
             .into_iter()
-            .map(|member| self.system(runtime, member, "System"));
+            .map(|member| self.system(runtime, member));
         let private = &runtime.private;
         Step::Plain(quote!(#private::StepDesc::Parallel(&[#(#members),*])))
     }
@@ -136,15 +152,26 @@ impl Steps {
         errors: &mut Errors,
     ) -> Option<Step> {
         if depth == GUARD_DEPTH {
-            errors.at(written, format!("this is past the limit of {GUARD_DEPTH} nested conditions in one list: move it into a schedule"));
+            let limit = format!("the limit of {GUARD_DEPTH} nested conditions in one list");
+            errors.at(
+                written,
+                format!("this is past {limit}: move it into a schedule"),
+            );
             return None;
         }
-        let usage = format!(
-            "`{word}(..)` takes a condition, which is a `#[system]` function that returns `bool`, and then its steps"
-        );
+        let usage = format!("`{word}(..)` takes {CONDITION}, and then its steps");
+        if let Some(fix) = not_a_name(&list) {
+            let first = list.into_iter().take_while(|token| !is_punct(token, ','));
+            errors.at(
+                TokenStream::from_iter(first),
+                format!("expected {CONDITION}: {fix}"),
+            );
+            return None;
+        }
         let (path, entries) = split_first(list, written, &usage, errors)?;
         let (private, written) = (&runtime.private, path.to_token_stream());
-        let condition = self.system(runtime, path, "Condition");
+        let ty = self.type_of(runtime, path.clone());
+        let condition = named(quote!(<#ty as #private::Condition>::__DESC), &path);
         self.judged
             .push((quote!(#private::StepDesc::System(#condition)), written));
         Some(Step::Guard {
@@ -173,6 +200,7 @@ impl Steps {
         for Entry { path, list } in entries {
             if let Some(list) = list {
                 errors.at(quote!(#path #list), usage);
+                continue;
             }
             let name = name_in_list(&path);
             let callee = quote!(#private::ScheduleDesc::verify_has);
@@ -185,74 +213,54 @@ impl Steps {
         ))
     }
 
-    /// The descriptor of a system, which implements the runtime's trait `kind`.
-    fn system(&mut self, runtime: &Runtime, path: Path, kind: &str) -> TokenStream {
-        let (private, kind) = (&runtime.private, Ident::new(kind, Span::call_site()));
-        let name = arguments_of(&path).map(|_| name_in_list(&path));
-        let ty = self.type_of(runtime, path);
-        let descriptor = quote!(<#ty as #private::#kind>::__DESC);
-        match name {
-            Some(name) => quote!(const { &#descriptor.named(#name) }),
-            None => descriptor,
+    /// The descriptor of a member of `parallel(..)`, or of a step with generic arguments.
+    fn system(&mut self, runtime: &Runtime, path: Path) -> TokenStream {
+        let (private, ty) = (&runtime.private, self.type_of(runtime, path.clone()));
+        if arguments_of(&path).is_none() {
+            return quote!(<#ty as #private::InParallel>::__MEMBER);
         }
+        let pointer = Extent::of(&path).start(quote!(*const));
+        named(quote!(<#pointer #ty as #private::Instance>::__DESC), &path)
     }
 
-    fn type_of(&mut self, runtime: &Runtime, mut path: Path) -> TokenStream {
-        let arguments = arguments_of(&path).cloned();
-        let mut segments = path.segments.iter().rev();
-        let Some(last) = segments.next().map(|last| last.ident.clone()) else {
-            return TokenStream::new();
-        };
-        // The stand-in of `scope` can take only types, and `use` no arguments.
-        let listed = arguments.iter().flat_map(|arguments| &arguments.args);
-        let can_import = segments.all(|segment| segment.arguments.is_none())
-            && listed
-                .clone()
-                .all(|each| matches!(each, GenericArgument::Type(_)));
-        if !can_import || !last.to_string().starts_with(char::is_lowercase) {
+    fn type_of(&mut self, runtime: &Runtime, path: Path) -> TokenStream {
+        self.aliases.add(runtime, &path).unwrap_or_else(|| {
             self.types.push(path.clone());
-            return path.into_token_stream();
-        }
-        let mut alias = runtime.own_name(format_args!("Step{}", self.imports.len()));
-        alias.set_span(alias.span().located_at(last.span()));
-        let used = Extent::of(&last).start(alias.to_token_stream());
-        for segment in &mut path.segments {
-            segment.arguments = PathArguments::None;
-        }
-        self.imports.push((path, alias, listed.count()));
-        quote!(#used #arguments)
+            path.into_token_stream()
+        })
     }
 
-    /// Puts items where the steps' aliases are in scope. A plain function has no type of its name,
-    /// so its alias falls through to one that has the name, for the error, and is no system.
+    /// Puts items where the steps' names are in scope.
     pub fn scope(&self, runtime: &Runtime, items: TokenStream) -> TokenStream {
-        let module = runtime.own_name("function");
-        let paths = self.imports.iter().map(|(path, ..)| path);
-        let names = paths.clone().filter_map(|path| path.segments.last());
-        let names: Vec<_> = names.map(|last| generated(&last.ident)).collect();
-        let stand_ins = names.iter().zip(&self.imports).map(|(name, &(.., count))| {
-            let types: Vec<_> = (0..count).map(|n| format_ident!("T{n}")).collect();
-            let definition = match count {
-                0 => quote!(pub enum #name {}),
-                _ => quote!(pub struct #name<#(#types: ?::core::marker::Sized),*> { __types: (#(*const #types,)*) }),
-            };
-            (name_of(name), definition)
-        });
-        let stand_ins = BTreeMap::from_iter(stand_ins).into_values();
-        let aliases: Vec<_> = self.imports.iter().map(|(_, alias, _)| alias).collect();
         let assertions = &self.assertions;
-        quote! {
-            const _: () = {
-                mod #module { #(#stand_ins)* }
-                use #module::{#(#names as #aliases),*};
-                {
-                    #(use #paths as #aliases;)*
-                    #items
-                    #assertions
-                }
-            };
-        }
+        self.aliases.scope(runtime, quote!(#items #assertions))
     }
+}
+
+/// A system's descriptor, which takes the generic arguments that it is listed with into its name.
+fn named(descriptor: TokenStream, path: &Path) -> TokenStream {
+    match arguments_of(path).map(|_| name_in_list(path)) {
+        Some(name) => quote!(const { &#descriptor.named(#name) }),
+        None => descriptor,
+    }
+}
+
+/// The fix, if what stands for the condition at the start of a list is some other expression.
+fn not_a_name(list: &TokenStream) -> Option<&'static str> {
+    let first = |input: ParseStream<'_>| {
+        let is_name = input.parse::<Path>().is_ok();
+        // An attribute, and a missing comma, have errors of their own.
+        let ends = input.is_empty() || input.peek(Token![,]) || input.peek(syn::Ident);
+        let fix = if ends || input.peek(Token![#]) {
+            None
+        } else if is_name && input.peek(syn::token::Paren) {
+            Some("name it, and do not call it")
+        } else {
+            Some("move this expression into one, and name it here")
+        };
+        input.parse::<TokenStream>().map(|_| fix)
+    };
+    first.parse2(list.clone()).ok().flatten()
 }
 
 /// An expression for the descriptors of a list.
@@ -294,10 +302,8 @@ fn split_first(
         .next()
         .is_some_and(|first| is_punct(&first, '#'))
     {
-        errors.at(
-            written,
-            format!("{usage}; put a `#[cfg]` on the whole step, and not on the first of these"),
-        );
+        let fix = "put a `#[cfg]` on the whole step, and not on the first of these";
+        errors.at(written, format!("{usage}; {fix}"));
         return None;
     }
     let had_errors = !errors.is_empty();
