@@ -21,7 +21,8 @@ pub fn write_seeds() {
 }
 
 pub fn run(input: &[u8]) {
-    let file = forge::with_content(SAMPLE, input);
+    // The versions differ in their blocks, and each gets half of the inputs.
+    let file = forge::with_content([SAMPLE, COLONY][input.len() % 2], input);
     if zoo::is_in(input) {
         load::<Zoo>(&file);
     } else if input.windows(8).any(|word| word == b"sleeping") {

@@ -6,7 +6,7 @@ use super::codecs::WorldCodecs;
 use super::error::Result;
 use super::frame::{Frame, LookupOrder, Packed, Rows, State, TableLayout};
 use super::limits::{self, WORLD_BYTES};
-use super::value::Shape;
+use super::value::{Buffer, Shape};
 use super::{Saved, channels, slots, stamps, systems};
 use crate::base::RawEntity;
 use crate::declare::{AnyArchetype, Entity};
@@ -32,6 +32,15 @@ pub(crate) fn capture<M: Saved>(
     let parts = world.state();
     let storage = parts.storage;
     let fields = codecs.resources.iter().zip(world.resources().fields());
+    let before = match purpose {
+        Purpose::Record { previous } => previous,
+        Purpose::Save => None,
+    };
+    let mut columns = Columns::draft(storage, codecs, before)?;
+    let resources = fields.clone().map(|(codec, field)| codec.size(field));
+    let size = columns.size() + resources.sum::<u64>();
+    limits::check("the world", size, WORLD_BYTES)?;
+
     let renumbered = stamps::renumber(&codecs.watchers, &parts);
     let state = State {
         tick: parts.ticks,
@@ -46,63 +55,112 @@ pub(crate) fn capture<M: Saved>(
         systems: systems::capture(codecs, parts.schedules, &renumbered.seen)?,
         lookups: lookups(storage, codecs),
     };
-    frame(storage, codecs, state, purpose)
-}
-
-fn frame(
-    storage: &Storage,
-    codecs: &WorldCodecs,
-    state: State,
-    purpose: Purpose<'_>,
-) -> Result<Frame> {
-    let before = match purpose {
-        Purpose::Record { previous } => previous,
-        Purpose::Save => None,
-    };
-    let layout = before.map_or(&codecs.layout, |frame| &frame.layout);
     let mut frame = Frame {
-        layout: layout.clone(),
+        layout: columns.layout.clone(),
         tables: Vec::new(),
         state: Arc::new(state),
     };
-    for (position, (table, codecs)) in storage.tables().iter().zip(&codecs.tables).enumerate() {
-        let previous = before.map(|frame| &frame.tables[position]);
-        let ids: Vec<u64> = table.entities().iter().map(|entity| entity.id()).collect();
-        let departed = previous.map_or_else(Vec::new, |previous| {
-            departed(storage, table, &ids, previous)
-        });
-        let mut rows = Rows {
-            active: ids.len(),
-            ids,
-            columns: Vec::new(),
-        };
-        for (index, (codec, column)) in codecs
-            .components
-            .iter()
-            .zip(&layout[position].columns)
-            .enumerate()
-        {
-            let recorded = previous.map_or(&[][..], |previous| &previous.columns[index].0);
-            let mut bytes = Vec::with_capacity(recorded.len());
-            let mut packed = codec.pack(table, column, recorded, &mut bytes);
-            if packed.is_err() && column.shape != Shape::Cbor {
-                let column = &mut Arc::make_mut(&mut frame.layout)[position].columns[index];
-                column.shape = Shape::Cbor;
-                bytes.clear();
-                packed = codec.pack(table, column, &[], &mut bytes);
-            }
-            packed.map_err(|error| error.within(&codecs.names))?;
-            rows.columns.push(Packed(bytes));
-        }
-        if let Some(previous) = previous {
-            let now = &frame.layout[position];
-            let previous = codecs.conform_to(now, &layout[position], previous)?;
-            append(&mut rows, now, &previous, &departed)?;
-        }
-        frame.tables.push(rows);
+    let size = columns.size() + frame.size() as u64;
+    limits::check("the world", size, WORLD_BYTES)?;
+    for position in 0..codecs.tables.len() {
+        frame.tables.push(columns.finish(position)?);
     }
+    frame.layout = columns.layout;
     limits::check("the world", frame.size() as u64, WORLD_BYTES)?;
     Ok(frame)
+}
+
+/// The columns of all tables, of which the large ones have so far only been measured.
+struct Columns<'a> {
+    storage: &'a Storage,
+    codecs: &'a WorldCodecs,
+    before: Option<&'a Frame>,
+    layout: Arc<Vec<TableLayout>>,
+    drafts: Vec<Vec<Buffer>>,
+}
+
+impl<'a> Columns<'a> {
+    fn draft(
+        storage: &'a Storage,
+        codecs: &'a WorldCodecs,
+        before: Option<&'a Frame>,
+    ) -> Result<Self> {
+        let mut columns = Self {
+            storage,
+            codecs,
+            before,
+            layout: before.map_or(&codecs.layout, |frame| &frame.layout).clone(),
+            drafts: Vec::new(),
+        };
+        for (position, table) in codecs.tables.iter().enumerate() {
+            let drafts = (0..table.components.len()).map(|index| {
+                let out = Buffer::draft(columns.recorded(position, index).len());
+                columns.pack(position, index, out)
+            });
+            let drafts = drafts.collect::<Result<_>>()?;
+            columns.drafts.push(drafts);
+        }
+        Ok(columns)
+    }
+
+    /// With the ids of the rows.
+    fn size(&self) -> u64 {
+        let rows: usize = self.storage.tables().iter().map(Table::len).sum();
+        8 * rows as u64 + self.drafts.iter().flatten().map(Buffer::size).sum::<u64>()
+    }
+
+    /// The column at the last recorded tick, if it had the same shape then.
+    fn recorded(&self, position: usize, index: usize) -> &'a [u8] {
+        let is_cbor = |layout: &[TableLayout]| layout[position].columns[index].shape == Shape::Cbor;
+        self.before
+            .filter(|frame| is_cbor(&frame.layout) == is_cbor(&self.layout))
+            .map_or(&[], |frame| &frame.tables[position].columns[index].0)
+    }
+
+    fn pack(&mut self, position: usize, index: usize, mut out: Buffer) -> Result<Buffer> {
+        let (table, codecs) = (
+            &self.storage.tables()[position],
+            &self.codecs.tables[position],
+        );
+        let codec = &codecs.components[index];
+        let column = &self.layout[position].columns[index];
+        let mut packed = codec.pack(table, column, self.recorded(position, index), &mut out);
+        if packed.is_err() && column.shape != Shape::Cbor {
+            let column = &mut Arc::make_mut(&mut self.layout)[position].columns[index];
+            column.shape = Shape::Cbor;
+            out.clear();
+            packed = codec.pack(table, column, &[], &mut out);
+        }
+        packed.map_err(|error| error.within(&codecs.names))?;
+        Ok(out)
+    }
+
+    fn finish(&mut self, position: usize) -> Result<Rows> {
+        let (table, codecs) = (
+            &self.storage.tables()[position],
+            &self.codecs.tables[position],
+        );
+        let mut rows = Rows {
+            ids: table.entities().iter().map(|entity| entity.id()).collect(),
+            active: table.len(),
+            columns: Vec::new(),
+        };
+        let drafts = std::mem::take(&mut self.drafts[position]);
+        for (index, mut out) in drafts.into_iter().enumerate() {
+            if !out.is_whole() {
+                out = self.pack(position, index, out.enlarged()?)?;
+            }
+            let bytes = out.finish().map_err(|error| error.within(&codecs.names))?;
+            rows.columns.push(Packed(bytes));
+        }
+        if let Some(before) = self.before {
+            let (previous, now) = (&before.tables[position], &self.layout[position]);
+            let departed = departed(self.storage, table, &rows.ids, previous);
+            let previous = codecs.conform_to(now, &before.layout[position], previous)?;
+            append(&mut rows, now, &previous, &departed)?;
+        }
+        Ok(rows)
+    }
 }
 
 /// The previous rows whose entities are no longer in the table.

@@ -8,7 +8,7 @@ use twox_hash::XxHash64;
 use super::error::{Error, ErrorKind, Result};
 use super::frame::Frame;
 
-/// The XXH64 of a save's body before it is compressed.
+/// The XXH64 of a save's content before it is compressed.
 pub(super) fn of(frame: &Frame) -> Result<u64> {
     // CBOR comes a few bytes at a time, and the hash is quick only on more.
     let mut writer = BufWriter::new(Hashing(XxHash64::with_seed(0)));

@@ -1,10 +1,11 @@
-//! The file that holds a save or a commit: a header, then Snappy-compressed CBOR.
+//! The file that holds a save or a commit: a header, then CBOR in compressed blocks.
 
-use std::io::Read;
+use std::io::{self, Read, Write};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use super::blocks::{BlockReader, BlockWriter};
 use super::error::{Error, ErrorKind, Result};
 use super::limits::{self, FILE_BYTES};
 use super::value::{Input, from_cbor};
@@ -33,29 +34,54 @@ pub(crate) const COMMIT: FileKind = FileKind {
     name: "a history's commit",
 };
 
-/// The magic, the version, the body's length and the body's checksum.
-const HEADER_BYTES: u64 = 8 + 4 + 8 + 8;
+/// The magic, the version and a length.
+const HEADER_BYTES: u64 = 8 + 4 + 8;
 
-pub(crate) fn encode(sort: &FileKind, content: &impl Serialize) -> Result<Vec<u8>> {
-    let mut plain = Vec::new();
-    ciborium::into_writer(content, &mut plain)
-        .map_err(|error| Error::new(ErrorKind::Value, error))?;
-    limits::check("the file", plain.len() as u64, FILE_BYTES)?;
-    let body = snap::raw::Encoder::new().compress_vec(&plain);
-    let body = body.map_err(|error| Error::new(ErrorKind::Limit, error))?;
-    limits::check("the file", body.len() as u64, FILE_BYTES)?;
-    let (length, sum) = (
-        (body.len() as u64).to_le_bytes(),
-        checksum(&body).to_le_bytes(),
-    );
-    Ok([
-        &sort.magic[..],
-        &FORMAT_VERSION.to_le_bytes(),
-        &length,
-        &sum,
-        &body,
-    ]
-    .concat())
+/// A file that is within the limit, and is encoded as it is written.
+pub(crate) struct Encoded<'a, T> {
+    sort: &'a FileKind,
+    content: &'a T,
+    length: u64,
+}
+
+impl<'a, T: Serialize> Encoded<'a, T> {
+    pub fn new(sort: &'a FileKind, content: &'a T) -> Result<Self> {
+        let mut length = Length(0);
+        ciborium::into_writer(content, &mut length)
+            .map_err(|error| Error::new(ErrorKind::Value, error))?;
+        limits::check("the file", length.0, FILE_BYTES)?;
+        Ok(Self {
+            sort,
+            content,
+            length: length.0,
+        })
+    }
+
+    pub fn write_to(&self, sink: &mut dyn Write) -> io::Result<()> {
+        let (version, length) = (FORMAT_VERSION.to_le_bytes(), self.length.to_le_bytes());
+        sink.write_all(&[&self.sort.magic[..], &version, &length].concat())?;
+        let mut blocks = BlockWriter::new(sink, self.length);
+        ciborium::into_writer(self.content, &mut blocks).map_err(|error| match error {
+            ciborium::ser::Error::Io(error) => error,
+            ciborium::ser::Error::Value(message) => io::Error::other(message),
+        })?;
+        blocks.finish()
+    }
+}
+
+/// Counts what is written.
+struct Length(u64);
+
+impl Write for Length {
+    #[inline]
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0 += bytes.len() as u64;
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
 }
 
 pub(crate) fn decode<T: DeserializeOwned>(sort: &FileKind, mut source: impl Read) -> Result<T> {
@@ -67,15 +93,12 @@ pub(crate) fn decode<T: DeserializeOwned>(sort: &FileKind, mut source: impl Read
         ));
     }
     if (header.len() as u64) < HEADER_BYTES {
-        return Err(Error::new(
-            ErrorKind::Damaged,
-            "the file is truncated within its header",
-        ));
+        return Err(short_header());
     }
     let mut header = Input(&header[8..]);
-    match u32::from_le_bytes(header.array()?) {
+    let version = u32::from_le_bytes(header.array()?);
+    match version {
         0 => return Err(Error::damaged("there is no format version 0")),
-        // Version 2 only adds fields that may be left out.
         1..=FORMAT_VERSION => {}
         newer => {
             let message = format!(
@@ -87,21 +110,44 @@ pub(crate) fn decode<T: DeserializeOwned>(sort: &FileKind, mut source: impl Read
     }
     let length = u64::from_le_bytes(header.array()?);
     limits::check("the file", length, FILE_BYTES)?;
-    let body = read_up_to(&mut source, length + 1)?;
-    verify(&body, length, u64::from_le_bytes(header.array()?))?;
+    // The content of version 2 only adds fields that may be left out.
+    let content = if version == 1 {
+        from_cbor(&mut &read_one_block(source, length)?[..])
+    } else {
+        let mut blocks = BlockReader::new(source, length);
+        let content = from_cbor(&mut blocks);
+        blocks.finish().and(content)
+    };
+    content.map_err(|error| match error.kind() {
+        ErrorKind::Contract => Error::damaged(error),
+        _ => error,
+    })
+}
 
-    let plain_length = snap::raw::decompress_len(&body).map_err(Error::damaged)?;
+/// The content of version 1, which is a checksum and then one block of this length.
+fn read_one_block(source: impl Read, length: u64) -> Result<Vec<u8>> {
+    let rest = read_up_to(source, 8 + length + 1)?;
+    let (sum, body) = rest.split_first_chunk().ok_or_else(short_header)?;
+    verify(body, length, u64::from_le_bytes(*sum))?;
+
+    let plain_length = snap::raw::decompress_len(body).map_err(Error::damaged)?;
     limits::check("the decompressed file", plain_length as u64, FILE_BYTES)?;
     if plain_length / MAX_EXPANSION > body.len() {
         return Err(Error::damaged("it claims more content than it can hold"));
     }
-    let plain = snap::raw::Decoder::new()
-        .decompress_vec(&body)
-        .map_err(Error::damaged)?;
-    from_cbor(&plain).map_err(|error| match error.kind() {
-        ErrorKind::Contract => Error::damaged(error),
-        _ => error,
-    })
+    let plain = snap::raw::Decoder::new().decompress_vec(body);
+    plain.map_err(Error::damaged)
+}
+
+fn short_header() -> Error {
+    Error::new(
+        ErrorKind::Damaged,
+        "the file is truncated within its header",
+    )
+}
+
+pub(super) fn changed() -> Error {
+    Error::damaged("the file has changed since it was written (its checksum is wrong)")
 }
 
 /// Memory grows with what is really there, whatever length a header claims.
@@ -123,8 +169,6 @@ pub(crate) fn verify(bytes: &[u8], length: u64, sum: u64) -> Result<()> {
     }
     match bytes.len() as u64 == length && checksum(bytes) == sum {
         true => Ok(()),
-        false => Err(Error::damaged(
-            "the file has changed since it was written (its checksum is wrong)",
-        )),
+        false => Err(changed()),
     }
 }

@@ -8,9 +8,12 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use super::error::{Error, Result};
 
 /// Writes a whole file and waits until it is on the disk.
-pub(crate) fn write_synced(path: &Path, bytes: &[u8]) -> io::Result<()> {
+pub(crate) fn write_synced(
+    path: &Path,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> io::Result<()> {
     let mut file = File::create(path)?;
-    file.write_all(bytes)?;
+    write(&mut file)?;
     file.sync_all()
 }
 
@@ -39,7 +42,10 @@ pub(crate) fn sync_folder(path: &Path) -> Result<()> {
 }
 
 /// Replaces a file, so that at every moment it is either the old one or the new one.
-pub(crate) fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
+pub(crate) fn replace(
+    path: &Path,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> Result<()> {
     static WRITES: AtomicU64 = AtomicU64::new(0);
     // A symbolic link stays one.
     let target = fs::canonicalize(path).unwrap_or_else(|_| path.into());
@@ -48,9 +54,9 @@ pub(crate) fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
         let error = io::Error::new(io::ErrorKind::InvalidInput, "it is not a regular file");
         return Err(Error::io("write", path)(error));
     }
-    let write = WRITES.fetch_add(1, Ordering::Relaxed);
-    let temporary = target.with_file_name(format!(".saving-{}-{write}", std::process::id()));
-    let replaced = write_synced(&temporary, bytes).and_then(|()| {
+    let number = WRITES.fetch_add(1, Ordering::Relaxed);
+    let temporary = target.with_file_name(format!(".saving-{}-{number}", std::process::id()));
+    let replaced = write_synced(&temporary, write).and_then(|()| {
         if let Some(old) = old {
             fs::set_permissions(&temporary, old.permissions())?;
         }

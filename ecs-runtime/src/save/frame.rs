@@ -282,7 +282,9 @@ impl de::Visitor<'_> for Packed {
         formatter.write_str("bytes")
     }
 
-    fn visit_byte_buf<E>(self, bytes: Vec<u8>) -> Result<Self, E> {
+    fn visit_byte_buf<E>(self, mut bytes: Vec<u8>) -> Result<Self, E> {
+        // It has doubled as it was read.
+        bytes.shrink_to_fit();
         Ok(Self(bytes))
     }
 }

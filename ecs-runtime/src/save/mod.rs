@@ -22,6 +22,7 @@
 // The folders before this one know nothing of saves. Each offers what it holds through a module
 // named `state`, and carries what saves add to a system or a message as `dyn Any`.
 
+mod blocks;
 pub(crate) mod capture;
 mod channels;
 mod checksum;

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use super::capture::{Purpose, capture};
 use super::codecs::WorldCodecs;
-use super::container::{self, SAVE};
+use super::container::{self, Encoded, SAVE};
 use super::error::{Error, Result};
 use super::files::replace;
 use super::frame::Frame;
@@ -26,17 +26,20 @@ impl<M: Manifest> World<M> {
     where
         M: Saved,
     {
-        replace(path.as_ref(), &encode(self)?)
+        let frame = frame_of(self)?;
+        let file = Encoded::new(&SAVE, &frame)?;
+        replace(path.as_ref(), |sink| file.write_to(sink))
     }
 
     /// As [`save`](Self::save), to any writer.
+    ///
+    /// A world that cannot be saved writes nothing. If the writer fails, what it has taken does not
+    /// load, unless only its very last `flush` failed.
     pub fn save_to(&self, mut writer: impl Write) -> Result<(), Error>
     where
         M: Saved,
     {
-        let written = writer
-            .write_all(&encode(self)?)
-            .and_then(|()| writer.flush());
+        let written = Encoded::new(&SAVE, &frame_of(self)?)?.write_to(&mut writer);
         written.map_err(Error::from_io)
     }
 
@@ -54,11 +57,7 @@ impl<M: Manifest> World<M> {
     where
         M: Saved,
     {
-        checksum::of(&capture(
-            self,
-            &*WorldCodecs::shared::<M>()?,
-            Purpose::Save,
-        )?)
+        checksum::of(&frame_of(self)?)
     }
 
     /// Loads a save, checked against today's contracts. It gives a whole world or an error.
@@ -85,9 +84,6 @@ impl<M: Manifest> World<M> {
     }
 }
 
-fn encode<M: Saved>(world: &World<M>) -> Result<Vec<u8>> {
-    container::encode(
-        &SAVE,
-        &capture(world, &*WorldCodecs::shared::<M>()?, Purpose::Save)?,
-    )
+fn frame_of<M: Saved>(world: &World<M>) -> Result<Frame> {
+    capture(world, &*WorldCodecs::shared::<M>()?, Purpose::Save)
 }

@@ -5,19 +5,28 @@
 
 use ciborium::Value;
 
-/// The magic and the version, which the body's length and checksum follow.
+/// The magic and the version, which a length follows.
 const PREFIX: usize = 12;
-const HEADER: usize = PREFIX + 16;
+const HEADER: usize = PREFIX + 8;
+
+/// The length and the checksum that a block starts with.
+const BLOCK_HEAD: usize = 4 + 8;
+const BLOCK_CONTENT: usize = 64 << 10;
 
 pub fn checksum(bytes: &[u8]) -> u64 {
     twox_hash::XxHash64::oneshot(0, bytes)
 }
 
-/// The file with another body, and a header that vouches for it.
+fn is_version_1(file: &[u8]) -> bool {
+    file[8] == 1
+}
+
+/// A file of the same sort in version 1, with this body and a header that vouches for it.
 pub fn sealed(file: &[u8], body: &[u8]) -> Vec<u8> {
     let (length, sum) = (body.len() as u64, checksum(body));
     [
-        &file[..PREFIX],
+        &file[..8],
+        &1_u32.to_le_bytes(),
         &length.to_le_bytes(),
         &sum.to_le_bytes(),
         body,
@@ -25,16 +34,43 @@ pub fn sealed(file: &[u8], body: &[u8]) -> Vec<u8> {
     .concat()
 }
 
-/// The file's CBOR, decompressed.
-pub fn content(file: &[u8]) -> Vec<u8> {
-    let mut decoder = snap::raw::Decoder::new();
-    decoder.decompress_vec(&file[HEADER..]).unwrap()
+/// The header and the blocks of a file of version 2.
+pub fn blocks(file: &[u8]) -> (&[u8], Vec<&[u8]>) {
+    let (header, mut rest) = file.split_at(HEADER);
+    let blocks = std::iter::from_fn(|| {
+        let length = u32::from_le_bytes(*rest.first_chunk()?) as usize;
+        rest.split_off(..BLOCK_HEAD + length)
+    });
+    (header, blocks.collect())
 }
 
-/// The file with other CBOR in it.
+/// The file's CBOR, decompressed.
+pub fn content(file: &[u8]) -> Vec<u8> {
+    let plain = |body: &[u8]| snap::raw::Decoder::new().decompress_vec(body).unwrap();
+    if is_version_1(file) {
+        return plain(&file[HEADER + 8..]);
+    }
+    let blocks = blocks(file).1.into_iter();
+    blocks
+        .flat_map(|block| plain(&block[BLOCK_HEAD..]))
+        .collect()
+}
+
+/// The file with other CBOR in it, in the same version.
 pub fn with_content(file: &[u8], content: &[u8]) -> Vec<u8> {
-    let mut encoder = snap::raw::Encoder::new();
-    sealed(file, &encoder.compress_vec(content).unwrap())
+    let compressed = |plain| snap::raw::Encoder::new().compress_vec(plain).unwrap();
+    if is_version_1(file) {
+        return sealed(file, &compressed(content));
+    }
+    let mut sum = content.len() as u64;
+    let mut forged = [&file[..PREFIX], &sum.to_le_bytes()].concat();
+    for body in content.chunks(BLOCK_CONTENT).map(compressed) {
+        sum = twox_hash::XxHash64::oneshot(sum, &body);
+        forged.extend((body.len() as u32).to_le_bytes());
+        forged.extend(sum.to_le_bytes());
+        forged.extend(body);
+    }
+    forged
 }
 
 /// The file with its CBOR changed as bytes.

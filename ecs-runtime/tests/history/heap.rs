@@ -19,6 +19,11 @@ pub fn peak_of<T>(work: impl FnOnce() -> T) -> (T, usize) {
     (result, PEAK.get().unsigned_abs())
 }
 
+/// The work's result, and the bytes that it still holds.
+pub fn held_by<T>(work: impl FnOnce() -> T) -> (T, usize) {
+    (peak_of(work).0, LIVE.get().unsigned_abs())
+}
+
 /// All the bytes that the work asked for, even those that it freed again.
 pub fn total_of(work: impl FnOnce()) -> usize {
     TOTAL.set(0);

@@ -107,8 +107,10 @@ fn forged(file: &[u8], seed: &mut u64) -> Vec<u8> {
 
 #[test]
 fn every_truncation_and_every_changed_byte_of_a_save_is_refused() {
-    let bytes = bytes_of(&space::at(12));
-    for at in 0..bytes.len() {
+    let version_1 = include_bytes!("version-1/space.save").to_vec();
+    let files = [version_1, bytes_of(&space::at(12))];
+    for (bytes, at) in (files.iter()).flat_map(|bytes| (0..bytes.len()).map(move |at| (bytes, at)))
+    {
         assert_fails(load(&bytes[..at]), ErrorKind::Damaged, &["truncated"]);
         let mut changed = bytes.clone();
         changed[at] ^= 0x10;

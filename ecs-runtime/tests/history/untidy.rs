@@ -6,7 +6,7 @@ use std::path::Path;
 use ciborium::Value;
 use ecs_runtime::history::{ErrorKind, History};
 
-use crate::forge::rewritten;
+use crate::forge::{content, rewritten, with_content};
 use crate::space::{self, Ship, Space, assert_continues, record};
 use crate::support::{assert_fails, files_of, scratch};
 
@@ -76,12 +76,12 @@ fn a_commit_missing_from_the_middle_is_an_error_for_its_ticks_only() {
 fn in_version_1_the_parquet_files_show_that_a_commit_is_missing() {
     let folder = recorded();
     let last = folder.path().join("_ticks").join(LAST);
-    let mut commit = rewritten(&fs::read(&last).unwrap(), |commit| {
+    let commit = rewritten(&fs::read(&last).unwrap(), |commit| {
         let fields = commit.as_map_mut().unwrap();
         fields.retain(|(name, _)| *name != Value::from("previous"));
     });
-    commit[8] = 1;
-    fs::write(last, commit).unwrap();
+    let version_1 = with_content(b"ECS-TICK\x01\0\0\0", &content(&commit));
+    fs::write(last, version_1).unwrap();
     assert_eq!(open(folder.path()).ticks().unwrap().len(), 6);
     remove(folder.path(), MIDDLE, "_ticks");
     assert_middle_is_missed(folder.path());

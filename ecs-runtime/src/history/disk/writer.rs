@@ -89,8 +89,8 @@ impl Writer {
             previous: self.last,
         };
         let staged = self.folder.staged_path("_commit", segment);
-        write_synced(&staged, &container::encode(&container::COMMIT, &commit)?)
-            .map_err(Error::io("write", &staged))?;
+        let file = container::Encoded::new(&container::COMMIT, &commit)?;
+        write_synced(&staged, |sink| file.write_to(sink)).map_err(Error::io("write", &staged))?;
         sync_folder(&self.folder.root)?;
         sync_folder(&self.folder.root.join(STAGING))?;
         let path = self.folder.commit_path(segment);

@@ -11,17 +11,17 @@ use serde::de::DeserializeOwned;
 
 use super::names::{Names, Naming};
 use crate::declare::Component;
-use crate::save::error::{Error, Result};
+use crate::save::error::{Error, ErrorKind, Result};
 use crate::save::frame::{ColumnLayout, Packed, Values};
-use crate::save::value::{self, Check, Form, Input, Shape};
+use crate::save::value::{self, Buffer, Check, Form, Input, Shape};
 use crate::storage::{Cells, ColumnStamps, LoadedColumn, Table};
 
 /// How values of `T` are stored.
 pub struct Method<T> {
     form: fn() -> Form,
-    pack: fn(&[T], &Shape, &mut Vec<u8>) -> Result<()>,
-    /// Reads back this many values that were just packed.
-    check: fn(&[u8], usize, &Shape, Check) -> Result<()>,
+    pack: fn(&[T], &Shape, &mut Buffer) -> Result<()>,
+    /// Reads back the bytes that these values were just packed into.
+    check: fn(&[u8], &[T], &Shape, Check) -> Result<()>,
     /// Reads one value, and appends it.
     unpack: fn(&Shape, &mut Input<'_>, &mut Vec<T>) -> Result<()>,
     /// For a `transient` or `default` type: appends a new value.
@@ -59,7 +59,7 @@ impl<T: Default> Method<T> {
         Self {
             form: || Form::new(Shape::Unit),
             pack: |values, _, out| {
-                out.resize(out.len() + values.len(), 1);
+                out.fill(1, values.len() as u64);
                 Ok(())
             },
             check: |_, _, _, _| Ok(()),
@@ -95,39 +95,56 @@ impl<T: Serialize + DeserializeOwned + 'static> Codec<T> {
 impl<T> Codec<T> {
     /// The shape is the type's own, or CBOR.
     #[inline]
-    fn pack_slice(&self, values: &[T], shape: &Shape, out: &mut Vec<u8>) -> Result<()> {
-        let start = out.len();
-        (self.method.pack)(values, shape, out)?;
-        (self.method.check)(&out[start..], values.len(), shape, self.form.check)
+    fn pack_slice(&self, values: &[T], shape: &Shape, out: &mut Buffer) -> Result<()> {
+        // Values of varying size go one by one, so that the check knows a large one.
+        let run = match values.len() > 1 && shape.width().is_some() {
+            true => values.len(),
+            false => 1,
+        };
+        values.chunks(run).try_for_each(|values| {
+            let start = out.position();
+            (self.method.pack)(values, shape, out)?;
+            out.whole().map_or(Ok(()), |bytes| {
+                (self.method.check)(&bytes[start..], values, shape, self.form.check)
+            })
+        })
     }
 
     /// Values that stray from their shape are stored as CBOR, since these have no columns to fit.
     pub fn pack_values(&self, runs: &[&[T]]) -> Result<Values> {
         let pack = |shape: Arc<Shape>| {
-            let mut bytes = Vec::new();
-            runs.iter()
-                .try_for_each(|values| self.pack_slice(values, &shape, &mut bytes))?;
+            let pack = |mut out| {
+                runs.iter()
+                    .try_for_each(|values| self.pack_slice(values, &shape, &mut out))
+                    .map(|()| out)
+            };
+            let mut out = pack(Buffer::draft(0))?;
+            if !out.is_whole() {
+                out = pack(out.enlarged()?)?;
+            }
             let count = runs.iter().map(|values| values.len()).sum();
             Ok(Values {
                 name: self.names.stored.clone(),
                 shape,
                 count,
-                bytes: Packed(bytes),
+                bytes: Packed(out.finish()?),
             })
         };
-        let packed = pack(self.form.shape.clone()).or_else(|_: Error| pack(Arc::new(Shape::Cbor)));
+        let packed = pack(self.form.shape.clone()).or_else(|error: Error| match error.kind() {
+            ErrorKind::Limit => Err(error),
+            _ => pack(Arc::new(Shape::Cbor)),
+        });
         packed.map_err(|error| error.within(&self.names))
     }
 
     /// Packs one value over what `pack_values` gave for one, in the same buffer if it can.
     pub fn pack_over(&self, value: &T, packed: &mut Values) -> Result<()> {
         let value = std::slice::from_ref(value);
-        packed.bytes.0.clear();
-        if self
-            .pack_slice(value, &packed.shape, &mut packed.bytes.0)
-            .is_err()
-        {
-            *packed = self.pack_values(&[value])?;
+        let mut out = Buffer::over(std::mem::take(&mut packed.bytes.0));
+        let written = self.pack_slice(value, &packed.shape, &mut out);
+        match written.and_then(|()| out.finish()) {
+            Ok(bytes) => packed.bytes.0 = bytes,
+            Err(_) => *packed = self.pack_values(&[value])?,
         }
         Ok(())
     }
@@ -179,21 +196,24 @@ impl<T> Codec<T> {
         rows: impl Iterator<Item = Option<&'a T>>,
         layout: &ColumnLayout,
         recorded: &[u8],
-        out: &mut Vec<u8>,
+        out: &mut Buffer,
     ) -> Result<()>
     where
         T: 'a,
     {
         let (shape, mut recorded) = (&layout.shape, Input(recorded));
         for value in rows {
-            let row = out.len();
+            let row = out.position();
             if layout.optional {
-                out.push(value.is_some().into());
+                out.push(&[value.is_some().into()]);
             }
-            let start = out.len();
+            let start = out.position();
             if let Some(value) = value {
                 (self.method.pack)(std::slice::from_ref(value), shape, out)?;
             }
+            let Some(out) = out.whole() else {
+                continue;
+            };
             if !recorded.0.is_empty() {
                 if recorded.eat(&out[row..]) {
                     continue;
@@ -201,8 +221,8 @@ impl<T> Codec<T> {
                     recorded.skip(shape)?;
                 }
             }
-            if value.is_some() {
-                (self.method.check)(&out[start..], 1, shape, self.form.check)?;
+            if let Some(value) = value.map(std::slice::from_ref) {
+                (self.method.check)(&out[start..], value, shape, self.form.check)?;
             }
         }
         Ok(())
@@ -223,7 +243,7 @@ pub(crate) trait ComponentCodec: Any + Send + Sync {
         table: &Table,
         layout: &ColumnLayout,
         recorded: &[u8],
-        out: &mut Vec<u8>,
+        out: &mut Buffer,
     ) -> Result<()>;
 
     /// `None` if a row lacks a value that it must have.
@@ -262,7 +282,7 @@ impl<T: Component> ComponentCodec for Codec<T> {
         table: &Table,
         layout: &ColumnLayout,
         recorded: &[u8],
-        out: &mut Vec<u8>,
+        out: &mut Buffer,
     ) -> Result<()> {
         let recorded = if self.form.is_slow_to_check {
             recorded
@@ -300,10 +320,11 @@ impl<T: Component> ComponentCodec for Codec<T> {
         let Some(values) = self.unpack_rows(source, rows, !layout.optional)? else {
             return Ok(None);
         };
-        let mut out = Vec::new();
+        let mut out = Buffer::over(Vec::new());
         let packed = self.pack_rows(values.iter(), layout, &[], &mut out);
         packed
-            .map(|()| Some(Packed(out)))
+            .and_then(|()| out.finish())
+            .map(|bytes| Some(Packed(bytes)))
             .map_err(|error| error.within(&self.names))
     }
 }
@@ -313,12 +334,24 @@ pub(crate) trait ResourceCodec: Send + Sync {
     fn names_mut(&mut self) -> &mut Names;
     /// The argument is the manifest's field.
     fn pack(&self, field: &dyn Any) -> Result<Values>;
+    /// About how many bytes `pack` would give, found without holding them.
+    fn size(&self, _field: &dyn Any) -> u64 {
+        0
+    }
     fn unpack(&self, stored: Option<&Values>) -> Result<Box<dyn Any>>;
 }
 
 pub(super) struct FieldCodec<T> {
     pub codec: Codec<T>,
     pub optional: bool,
+}
+
+/// The resource in a manifest's field, as none or one.
+fn held<T: 'static>(field: &dyn Any) -> &[T] {
+    match field.downcast_ref::<T>() {
+        Some(value) => std::slice::from_ref(value),
+        None => field.downcast_ref().map_or(&[], Option::as_slice),
+    }
 }
 
 impl<T: 'static> ResourceCodec for FieldCodec<T> {
@@ -331,11 +364,17 @@ impl<T: 'static> ResourceCodec for FieldCodec<T> {
     }
 
     fn pack(&self, field: &dyn Any) -> Result<Values> {
-        let value = field
-            .downcast_ref::<T>()
-            .or_else(|| field.downcast_ref::<Option<T>>()?.as_ref());
-        self.codec
-            .pack_values(value.map(std::slice::from_ref).as_slice())
+        match held(field) {
+            [] => self.codec.pack_values(&[]),
+            value => self.codec.pack_values(&[value]),
+        }
+    }
+
+    fn size(&self, field: &dyn Any) -> u64 {
+        let mut out = Buffer::counting();
+        // What does not fit is left for `pack` to deal with.
+        let _ = (self.codec.method.pack)(held(field), &self.codec.form.shape, &mut out);
+        out.size()
     }
 
     fn unpack(&self, stored: Option<&Values>) -> Result<Box<dyn Any>> {

@@ -11,7 +11,7 @@ use super::observe::Observer;
 use super::places::Probe;
 use super::sample::{Recipe, Stop};
 use super::shape::Shape;
-use super::{Input, cbor, positional, push_made, unpack, write};
+use super::{Buffer, Input, cbor, positional, push_made, unpack, write};
 
 /// How packed values are read back, to see that they load.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -20,6 +20,9 @@ pub(crate) enum Check {
     ByName,
     /// Far quicker, for a type that has shown that it reads the same values in this way.
     ByPosition,
+    /// By name, for a type that asks `is_human_readable`. Its compact form may lack something, as
+    /// that of a `SocketAddrV6` lacks the scope, so the readable forms are compared too.
+    Readable,
 }
 
 /// It depends on the type alone, and never on a value that was saved.
@@ -28,6 +31,7 @@ pub(crate) struct Form {
     pub shape: Arc<Shape>,
     pub check: Check,
     /// Whether a check costs more than to compare a value's bytes: it reads names, or allocates.
+    /// Never with [`Check::Readable`], where equal bytes may stand for different values.
     pub is_slow_to_check: bool,
 }
 
@@ -74,7 +78,11 @@ impl Form {
                 )
             };
             Some(Self {
-                is_slow_to_check: check == Check::ByName || shape.contains(&allocates),
+                is_slow_to_check: match check {
+                    Check::ByName => true,
+                    Check::ByPosition => shape.contains(&allocates),
+                    Check::Readable => false,
+                },
                 shape: Arc::new(shape),
                 check,
             })
@@ -123,26 +131,32 @@ fn observe<T: Serialize + DeserializeOwned>(recipe: Recipe, shape: &mut Shape) -
 /// Packs and loads a sample of each variant. `None` if the type is better stored as CBOR.
 fn rehearse<T: Serialize + DeserializeOwned>(recipe: Recipe, shape: &Shape) -> Option<Check> {
     let (mut by_position, mut is_first) = (!shape.contains(&Shape::has_skips), true);
+    let mut asks = false;
     let rehearsed = recipe.sample(&[], &mut |part, _| {
-        let (mut made, mut bytes) = (Vec::new(), Vec::new());
+        let (mut made, buffer) = (Vec::new(), || Buffer::over(Vec::new()));
         push_made(&mut made, || T::deserialize(part)).map_err(|_| Stop::Refused)?;
         let mut loaded = Vec::<T>::new();
-        let loads = write(&made, shape, &mut bytes).is_ok()
-            && unpack(shape, &mut Input(&bytes), &mut loaded).is_ok();
+        let mut packed = |values: &[T]| {
+            let mut out = buffer();
+            let written = write(values, shape, &mut out);
+            asks |= out.was_asked.get();
+            written.and_then(|()| out.finish()).ok()
+        };
+        let bytes =
+            packed(&made).filter(|bytes| unpack(shape, &mut Input(bytes), &mut loaded).is_ok());
         // A variant that loads in no form does not cost the others their columns.
-        if !loads && (is_first || cbor::pack(&made[0], &mut Vec::new()).is_ok()) {
+        if bytes.is_none() && (is_first || cbor::pack(&made[0], &mut buffer()).is_ok()) {
             return Err(Stop::Unfit);
         }
         is_first = false;
-        let mut again = Vec::new();
         by_position = by_position
-            && loads
-            && positional::read(&bytes, &mut loaded)
-            && write(&loaded, shape, &mut again).is_ok()
-            && again == bytes.repeat(2);
+            && bytes.is_some_and(|bytes| {
+                positional::read(&bytes, &mut loaded) && packed(&loaded) == Some(bytes.repeat(2))
+            });
         Ok(())
     });
     rehearsed.ok().map(|()| match by_position {
+        _ if asks => Check::Readable,
         true => Check::ByPosition,
         false => Check::ByName,
     })

@@ -79,7 +79,10 @@ impl<'a> Input<'a> {
                 true => self.skip(inner),
                 false => Ok(()),
             },
-            Shape::List(item) => (0..self.length()?).try_for_each(|_| self.skip(item)),
+            Shape::List(item) => match (self.length()?, item.width()) {
+                (count, Some(width)) => self.take(count.saturating_mul(width)).map(drop),
+                (count, None) => (0..count).try_for_each(|_| self.skip(item)),
+            },
             Shape::Map(entry) => {
                 (0..self.length()? * 2).try_for_each(|at| self.skip(&entry[at % 2]))
             }

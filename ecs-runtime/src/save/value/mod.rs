@@ -6,6 +6,7 @@
 //! A shape is only a guess from samples. So packing refuses a value that strays from it, and reads
 //! back each value that it writes: a save that will not load is lost work.
 
+mod buffer;
 mod cbor;
 mod depth;
 mod form;
@@ -19,24 +20,29 @@ mod places;
 mod positional;
 mod sample;
 mod shape;
+mod skim;
 #[cfg(test)]
 mod tests;
 mod unpack;
+
+use std::io::Read;
 
 use ciborium::de;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+pub(crate) use self::buffer::Buffer;
 use self::depth::{Depth, MAX_LEVELS};
 pub(crate) use self::form::{Check, Form};
 pub(crate) use self::input::Input;
 use self::number::Untyped;
+#[cfg(feature = "history")]
 pub(crate) use self::pack::put_bytes;
 pub(crate) use self::shape::{Shape, Variant};
 use super::error::{Error, ErrorKind, Result};
 
 /// Appends the values. They are not known to load until [`check`] has passed them.
-pub(crate) fn pack<T>(values: &[T], shape: &Shape, out: &mut Vec<u8>) -> Result<()>
+pub(crate) fn pack<T>(values: &[T], shape: &Shape, out: &mut Buffer) -> Result<()>
 where
     T: Serialize + DeserializeOwned,
 {
@@ -46,20 +52,27 @@ where
     }
 }
 
-/// Fails if one of the values that were just packed would not load again.
-pub(crate) fn check<T>(packed: &[u8], count: usize, shape: &Shape, check: Check) -> Result<()>
+/// Fails if one of the values that were just packed would not load again, or would lose what
+/// its readable form has.
+pub(crate) fn check<T>(packed: &[u8], values: &[T], shape: &Shape, check: Check) -> Result<()>
 where
     T: Serialize + DeserializeOwned,
 {
+    let by_position = check == Check::ByPosition;
+    let is_large = values.len() == 1 && packed.len() > skim::LARGE && check != Check::Readable;
     // CBOR is read back as it is written, to choose its style.
     if matches!(shape, Shape::Cbor)
-        || check == Check::ByPosition && positional::reads::<T>(packed, count)
+        || is_large && skim::reads::<T>(packed, shape, by_position)
+        || by_position && positional::reads::<T>(packed, values.len())
     {
         return Ok(());
     }
     let (mut input, mut loaded) = (Input(packed), Vec::<T>::new());
-    for _ in 0..count {
+    for value in values {
         unpack(shape, &mut input, &mut loaded).map_err(unloadable)?;
+        if check == Check::Readable && cbor::keeps_more(value, &loaded[0]) {
+            return Err(pack::strays());
+        }
         loaded.clear();
     }
     Ok(())
@@ -71,14 +84,13 @@ fn unloadable(error: Error) -> Error {
 }
 
 #[inline]
-fn write<T: Serialize>(values: &[T], shape: &Shape, out: &mut Vec<u8>) -> Result<()> {
+fn write<T: Serialize>(values: &[T], shape: &Shape, out: &mut Buffer) -> Result<()> {
     let Some(width) = (values.len() > 1).then(|| shape.width()).flatten() else {
         let write = |value: &T| value.serialize(pack::Packer { shape, out });
         return values.iter().try_for_each(write);
     };
-    let start = out.len();
-    out.resize(start + values.len() * width, 0);
-    write_fixed(values, shape, width, &mut out[start..])
+    let rows = out.fill(0, values.len() as u64 * width as u64);
+    rows.map_or(Ok(()), |rows| write_fixed(values, shape, width, rows))
 }
 
 /// Each value has its place, so no field has to check a vector's capacity and update its length.
@@ -165,7 +177,7 @@ fn push_made<T, E>(out: &mut Vec<T>, make: impl FnOnce() -> Result<T, E>) -> Res
 }
 
 /// Reads one of the format's own types.
-pub(crate) fn from_cbor<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
+pub(crate) fn from_cbor<T: DeserializeOwned>(bytes: &mut dyn Read) -> Result<T> {
     de::from_reader_with_recursion_limit(bytes, MAX_LEVELS.into()).map_err(|error| match error {
         de::Error::Semantic(_, message) => Error::contract(message),
         de::Error::RecursionLimitExceeded => depth::too_deep(),

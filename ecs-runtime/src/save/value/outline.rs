@@ -15,6 +15,19 @@ pub(super) struct Outline {
     marks: Vec<(u64, u64)>,
     pub numbers: Vec<Number>,
     is_human_readable: bool,
+    /// If it is `Some`, nothing else is noted. See [`digest`].
+    digest: Option<u64>,
+}
+
+/// A hash of all that the readable form holds, whatever the order of its lists and maps.
+pub(super) fn digest<T: Serialize>(value: &T) -> Option<u64> {
+    let mut outline = Outline {
+        is_human_readable: true,
+        digest: Some(0),
+        ..Outline::default()
+    };
+    value.serialize(Marker(&mut outline, 0)).ok()?;
+    outline.digest
 }
 
 pub(super) fn of<T: Serialize>(value: &T, is_human_readable: bool) -> Result<Outline> {
@@ -22,6 +35,7 @@ pub(super) fn of<T: Serialize>(value: &T, is_human_readable: bool) -> Result<Out
         marks: Vec::with_capacity(32),
         numbers: Vec::new(),
         is_human_readable,
+        digest: None,
     };
     value.serialize(Marker(&mut outline, 0))?;
     outline.marks.sort_unstable();
@@ -55,12 +69,21 @@ struct Marker<'a>(&'a mut Outline, u64);
 
 impl<'a> Marker<'a> {
     fn mark(&mut self, sort: u64) {
-        if self.0.marks.last() != Some(&(self.1, sort)) {
+        if self.0.digest.is_some() {
+            self.hold(&sort.to_le_bytes());
+        } else if self.0.marks.last() != Some(&(self.1, sort)) {
             self.0.marks.push((self.1, sort));
         }
     }
 
-    fn leaf(mut self, sort: &str) -> Result<u64> {
+    fn hold(&mut self, content: &[u8]) {
+        if let Some(sum) = &mut self.0.digest {
+            *sum = sum.wrapping_add(twox_hash::XxHash64::oneshot(self.1, content));
+        }
+    }
+
+    fn leaf(mut self, sort: &str, content: &[u8]) -> Result<u64> {
+        self.hold(content);
         self.mark(mix(0, sort));
         Ok(0)
     }
@@ -82,8 +105,10 @@ impl<'a> Marker<'a> {
 macro_rules! numbers {
     ($($method:ident $type:ty,)*) => {$(
         fn $method(self, number: $type) -> Result<u64> {
-            self.0.numbers.push(number.into());
-            self.leaf(stringify!($type))
+            if self.0.digest.is_none() {
+                self.0.numbers.push(number.into());
+            }
+            self.leaf(stringify!($type), &number.to_le_bytes())
         }
     )*};
 }
@@ -110,32 +135,32 @@ impl<'a> ser::Serializer for Marker<'a> {
         self.0.is_human_readable
     }
 
-    fn serialize_bool(self, _: bool) -> Result<u64> {
-        self.leaf("bool")
+    fn serialize_bool(self, flag: bool) -> Result<u64> {
+        self.leaf("bool", &[flag.into()])
     }
 
-    fn serialize_char(self, _: char) -> Result<u64> {
-        self.leaf("char")
+    fn serialize_char(self, letter: char) -> Result<u64> {
+        self.leaf("char", &u32::from(letter).to_le_bytes())
     }
 
     fn serialize_str(self, text: &str) -> Result<u64> {
-        self.leaf("str").map(|_| mix(0, text))
+        self.leaf("str", text.as_bytes()).map(|_| mix(0, text))
     }
 
-    fn serialize_bytes(self, _: &[u8]) -> Result<u64> {
-        self.leaf("bytes")
+    fn serialize_bytes(self, bytes: &[u8]) -> Result<u64> {
+        self.leaf("bytes", bytes)
     }
 
     fn serialize_unit(self) -> Result<u64> {
-        self.leaf("()")
+        self.leaf("()", &[])
     }
 
     fn serialize_unit_struct(self, name: &str) -> Result<u64> {
-        self.leaf(name)
+        self.leaf(name, &[])
     }
 
     fn serialize_none(self) -> Result<u64> {
-        self.leaf("Option")
+        self.leaf("Option", &[])
     }
 
     fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> Result<u64> {
@@ -146,8 +171,8 @@ impl<'a> ser::Serializer for Marker<'a> {
         value.serialize(self.inside(name, name))
     }
 
-    fn serialize_unit_variant(self, name: &str, _: u32, _: &str) -> Result<u64> {
-        self.leaf(name)
+    fn serialize_unit_variant(self, name: &str, _: u32, variant: &str) -> Result<u64> {
+        self.leaf(name, variant.as_bytes())
     }
 
     fn serialize_newtype_variant<T: Serialize + ?Sized>(

@@ -2,29 +2,41 @@
 
 use serde::ser::{self, Serialize};
 
+use super::buffer::Buffer;
 use super::pack_parts::{Fixed, Repeated};
 use super::shape::{Field, Shape};
 use crate::save::error::{Error, ErrorKind, Result};
 
-/// Where packed bytes go: a growing vector, or the row of a value of fixed width.
+/// Where packed bytes go: one that grows, or the row of a value of fixed width.
 pub(crate) trait Output {
     const GROWS: bool;
     fn put(&mut self, bytes: &[u8]) -> Result<()>;
-    fn growing(&mut self) -> Result<&mut Vec<u8>>;
+
+    /// A list or a map needs one.
+    fn buffer(&mut self) -> Result<&mut Buffer> {
+        Err(strays())
+    }
+
+    /// Notes that a value has asked `is_human_readable`.
+    fn note_question(&self) {}
 }
 
-impl Output for Vec<u8> {
+impl Output for Buffer {
     const GROWS: bool = true;
 
     #[inline(always)]
     fn put(&mut self, bytes: &[u8]) -> Result<()> {
-        self.extend_from_slice(bytes);
+        self.push(bytes);
         Ok(())
     }
 
     #[inline]
-    fn growing(&mut self) -> Result<&mut Vec<u8>> {
+    fn buffer(&mut self) -> Result<&mut Buffer> {
         Ok(self)
+    }
+
+    fn note_question(&self) {
+        self.was_asked.set(true);
     }
 }
 
@@ -37,10 +49,6 @@ impl Output for &mut [u8] {
             .ok_or_else(strays)?
             .copy_from_slice(bytes);
         Ok(())
-    }
-
-    fn growing(&mut self) -> Result<&mut Vec<u8>> {
-        Err(strays())
     }
 }
 
@@ -65,9 +73,17 @@ pub(super) fn length(count: usize) -> Result<[u8; 4]> {
 
 /// Writes the bytes after their length.
 #[inline]
-pub(crate) fn put_bytes(out: &mut impl Output, bytes: &[u8]) -> Result<()> {
+pub(super) fn put_counted(out: &mut impl Output, bytes: &[u8]) -> Result<()> {
     out.put(&length(bytes.len())?)?;
     out.put(bytes)
+}
+
+/// The same, for a column that is rebuilt from a table.
+#[cfg(feature = "history")]
+pub(crate) fn put_bytes(out: &mut Vec<u8>, bytes: &[u8]) -> Result<()> {
+    out.extend(length(bytes.len())?);
+    out.extend_from_slice(bytes);
+    Ok(())
 }
 
 pub(super) struct Packer<'a, O> {
@@ -126,6 +142,7 @@ impl<'a, O: Output> ser::Serializer for Packer<'a, O> {
     }
 
     fn is_human_readable(&self) -> bool {
+        self.out.note_question();
         false
     }
 
@@ -142,12 +159,12 @@ impl<'a, O: Output> ser::Serializer for Packer<'a, O> {
 
     fn serialize_str(self, value: &str) -> Result<()> {
         require(matches!(self.shape, Shape::Text))?;
-        put_bytes(self.out, value.as_bytes())
+        put_counted(self.out, value.as_bytes())
     }
 
     fn serialize_bytes(self, value: &[u8]) -> Result<()> {
         require(matches!(self.shape, Shape::Bytes))?;
-        put_bytes(self.out, value)
+        put_counted(self.out, value)
     }
 
     #[inline(always)]
@@ -203,7 +220,7 @@ impl<'a, O: Output> ser::Serializer for Packer<'a, O> {
         };
         Ok(Repeated::new(
             std::slice::from_ref(item),
-            self.out.growing()?,
+            self.out.buffer()?,
         ))
     }
 
@@ -211,7 +228,7 @@ impl<'a, O: Output> ser::Serializer for Packer<'a, O> {
         let Shape::Map(entry) = self.shape else {
             return Err(strays());
         };
-        Ok(Repeated::new(&entry[..], self.out.growing()?))
+        Ok(Repeated::new(&entry[..], self.out.buffer()?))
     }
 
     #[inline(always)]

@@ -2,6 +2,7 @@
 
 use serde::ser::{self, Serialize, Serializer};
 
+use super::buffer::Buffer;
 use super::pack::{Output, Packer, length, require, strays};
 use super::shape::{Field, Shape, Skip};
 use crate::save::error::{Error, Result};
@@ -9,7 +10,7 @@ use crate::save::error::{Error, Result};
 /// The items of a list, or the keys and values of a map.
 pub(super) struct Repeated<'a> {
     shapes: &'a [Shape],
-    out: &'a mut Vec<u8>,
+    out: &'a mut Buffer,
     start: usize,
     count: usize,
     next: usize,
@@ -18,9 +19,9 @@ pub(super) struct Repeated<'a> {
 impl<'a> Repeated<'a> {
     /// Leaves room for the length, which an iterator need not know beforehand.
     #[inline]
-    pub fn new(shapes: &'a [Shape], out: &'a mut Vec<u8>) -> Self {
-        let start = out.len();
-        out.extend([0; 4]);
+    pub fn new(shapes: &'a [Shape], out: &'a mut Buffer) -> Self {
+        let start = out.position();
+        out.push(&[0; 4]);
         Self {
             shapes,
             out,
@@ -48,7 +49,10 @@ macro_rules! repeated {
 
             #[inline]
             fn end(self) -> Result<()> {
-                self.out[self.start..][..4].copy_from_slice(&length(self.count)?);
+                let length = length(self.count)?;
+                if let Some(bytes) = self.out.whole() {
+                    bytes[self.start..][..4].copy_from_slice(&length);
+                }
                 require(self.next == 0)
             }
         }
@@ -121,18 +125,14 @@ items! {
     SerializeTupleVariant: serialize_field,
 }
 
-fn pack_skippable<T: Serialize + ?Sized>(
-    field: &Field,
-    value: &T,
-    out: &mut Vec<u8>,
-) -> Result<()> {
-    let (shape, start) = (&field.shape, out.len());
+fn pack_skippable<T: Serialize + ?Sized>(field: &Field, value: &T, out: &mut Buffer) -> Result<()> {
+    let (shape, start) = (&field.shape, out.position());
     if field.skip == Skip::Wrapped {
         return Packer { shape, out }.serialize_some(value);
     }
     value.serialize(Packer { shape, out })?;
     // A `None` that is written would load as the default.
-    require(field.skip == Skip::WhenNone || out[start] == 1)
+    require(field.skip == Skip::WhenNone || out.whole().is_none_or(|bytes| bytes[start] == 1))
 }
 
 macro_rules! fields {
@@ -147,7 +147,7 @@ macro_rules! fields {
                 require(field.name == name)?;
                 // A field that can be skipped has no fixed width.
                 match O::GROWS && field.skip != Skip::Never {
-                    true => pack_skippable(field, value, self.out.growing()?),
+                    true => pack_skippable(field, value, self.out.buffer()?),
                     false => value.serialize(Packer { shape: &field.shape, out: self.out }),
                 }
             }

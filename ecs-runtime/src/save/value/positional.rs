@@ -3,7 +3,7 @@
 //! recording can afford to see that every value loads.
 
 use serde::de::value::U32Deserializer;
-use serde::de::{self, DeserializeOwned, DeserializeSeed, Visitor};
+use serde::de::{self, Deserialize, DeserializeOwned, DeserializeSeed, Visitor};
 
 use super::input::Input;
 use super::push_made;
@@ -11,7 +11,7 @@ use crate::save::error::{Error, Result};
 
 /// Whether the bytes are exactly this many values.
 #[inline]
-pub(super) fn reads<T: DeserializeOwned>(bytes: &[u8], count: usize) -> bool {
+pub(super) fn reads<'de, T: Deserialize<'de>>(bytes: &'de [u8], count: usize) -> bool {
     let mut input = Input(bytes);
     (0..count).all(|_| T::deserialize(Positional(&mut input)).is_ok()) && input.0.is_empty()
 }

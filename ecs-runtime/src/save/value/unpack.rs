@@ -50,7 +50,7 @@ impl<'a, 'de> Unpacker<'a, 'de> {
     }
 
     #[inline]
-    fn wrapped(self, shape: &'a Shape) -> Result<Self> {
+    pub fn wrapped(self, shape: &'a Shape) -> Result<Self> {
         let depth = self.depth.wrapped()?;
         Ok(Self {
             shape,
@@ -60,7 +60,7 @@ impl<'a, 'de> Unpacker<'a, 'de> {
     }
 
     #[inline]
-    fn items(self, shapes: &'a [Shape], rounds: usize) -> Result<Items<'a, 'de>> {
+    pub fn items(self, shapes: &'a [Shape], rounds: usize) -> Result<Items<'a, 'de>> {
         Ok(Items {
             shapes,
             places: 0..rounds * shapes.len(),
@@ -70,7 +70,7 @@ impl<'a, 'de> Unpacker<'a, 'de> {
     }
 
     #[inline]
-    fn fields(self, left: &'a [Field]) -> Result<Fields<'a, 'de>> {
+    pub fn fields(self, left: &'a [Field]) -> Result<Fields<'a, 'de>> {
         Ok(Fields {
             left,
             value: None,
@@ -185,14 +185,23 @@ impl<'de> de::Deserializer<'de> for Unpacker<'_, 'de> {
 }
 
 /// Values that take each of `shapes` in turn.
-struct Items<'a, 'de> {
-    shapes: &'a [Shape],
-    places: std::ops::Range<usize>,
-    source: &'a mut Source<'de>,
+pub(super) struct Items<'a, 'de> {
+    pub shapes: &'a [Shape],
+    pub places: std::ops::Range<usize>,
+    pub source: &'a mut Source<'de>,
     depth: Depth,
 }
 
-impl Items<'_, '_> {
+impl<'de> Items<'_, 'de> {
+    #[inline]
+    pub fn next(&mut self) -> Option<Unpacker<'_, 'de>> {
+        Some(Unpacker {
+            shape: &self.shapes[self.places.next()? % self.shapes.len()],
+            source: self.source,
+            depth: self.depth,
+        })
+    }
+
     fn visit<T>(mut self, visit: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         // Not `?`, which in a debug build takes stack for more copies of the value.
         visit(&mut self).and_then(|value| match self.places.len() {
@@ -206,15 +215,10 @@ impl<'de> de::SeqAccess<'de> for Items<'_, 'de> {
     type Error = Error;
 
     fn next_element_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>> {
-        let Some(place) = self.places.next() else {
-            return Ok(None);
-        };
-        seed.deserialize(Unpacker {
-            shape: &self.shapes[place % self.shapes.len()],
-            source: self.source,
-            depth: self.depth,
-        })
-        .map(Some)
+        match self.next() {
+            Some(item) => seed.deserialize(item).map(Some),
+            None => Ok(None),
+        }
     }
 
     fn size_hint(&self) -> Option<usize> {
@@ -235,7 +239,7 @@ impl<'de> de::MapAccess<'de> for Items<'_, 'de> {
     }
 }
 
-struct Fields<'a, 'de> {
+pub(super) struct Fields<'a, 'de> {
     left: &'a [Field],
     value: Option<(&'a str, &'a Shape)>,
     source: &'a mut Source<'de>,
@@ -252,6 +256,19 @@ impl<'a, 'de> Fields<'a, 'de> {
             }
             Ok(value)
         })
+    }
+
+    /// The field whose name was just given.
+    #[inline]
+    pub fn value(&mut self) -> Result<(&'a str, Unpacker<'_, 'de>)> {
+        let field = self.value.take();
+        let (name, shape) = field.ok_or_else(|| Error::damaged("a value has no key"))?;
+        let value = Unpacker {
+            shape,
+            source: self.source,
+            depth: self.depth,
+        };
+        Ok((name, value))
     }
 
     /// Moves to the next field that was not skipped, and gives its name.
@@ -281,16 +298,9 @@ impl<'de> de::MapAccess<'de> for Fields<'_, 'de> {
     }
 
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value> {
-        let (name, shape) = self
-            .value
-            .take()
-            .ok_or_else(|| Error::damaged("a value has no key"))?;
-        seed.deserialize(Unpacker {
-            shape,
-            source: self.source,
-            depth: self.depth,
-        })
-        .map_err(|error| error.within(format_args!("field `{name}`")))
+        let (name, value) = self.value()?;
+        seed.deserialize(value)
+            .map_err(|error| error.within(format_args!("field `{name}`")))
     }
 }
 

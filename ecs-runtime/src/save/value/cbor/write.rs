@@ -1,7 +1,5 @@
 //! A serialiser that writes CBOR.
 
-use std::cell::Cell;
-
 use serde::ser::{self, Serialize};
 
 use super::token::{
@@ -9,8 +7,8 @@ use super::token::{
     NULL, SOME, TAG, TAG_ENUM, TAGGED, TEXT, TRUE, Token, UNSIGNED, UNTAGGED,
 };
 use crate::save::error::{Error, Result};
-use crate::save::value::Input;
 use crate::save::value::depth::Depth;
+use crate::save::value::{Buffer, Input};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Style {
@@ -21,31 +19,34 @@ pub(super) enum Style {
     Json,
 }
 
-pub(super) fn write<T: Serialize>(value: &T, style: Style) -> Result<Vec<u8>> {
-    let mut out = Output {
-        bytes: Vec::with_capacity(128),
-        style,
-        was_asked: Cell::new(false),
-    };
+/// If the bytes are only counted, the count lacks what is inserted afterwards, such as tags for `Some`.
+pub(super) fn write<T: Serialize>(value: &T, style: Style, bytes: Buffer) -> Result<Buffer> {
+    let mut out = Output { bytes, style };
     let depth = Depth::TOP;
     value.serialize(Writer {
         out: &mut out,
         depth,
     })?;
-    if style == Style::Json || style == Style::Readable && out.was_asked.get() {
-        out.bytes.splice(..0, HUMAN_READABLE);
+    // Most values never ask, and need no tag.
+    if style == Style::Json || style == Style::Readable && out.bytes.was_asked.get() {
+        out.insert(0, &HUMAN_READABLE);
     }
     Ok(out.bytes)
 }
 
 struct Output {
-    bytes: Vec<u8>,
+    bytes: Buffer,
     style: Style,
-    /// Whether the value has asked `is_human_readable`. Most never do, and need no tag.
-    was_asked: Cell<bool>,
 }
 
 impl Output {
+    fn insert(&mut self, at: usize, tag: &[u8]) {
+        self.bytes.push(tag);
+        if let Some(bytes) = self.bytes.whole() {
+            bytes[at..].rotate_right(tag.len());
+        }
+    }
+
     /// Starts an item, in as few bytes as hold its number or count.
     fn head(&mut self, major: u8, argument: u64) {
         let (minor, size) = match argument {
@@ -59,32 +60,35 @@ impl Output {
     }
 
     fn put(&mut self, first: u8, rest: &[u8]) {
-        self.bytes.push(first);
-        self.bytes.extend_from_slice(rest);
+        self.bytes.push(&[first]);
+        self.bytes.push(rest);
     }
 
     fn string(&mut self, major: u8, bytes: &[u8]) {
         self.head(major, bytes.len() as u64);
-        self.bytes.extend_from_slice(bytes);
+        self.bytes.push(bytes);
     }
 
     fn integer(&mut self, major: u8, big_tag: u8, digits: u128) {
         if let Ok(small) = digits.try_into() {
             return self.head(major, small);
         }
-        self.bytes.push(big_tag);
+        self.bytes.push(&[big_tag]);
         let zeros = digits.leading_zeros() as usize / 8;
         self.string(BYTES, &digits.to_be_bytes()[zeros..]);
     }
 
     /// Rewrites what starts here as text, if it is a number or a `bool`.
     fn quote(&mut self, start: usize) {
-        let text = match token::next(&mut Input(&self.bytes[start..])) {
+        let Some(bytes) = self.bytes.whole() else {
+            return;
+        };
+        let text = match token::next(&mut Input(&bytes[start..])) {
             Ok(Token::Number(number)) => number.to_string(),
             Ok(Token::Bool(flag)) => flag.to_string(),
             _ => return,
         };
-        self.bytes.truncate(start);
+        bytes.truncate(start);
         self.string(TEXT, text.as_bytes());
     }
 }
@@ -110,12 +114,12 @@ impl<'a> Writer<'a> {
 
     fn parts(mut self, major: u8, expected: usize) -> Result<Parts<'a>> {
         self.depth = self.depth.nested()?;
-        let start = self.out.bytes.len();
+        let start = self.out.bytes.position();
         if major != TAG {
             self.out.head(major, expected as u64);
         }
         Ok(Parts {
-            head: start..self.out.bytes.len(),
+            head: start..self.out.bytes.position(),
             inside: self,
             major,
             expected,
@@ -149,7 +153,7 @@ impl<'a> ser::Serializer for Writer<'a> {
     }
 
     fn is_human_readable(&self) -> bool {
-        self.out.was_asked.set(true);
+        self.out.bytes.was_asked.set(true);
         self.out.style != Style::Compact
     }
 
@@ -209,11 +213,11 @@ impl<'a> ser::Serializer for Writer<'a> {
 
     fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> Result<()> {
         let (out, depth) = (self.out, self.depth.wrapped()?);
-        let start = out.bytes.len();
+        let start = out.bytes.position();
         value.serialize(Writer { out, depth })?;
-        let inner = &out.bytes[start..];
+        let inner = out.bytes.whole().map_or(&[][..], |bytes| &bytes[start..]);
         if out.style != Style::Json && (inner == [NULL] || inner.starts_with(&SOME)) {
-            out.bytes.splice(start..start, SOME);
+            out.insert(start, &SOME);
         }
         Ok(())
     }
@@ -309,16 +313,21 @@ impl Parts<'_> {
 
     fn finish(self) -> Result<()> {
         let out = self.inside.out;
+        let Some(bytes) = out.bytes.whole() else {
+            return Ok(());
+        };
         if self.major == TAG {
             // The first part is the tag's number, which differs from a tag only in its major type.
-            *out.bytes
+            *bytes
                 .get_mut(self.head.start)
                 .ok_or_else(token::malformed)? |= TAG;
         } else if self.count != self.expected {
-            let end = out.bytes.len();
+            let end = out.bytes.position();
             out.head(self.major, self.count as u64);
-            let head = out.bytes.split_off(end);
-            out.bytes.splice(self.head, head);
+            if let Some(bytes) = out.bytes.whole() {
+                let head = bytes.split_off(end);
+                bytes.splice(self.head, head);
+            }
         }
         Ok(())
     }
@@ -353,7 +362,7 @@ parts! {
     SerializeStructVariant serialize_field(name),
     SerializeMap serialize_value() {
         fn serialize_key<T: Serialize + ?Sized>(&mut self, key: &T) -> Result<()> {
-            let start = self.inside.out.bytes.len();
+            let start = self.inside.out.bytes.position();
             key.serialize(self.key())?;
             if self.inside.out.style == Style::Json {
                 self.inside.out.quote(start);

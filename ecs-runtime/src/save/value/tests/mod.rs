@@ -2,14 +2,16 @@
 
 mod changes;
 mod generated;
+mod large;
 mod numbers;
 mod odd;
+mod readable;
 mod wide;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::{Check, Form, Input, Shape, pack, unpack};
+use super::{Buffer, Check, Form, Input, Shape, pack, unpack};
 use crate::save::error::Result;
 
 trait Serde: Serialize + DeserializeOwned {}
@@ -19,9 +21,10 @@ impl<T: Serialize + DeserializeOwned> Serde for T {}
 struct Stored(Shape, Vec<u8>);
 
 fn store<T: Serde>(value: &T, shape: &Shape, check: Check) -> Result<Stored> {
-    let mut bytes = Vec::new();
-    pack(std::slice::from_ref(value), shape, &mut bytes)?;
-    super::check::<T>(&bytes, 1, shape, check)?;
+    let (values, mut out) = (std::slice::from_ref(value), Buffer::over(Vec::new()));
+    pack(values, shape, &mut out)?;
+    let bytes = out.finish()?;
+    super::check(&bytes, values, shape, check)?;
     Ok(Stored(shape.clone(), bytes))
 }
 
