@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use super::codecs::WorldCodecs;
+use super::codecs::{ComponentCodec, WorldCodecs};
 use super::error::Result;
-use super::frame::{Frame, LookupOrder, Packed, Rows, State, TableLayout};
+use super::frame::{ColumnLayout, Frame, LookupOrder, Packed, Rows, State, TableLayout};
 use super::limits::{self, WORLD_BYTES};
+use super::streamed::{Deferred, Streamed};
 use super::value::{Buffer, Shape};
 use super::{Saved, channels, slots, stamps, systems};
 use crate::base::RawEntity;
@@ -29,13 +30,37 @@ pub(crate) fn capture<M: Saved>(
     codecs: &WorldCodecs,
     purpose: Purpose<'_>,
 ) -> Result<Frame> {
-    let parts = world.state();
-    let storage = parts.storage;
-    let fields = codecs.resources.iter().zip(world.resources().fields());
     let before = match purpose {
         Purpose::Record { previous } => previous,
         Purpose::Save => None,
     };
+    frame(world, codecs, before, None)
+}
+
+/// As for [`Purpose::Save`], with less memory.
+pub(super) fn streamed<'a, M: Saved>(
+    world: &'a World<M>,
+    codecs: &'a WorldCodecs,
+) -> Result<Streamed<'a>> {
+    let mut deferred = Vec::new();
+    Ok(Streamed {
+        frame: frame(world, codecs, None, Some(&mut deferred))?,
+        storage: world.state().storage,
+        codecs,
+        deferred,
+    })
+}
+
+/// Columns are left out only if there is a list to note them in.
+fn frame<M: Saved>(
+    world: &World<M>,
+    codecs: &WorldCodecs,
+    before: Option<&Frame>,
+    mut deferred: Option<&mut Vec<Deferred>>,
+) -> Result<Frame> {
+    let parts = world.state();
+    let storage = parts.storage;
+    let fields = codecs.resources.iter().zip(world.resources().fields());
     let mut columns = Columns::draft(storage, codecs, before)?;
     let resources = fields.clone().map(|(codec, field)| codec.size(field));
     let size = columns.size() + resources.sum::<u64>();
@@ -63,10 +88,17 @@ pub(crate) fn capture<M: Saved>(
     let size = columns.size() + frame.size() as u64;
     limits::check("the world", size, WORLD_BYTES)?;
     for position in 0..codecs.tables.len() {
-        frame.tables.push(columns.finish(position)?);
+        frame
+            .tables
+            .push(columns.finish(position, deferred.as_deref_mut())?);
     }
     frame.layout = columns.layout;
-    limits::check("the world", frame.size() as u64, WORLD_BYTES)?;
+    let left_out: u64 = deferred
+        .iter()
+        .flat_map(|all| &**all)
+        .map(|column| column.size)
+        .sum();
+    limits::check("the world", frame.size() as u64 + left_out, WORLD_BYTES)?;
     Ok(frame)
 }
 
@@ -117,25 +149,58 @@ impl<'a> Columns<'a> {
             .map_or(&[], |frame| &frame.tables[position].columns[index].0)
     }
 
-    fn pack(&mut self, position: usize, index: usize, mut out: Buffer) -> Result<Buffer> {
+    /// Packs a column in its own shape, or else as CBOR. `attempt` also gets the recorded column.
+    fn fit(
+        &mut self,
+        position: usize,
+        index: usize,
+        mut attempt: impl FnMut(&dyn ComponentCodec, &Table, &ColumnLayout, &[u8]) -> Result<()>,
+    ) -> Result<()> {
         let (table, codecs) = (
             &self.storage.tables()[position],
             &self.codecs.tables[position],
         );
-        let codec = &codecs.components[index];
+        let codec = &*codecs.components[index];
         let column = &self.layout[position].columns[index];
-        let mut packed = codec.pack(table, column, self.recorded(position, index), &mut out);
+        let mut packed = attempt(codec, table, column, self.recorded(position, index));
         if packed.is_err() && column.shape != Shape::Cbor {
             let column = &mut Arc::make_mut(&mut self.layout)[position].columns[index];
             column.shape = Shape::Cbor;
-            out.clear();
-            packed = codec.pack(table, column, &[], &mut out);
+            packed = attempt(codec, table, column, &[]);
         }
-        packed.map_err(|error| error.within(&codecs.names))?;
+        packed.map_err(|error| error.within(&codecs.names))
+    }
+
+    fn pack(&mut self, position: usize, index: usize, mut out: Buffer) -> Result<Buffer> {
+        self.fit(position, index, |codec, table, layout, recorded| {
+            out.clear();
+            codec.pack(table, layout, recorded, &mut out)
+        })?;
         Ok(out)
     }
 
-    fn finish(&mut self, position: usize) -> Result<Rows> {
+    /// Checks and measures a column, and keeps none of it.
+    fn defer(&mut self, position: usize, index: usize) -> Result<Deferred> {
+        let mut size = 0;
+        self.fit(position, index, |codec, table, layout, _| {
+            size = 0;
+            codec.stream(table, layout, &mut |row| {
+                size += row.len() as u64;
+                limits::check("its column", size, WORLD_BYTES)
+            })
+        })?;
+        Ok(Deferred {
+            table: position,
+            column: index,
+            size,
+        })
+    }
+
+    fn finish(
+        &mut self,
+        position: usize,
+        mut deferred: Option<&mut Vec<Deferred>>,
+    ) -> Result<Rows> {
         let (table, codecs) = (
             &self.storage.tables()[position],
             &self.codecs.tables[position],
@@ -147,7 +212,15 @@ impl<'a> Columns<'a> {
         };
         let drafts = std::mem::take(&mut self.drafts[position]);
         for (index, mut out) in drafts.into_iter().enumerate() {
-            if !out.is_whole() {
+            // Deferring packs a column once more, which a few bytes a row are not worth.
+            let is_bulky = || {
+                out.size() > 4 * table.len() as u64
+                    && self.layout[position].columns[index].shape.swells()
+            };
+            if let Some(deferred) = deferred.as_mut().filter(|_| !out.is_whole() && is_bulky()) {
+                deferred.push(self.defer(position, index)?);
+                out.clear();
+            } else if !out.is_whole() {
                 out = self.pack(position, index, out.enlarged()?)?;
             }
             let bytes = out.finish().map_err(|error| error.within(&codecs.names))?;

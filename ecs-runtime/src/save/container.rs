@@ -37,6 +37,30 @@ pub(crate) const COMMIT: FileKind = FileKind {
 /// The magic, the version and a length.
 const HEADER_BYTES: u64 = 8 + 4 + 8;
 
+/// Writes one of the format's own types.
+pub(super) fn put_cbor<T: Serialize + ?Sized>(value: &T, sink: &mut impl Write) -> io::Result<()> {
+    ciborium::into_writer(value, sink).map_err(|error| match error {
+        ciborium::ser::Error::Io(error) => error,
+        ciborium::ser::Error::Value(message) => io::Error::other(message),
+    })
+}
+
+/// What a file holds.
+pub(crate) trait Content {
+    fn write(&self, sink: &mut impl Write) -> io::Result<()>;
+
+    /// Counts what `write` would write.
+    fn measure(&self, length: &mut Length) -> io::Result<()> {
+        self.write(length)
+    }
+}
+
+impl<T: Serialize> Content for T {
+    fn write(&self, sink: &mut impl Write) -> io::Result<()> {
+        put_cbor(self, sink)
+    }
+}
+
 /// A file that is within the limit, and is encoded as it is written.
 pub(crate) struct Encoded<'a, T> {
     sort: &'a FileKind,
@@ -44,10 +68,11 @@ pub(crate) struct Encoded<'a, T> {
     length: u64,
 }
 
-impl<'a, T: Serialize> Encoded<'a, T> {
+impl<'a, T: Content> Encoded<'a, T> {
     pub fn new(sort: &'a FileKind, content: &'a T) -> Result<Self> {
         let mut length = Length(0);
-        ciborium::into_writer(content, &mut length)
+        content
+            .measure(&mut length)
             .map_err(|error| Error::new(ErrorKind::Value, error))?;
         limits::check("the file", length.0, FILE_BYTES)?;
         Ok(Self {
@@ -61,16 +86,13 @@ impl<'a, T: Serialize> Encoded<'a, T> {
         let (version, length) = (FORMAT_VERSION.to_le_bytes(), self.length.to_le_bytes());
         sink.write_all(&[&self.sort.magic[..], &version, &length].concat())?;
         let mut blocks = BlockWriter::new(sink, self.length);
-        ciborium::into_writer(self.content, &mut blocks).map_err(|error| match error {
-            ciborium::ser::Error::Io(error) => error,
-            ciborium::ser::Error::Value(message) => io::Error::other(message),
-        })?;
+        self.content.write(&mut blocks)?;
         blocks.finish()
     }
 }
 
 /// Counts what is written.
-struct Length(u64);
+pub(crate) struct Length(pub u64);
 
 impl Write for Length {
     #[inline]

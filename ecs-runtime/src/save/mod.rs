@@ -38,6 +38,7 @@ pub(crate) mod restore;
 mod slots;
 mod snapshot;
 mod stamps;
+mod streamed;
 mod systems;
 pub(crate) mod value;
 mod world;

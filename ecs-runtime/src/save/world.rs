@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{Read, Write};
 use std::path::Path;
 
-use super::capture::{Purpose, capture};
+use super::capture::{Purpose, capture, streamed};
 use super::codecs::WorldCodecs;
 use super::container::{self, Encoded, SAVE};
 use super::error::{Error, Result};
@@ -26,8 +26,9 @@ impl<M: Manifest> World<M> {
     where
         M: Saved,
     {
-        let frame = frame_of(self)?;
-        let file = Encoded::new(&SAVE, &frame)?;
+        let codecs = WorldCodecs::shared::<M>()?;
+        let content = streamed(self, &codecs)?;
+        let file = Encoded::new(&SAVE, &content)?;
         replace(path.as_ref(), |sink| file.write_to(sink))
     }
 
@@ -39,7 +40,8 @@ impl<M: Manifest> World<M> {
     where
         M: Saved,
     {
-        let written = Encoded::new(&SAVE, &frame_of(self)?)?.write_to(&mut writer);
+        let codecs = WorldCodecs::shared::<M>()?;
+        let written = Encoded::new(&SAVE, &streamed(self, &codecs)?)?.write_to(&mut writer);
         written.map_err(Error::from_io)
     }
 
@@ -57,7 +59,8 @@ impl<M: Manifest> World<M> {
     where
         M: Saved,
     {
-        checksum::of(&frame_of(self)?)
+        let codecs = WorldCodecs::shared::<M>()?;
+        checksum::of(&capture(self, &codecs, Purpose::Save)?)
     }
 
     /// Loads a save, checked against today's contracts. It gives a whole world or an error.
@@ -82,8 +85,4 @@ impl<M: Manifest> World<M> {
         frame.validate()?;
         restore(&*WorldCodecs::shared::<M>()?, &frame)
     }
-}
-
-fn frame_of<M: Saved>(world: &World<M>) -> Result<Frame> {
-    capture(world, &*WorldCodecs::shared::<M>()?, Purpose::Save)
 }

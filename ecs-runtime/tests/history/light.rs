@@ -8,7 +8,7 @@ use ecs_runtime::history::{ErrorKind, History};
 use ecs_runtime::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::forge::blocks;
+use crate::forge::{blocks, checksum, content};
 use crate::heap::{held_by, peak_of};
 use crate::support::{assert_fails, bytes_of, scratch};
 
@@ -29,10 +29,29 @@ struct Pages(Vec<Arc<str>>);
 #[history(opaque)]
 struct Scroll(Pages);
 
+#[derive(Serialize, Deserialize)]
+struct Legend(u8, String);
+
+/// A byte in memory, and three when it is packed.
+#[derive(Serialize, Deserialize, Clone)]
+enum Soil {
+    Clay,
+    Sand,
+}
+
+#[derive(Component, Serialize, Deserialize)]
+struct Layers(Vec<Soil>);
+
+#[archetype]
+trait Plot {
+    fn layers(&self) -> Option<&Layers>;
+    fn spot(&self) -> &Spot;
+}
+
 #[derive(Resource, Serialize, Deserialize, Default)]
 struct Atlas {
     heights: Vec<u64>,
-    legend: Option<Box<String>>,
+    legend: Option<Box<Legend>>,
     regions: BTreeMap<u8, Samples>,
     pages: Vec<Arc<str>>,
 }
@@ -53,7 +72,7 @@ trait Book {
     fn scroll(&self) -> Option<&Scroll>;
 }
 
-#[manifest(archetypes(Thing, Probe, Book))]
+#[manifest(archetypes(Thing, Probe, Book, Plot))]
 struct Survey {
     atlas: Atlas,
 }
@@ -116,11 +135,32 @@ fn large_vectors_in_components() {
 }
 
 #[test]
+fn columns_that_are_larger_packed_than_in_memory() {
+    let mut world = with_heights(0);
+    let layers = |row: usize| {
+        (row != 3).then(|| Layers(vec![[Soil::Clay, Soil::Sand][row % 2].clone(); 4000]))
+    };
+    let plots = (0..60).map(|row| (layers(row), Spot(row as u32, 0)));
+    world.spawner::<dyn Plot>().spawn_batch(plots);
+    let scroll = |row: u32| Scroll(Pages(vec![row.to_string().into(); 100]));
+    let books = (0..60).map(|row| (None::<Pages>, Some(scroll(row))));
+    world.spawner::<dyn Book>().spawn_batch(books);
+
+    let content = content(&bytes_of(&world));
+    let ((), save) = peak_of(|| world.save_to(io::sink()).unwrap());
+    assert!(content.len() > 2 * FIXED && save < FIXED, "{save} bytes");
+    // The world's checksum is made from a frame that holds every column.
+    assert_eq!(checksum(&content), world.checksum().unwrap());
+    let full = world.save_to(&mut [0; 100][..]);
+    assert_fails(full, ErrorKind::Io(io::ErrorKind::WriteZero), &[]);
+}
+
+#[test]
 fn one_large_resource() {
     assert_light(|| with_heights(140_000));
     assert_light(|| {
         survey(Atlas {
-            legend: Some("x".repeat(1 << 20).into()),
+            legend: Some(Legend(1, "x".repeat(1 << 20)).into()),
             regions: [(1, Samples(noise(70_000))), (2, Samples(noise(9)))].into(),
             ..Atlas::default()
         })

@@ -246,6 +246,14 @@ pub(crate) trait ComponentCodec: Any + Send + Sync {
         out: &mut Buffer,
     ) -> Result<()>;
 
+    /// As `pack`, holding one row at a time.
+    fn stream(
+        &self,
+        table: &Table,
+        layout: &ColumnLayout,
+        put: &mut dyn FnMut(&[u8]) -> Result<()>,
+    ) -> Result<()>;
+
     /// `None` if a row lacks a value that it must have.
     fn load(
         &self,
@@ -297,6 +305,24 @@ impl<T: Component> ComponentCodec for Codec<T> {
             None => self.pack_rows(table.cells::<T>(), layout, recorded, out),
         };
         packed.map_err(|error| error.within(&self.names))
+    }
+
+    fn stream(
+        &self,
+        table: &Table,
+        layout: &ColumnLayout,
+        put: &mut dyn FnMut(&[u8]) -> Result<()>,
+    ) -> Result<()> {
+        let mut row = Vec::new();
+        for cell in table.cells::<T>() {
+            let mut out = Buffer::over(row);
+            let packed = self.pack_rows(std::iter::once(cell), layout, &[], &mut out);
+            row = packed
+                .and_then(|()| out.finish())
+                .map_err(|error| error.within(&self.names))?;
+            put(&row)?;
+        }
+        Ok(())
     }
 
     fn load(

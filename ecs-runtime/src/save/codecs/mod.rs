@@ -7,7 +7,7 @@ mod instances;
 mod names;
 mod tables;
 
-pub(crate) use self::codec::Codec;
+pub(crate) use self::codec::{Codec, ComponentCodec};
 pub(crate) use self::instances::ReadChannel;
 pub(crate) use self::names::{Names, words};
 pub(crate) use self::tables::{TableCodecs, WorldCodecs, source};

@@ -96,6 +96,11 @@ impl Shape {
         }
     }
 
+    /// Whether a value may take several times as much packed as it does in memory.
+    pub fn swells(&self) -> bool {
+        self.contains(&|shape| matches!(shape, Self::Enum(_) | Self::Cbor))
+    }
+
     /// The named parts of a struct or tuple.
     pub fn fields(&self) -> Option<Vec<(String, &Shape)>> {
         match self {

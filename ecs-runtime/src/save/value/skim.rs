@@ -134,7 +134,6 @@ impl<'de> de::Deserializer<'de> for Skimmer<'_, 'de> {
         deserialize_f32 deserialize_f64 => ()
         deserialize_unit_struct => (name: &'static str)
         deserialize_tuple => (count: usize)
-        deserialize_tuple_struct => (name: &'static str, count: usize)
         deserialize_enum => (name: &'static str, variants: &'static [&'static str])
     }
 
@@ -192,6 +191,20 @@ impl<'de> de::Deserializer<'de> for Skimmer<'_, 'de> {
         visitor.visit_seq(Only(Some(self.whole.wrapped(shape)?), self.by_position))
     }
 
+    fn deserialize_tuple_struct<V: Visitor<'de>>(
+        self,
+        name: &'static str,
+        count: usize,
+        visitor: V,
+    ) -> Result<V::Value> {
+        match self.whole.shape {
+            Shape::Tuple(shapes) if shapes.len() == count && self.is_derived::<V>() => {
+                visitor.visit_seq(Unnamed(self.whole.items(shapes, 1)?, self.by_position))
+            }
+            _ => self.whole.deserialize_tuple_struct(name, count, visitor),
+        }
+    }
+
     fn deserialize_struct<V: Visitor<'de>>(
         self,
         name: &'static str,
@@ -215,6 +228,18 @@ impl<'de> de::SeqAccess<'de> for Only<'_, 'de> {
 
     fn next_element_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>> {
         let whole = self.0.take();
+        whole.map(|whole| part(seed, whole, self.1)).transpose()
+    }
+}
+
+/// The fields of a tuple struct.
+struct Unnamed<'a, 'de>(Items<'a, 'de>, bool);
+
+impl<'de> de::SeqAccess<'de> for Unnamed<'_, 'de> {
+    type Error = Error;
+
+    fn next_element_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>> {
+        let whole = self.0.next();
         whole.map(|whole| part(seed, whole, self.1)).transpose()
     }
 }
