@@ -7,9 +7,10 @@ mod step;
 use std::path::Path;
 use std::{env, fs};
 
+use fastrand::Rng;
 use oracle::CONFLICT;
 use scenario::{COMPILED, Kind, Query, Scenario, Term, elements};
-use step::{Field, Param, Step, System};
+use step::{Field, Param, Step, System, Written, random_groups};
 
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
@@ -65,8 +66,9 @@ fn module(seed: u64) -> String {
     }
     // The real manifest lists each step that the oracle accepts.
     let (mut all_steps, mut sound_steps) = (String::new(), String::new());
+    let grouping = &mut Rng::with_seed(seed);
     for (index, step) in scenario.steps.iter().enumerate() {
-        source += &schedule(&scenario, index, step);
+        source += &schedule(&scenario, grouping, index, step);
         all_steps += &format!("(<Step{index} as AsStep>::__STEP, try_new::<Game, Step{index}>), ");
         if scenario.step_lints(step).is_empty() {
             sound_steps += &format!("Step{index}, ");
@@ -118,11 +120,11 @@ fn fields(scenario: &Scenario) -> String {
 }
 
 /// The step's systems, and the schedule `Step{index}`, which has just that step.
-fn schedule(scenario: &Scenario, index: usize, step: &Step) -> String {
+fn schedule(scenario: &Scenario, grouping: &mut Rng, index: usize, step: &Step) -> String {
     let (mut source, mut names) = (String::new(), Vec::new());
     for (member, phases) in step.iter().enumerate() {
         let name = format!("Step{index}Member{member}");
-        source += &system(scenario, &name, phases);
+        source += &system(scenario, grouping, &name, phases);
         names.push(name);
     }
     let entry = match &names[..] {
@@ -132,25 +134,61 @@ fn schedule(scenario: &Scenario, index: usize, step: &Step) -> String {
     source + &format!("#[schedule({entry})] struct Step{index};\n")
 }
 
-fn system(scenario: &Scenario, name: &str, phases: &System) -> String {
+fn system(scenario: &Scenario, grouping: &mut Rng, name: &str, phases: &System) -> String {
     let mut source = format!("#[derive(Default)] struct {name};\n#[system] impl {name} {{\n");
+    let mut structs = String::new();
     for (index, phase) in phases.iter().enumerate() {
-        let params = phase.iter().enumerate();
-        let params = list(params.map(|(at, &it)| format!("_p{at}: {}", param(scenario, it))));
+        let written = random_groups(grouping, phase, 2);
+        let params = list(written.iter().enumerate().map(|(at, written)| {
+            let name = format!("{name}Phase{index}Param{at}");
+            let ty = type_of(scenario, grouping, written, &name, &mut structs);
+            format!("_p{at}: {}", ty.replace("'w", "'_"))
+        }));
         source += &format!("#[phase] fn phase{index}(&mut self, {params}) {{}}\n");
     }
-    source + "}\n"
+    source + "}\n" + &structs
 }
 
+/// A group becomes a tuple, or a struct called `name` that is added to `structs`.
+fn type_of(
+    scenario: &Scenario,
+    grouping: &mut Rng,
+    written: &Written,
+    name: &str,
+    structs: &mut String,
+) -> String {
+    let fields = match written {
+        Written::Plain(plain) => return param(scenario, *plain),
+        Written::Group(fields) => fields.iter().enumerate(),
+    };
+    let fields = list(fields.map(|(at, field)| {
+        type_of(
+            scenario,
+            grouping,
+            field,
+            &format!("{name}Field{at}"),
+            structs,
+        )
+    }));
+    if grouping.bool() {
+        return format!("({fields})");
+    }
+    let lifetime = if fields.contains("'w") { "<'w>" } else { "" };
+    *structs +=
+        &format!("#[derive(ecs_runtime::SystemParam)] struct {name}{lifetime}({fields});\n");
+    format!("{name}{lifetime}")
+}
+
+/// With the lifetime `'w`.
 fn param(scenario: &Scenario, param: Param) -> String {
     match param {
-        Param::Query(query) => format!("Query<{}>", arguments(&scenario.queries[query])),
+        Param::Query(query) => format!("Query<'w, {}>", arguments(&scenario.queries[query])),
         Param::Resource {
             value,
             writes,
             optional,
         } => {
-            let plain = format!("{}<V{value}>", if writes { "ResMut" } else { "Res" });
+            let plain = format!("{}<'w, V{value}>", if writes { "ResMut" } else { "Res" });
             if optional {
                 format!("Option<{plain}>")
             } else {
@@ -159,11 +197,11 @@ fn param(scenario: &Scenario, param: Param) -> String {
         }
         Param::Message { value, writes } => {
             format!(
-                "Message{}<V{value}>",
+                "Message{}<'w, V{value}>",
                 if writes { "Writer" } else { "Reader" }
             )
         }
-        Param::Shared { value } => format!("Shared<V{value}>"),
+        Param::Shared { value } => format!("Shared<'w, V{value}>"),
     }
 }
 
@@ -195,10 +233,10 @@ fn archetypes(scenario: &Scenario) -> String {
 fn arguments(query: &Query) -> String {
     use Kind::*;
     let spell = |&(kind, component): &Term| match kind {
-        Read => format!("&C{component}"),
-        Write => format!("&mut C{component}"),
-        OptionalRead => format!("Option<&C{component}>"),
-        OptionalWrite => format!("Option<Mut<C{component}>>"),
+        Read => format!("&'static C{component}"),
+        Write => format!("&'static mut C{component}"),
+        OptionalRead => format!("Option<&'static C{component}>"),
+        OptionalWrite => format!("Option<Mut<'static, C{component}>>"),
         _ => format!("{kind:?}<C{component}>"),
     };
     let is_filter = |term: &&Term| matches!(term.0, With | Without | Added | Changed);
@@ -215,7 +253,7 @@ fn arguments(query: &Query) -> String {
     let binding = query
         .binding
         .map_or("AnyArchetype".into(), |it| format!("dyn A{it}"));
-    let view = if query.view { "View" } else { "" };
+    let view = if query.view { "View<'static>" } else { "" };
     let exact = if query.exact { "Exact," } else { "" };
     let except = list(elements(query.except).map(|it| format!("Except<dyn A{it}>")));
     format!("{binding}, (Entity, {data}{view}), ({filter}{ors}{except}{exact})")

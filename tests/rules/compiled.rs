@@ -6,7 +6,7 @@
 
 use std::marker::PhantomData;
 
-use ecs_runtime::__private::{AsStep, EntryDesc, ManifestDesc, StepDesc};
+use ecs_runtime::__private::{Access, AsStep, EntryDesc, ManifestDesc, StepDesc};
 use ecs_runtime::prelude::*;
 use ecs_runtime::{Except, Manifest};
 
@@ -113,6 +113,24 @@ fn the_scenarios_have_inherited_groups_several_groups_and_except() {
         except |= scenario.queries.iter().any(|query| query.except != 0);
     }
     assert_eq!([inherited, several, except], [true; 3]);
+}
+
+#[test]
+fn the_steps_have_tuples_structs_and_groups_in_groups() {
+    let (mut tuples, mut structs, mut nested) = (0, 0, 0);
+    let steps = ALL.iter().flat_map(|compiled| compiled.steps);
+    let systems = steps.flat_map(|(step, _)| step.parts().1[0].step.parts().0);
+    for param in systems.flat_map(|it| it.phases).flat_map(|it| it.params) {
+        if let Access::Group(fields @ [_, ..]) = param.access {
+            tuples += usize::from(param.text.starts_with('('));
+            structs += usize::from(!param.text.starts_with('('));
+            nested += usize::from(matches!(fields[0].access, Access::Group(_)));
+        }
+    }
+    assert!(
+        tuples.min(structs).min(nested) >= 10,
+        "{tuples} {structs} {nested}"
+    );
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! A scenario as descriptors, for the `const fn`s that the build evaluates. Here they run at run
 //! time, where their panic can be caught.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Once;
 
@@ -11,7 +11,7 @@ use ecs_runtime::{Archetype, Component};
 
 use crate::oracle::Lints;
 use crate::scenario::{self, COMPONENTS, Scenario, elements};
-use crate::step::{self, Field, Param, Step};
+use crate::step::{self, Field, Param, Step, Written, random_groups};
 use crate::{C0, C1, C2, C3, C4, lints_in, term_kind};
 
 const DESCRIPTORS: [&ComponentDesc; COMPONENTS] =
@@ -20,6 +20,7 @@ const DESCRIPTORS: [&ComponentDesc; COMPONENTS] =
 pub struct Build {
     world: ClosedWorld<'static>,
     queries: Vec<QueryDesc>,
+    grouping: RefCell<fastrand::Rng>,
 }
 
 impl Build {
@@ -43,21 +44,26 @@ impl Build {
         Self {
             world: closed_world(leak(listed.map(|&it| (archetypes[it], 0))), fields),
             queries: queries.map(|it| query(it, &archetypes)).collect(),
+            grouping: RefCell::new(keys),
         }
     }
 
-    pub fn lints(&self, step: &Step) -> Lints {
-        let step = match leak(step.iter().map(|system| self.system(system))) {
+    /// With the parameters in random groups, nested up to `depth` deep.
+    pub fn lints(&self, step: &Step, depth: usize) -> Lints {
+        let step = match leak(step.iter().map(|system| self.system(system, depth))) {
             [only] => StepDesc::System(only),
             members => StepDesc::Parallel(members),
         };
         verify(&self.world, step)
     }
 
-    fn system(&self, phases: &step::System) -> &'static SystemDesc {
-        let phase = |params: &step::Phase| PhaseDesc {
-            name: "",
-            params: leak(params.iter().map(|&param| self.param(param))),
+    fn system(&self, phases: &step::System, depth: usize) -> &'static SystemDesc {
+        let phase = |params: &step::Phase| {
+            let written = random_groups(&mut self.grouping.borrow_mut(), params, depth);
+            PhaseDesc {
+                name: "",
+                params: self.params(&written, "param"),
+            }
         };
         leak_one(SystemDesc {
             phases: leak(phases.iter().map(phase)),
@@ -65,7 +71,19 @@ impl Build {
         })
     }
 
-    fn param(&self, param: Param) -> ParamDesc {
+    fn params(&self, written: &[Written], name: &'static str) -> &'static [ParamDesc] {
+        leak(written.iter().map(|written| match written {
+            Written::Plain(param) => self.param(*param, name),
+            Written::Group(fields) => ParamDesc {
+                name,
+                text: "Group",
+                span: 0,
+                access: Access::Group(self.params(fields, ".field")),
+            },
+        }))
+    }
+
+    fn param(&self, param: Param, name: &'static str) -> ParamDesc {
         let mut text = "Param";
         let access = match param {
             Param::Query(query) => Access::Query(self.queries[query]),
@@ -96,7 +114,7 @@ impl Build {
             }
         };
         ParamDesc {
-            name: "param",
+            name,
             text,
             span: 0,
             access,

@@ -79,7 +79,7 @@ fn the_build_and_the_model_agree_with_the_oracle() {
             assert_eq!(model.lints(&step), expected, "{}", context());
 
             // An undeclared demand is a trait error, which const evaluation does not repeat.
-            let mut found = build.lints(&step);
+            let mut found = build.lints(&step, 0);
             let is_refused = |&query: &usize| scenario.demands_undeclared(&scenario.queries[query]);
             found.extend(queries.iter().any(is_refused).then_some(UNDECLARED));
             assert_eq!(found, expected, "{}", context());
@@ -111,7 +111,9 @@ fn they_agree_on_every_kind_of_parameter_across_phases_and_groups() {
             let expected = scenario.step_lints(step);
             let context = || format!("seed {seed}, {step:?} of {scenario:#?}");
             assert_eq!(model.lints(step), expected, "{}", context());
-            assert_eq!(build.lints(step), expected, "{}", context());
+            for depth in [0, 3] {
+                assert_eq!(build.lints(step, depth), expected, "{}", context());
+            }
             *seen.entry((step.len() > 1, expected)).or_insert(0) += 1;
         }
     }

@@ -45,6 +45,36 @@ pub fn of_queries(queries: &[usize], parallel: bool) -> Step {
     members.map(|queries| vec![phase(queries)]).collect()
 }
 
+/// How a phase's parameters are written. It must make no difference, so the oracle is not told.
+pub enum Written {
+    Plain(Param),
+    /// A tuple or a struct, which may be empty.
+    Group(Vec<Written>),
+}
+
+/// Puts random runs of the parameters into groups, nested up to `depth` deep.
+///
+/// A `Shared` stays outside: the build knows one only by how a signature spells it, and leaves
+/// those in groups to `World::new`.
+pub fn random_groups(rng: &mut Rng, mut params: &[Param], depth: usize) -> Vec<Written> {
+    let mut written = Vec::new();
+    while let [first, rest @ ..] = params {
+        if depth == 0 || rng.bool() {
+            written.push(Written::Plain(*first));
+            params = rest;
+        } else {
+            let is_free = |param: &&Param| !matches!(param, Param::Shared { .. });
+            let length = rng
+                .usize(..3)
+                .min(params.iter().take_while(is_free).count());
+            let (inside, rest) = params.split_at(length);
+            written.push(Written::Group(random_groups(rng, inside, depth - 1)));
+            params = rest;
+        }
+    }
+    written
+}
+
 /// For each kind of parameter, three steps with two of that kind: in one phase, in two phases, and in
 /// two members of a group. Some get more parameters. `queries` are those that may be used.
 pub fn random_steps(rng: &mut Rng, queries: &[usize]) -> Vec<Step> {
