@@ -41,3 +41,65 @@ fn another_crates_schedule_runs_on_this_crates_archetypes() {
         .collect();
     assert_eq!(standings, [(2, "in"), (10, "out")]);
 }
+
+#[test]
+fn a_game_leaves_private_steps_out_of_another_crates_schedule() {
+    #[manifest(
+        archetypes(Runner),
+        systems(without(Physics, watch_the_edge), without(Physics, Motion), disqualify)
+    )]
+    struct Relay;
+
+    let mut world = World::new(Relay);
+    let body = engine::Body(engine::Position(0), Velocity(10));
+    let runner = world.spawner::<dyn Runner>().spawn((body, Position("in")));
+    let mut escapes = world.subscribe::<Escaped>();
+    world.tick().unwrap();
+    assert_eq!(world.get(runner), Some(&engine::Position(10)));
+    assert_eq!(world.read_messages(&mut escapes).count(), 1);
+}
+
+#[test]
+fn each_form_of_generic_system_runs_on_this_crates_types() {
+    #[derive(Component)]
+    struct Laps(i32);
+
+    impl engine::Counter for Laps {
+        fn number(&mut self) -> &mut i32 {
+            &mut self.0
+        }
+    }
+
+    #[archetype]
+    trait Scoreboard {
+        fn laps(&self) -> &Laps;
+    }
+
+    #[manifest(
+        archetypes(Scoreboard),
+        systems(
+            repeat(
+                engine::is_below::<dyn Scoreboard, Laps, 10>,
+                engine::add::<dyn Scoreboard, Laps, 4>
+            ),
+            engine::double::<Laps>,
+            engine::Tax<Laps>
+        )
+    )]
+    struct Stadium;
+
+    let mut world = World::new(Stadium);
+    let board = world.spawner::<dyn Scoreboard>().spawn(Laps(0));
+    for expected in [12 * 2 - 1, 23 * 2 - 2] {
+        world.tick().unwrap();
+        assert_eq!(world.get::<Laps>(board).unwrap().0, expected);
+    }
+    let expected = "\
+tick
+  repeat is_below<dyn Scoreboard, Laps, 10>
+    add<dyn Scoreboard, Laps, 4>
+  double<Laps>
+  Tax<Laps> (raise, collect)
+";
+    assert_eq!(world.schedule().to_string(), expected);
+}

@@ -339,3 +339,65 @@ mod with_states_keys_and_relations {
         assert_eq!(world.resources().0.0, [5, 5]);
     }
 }
+
+/// Generic systems, conditions, bundles and grouped parameters.
+mod plugged {
+    use ecs_runtime::{Bundle, SystemParam};
+
+    use super::*;
+
+    #[derive(Bundle)]
+    struct Ember(Age, Height, Option<Trail>);
+
+    #[derive(SystemParam)]
+    struct Hearth<'w> {
+        sparks: Spawner<'w, dyn Spark>,
+        rest: (Kept<'w, u32>, MessageWriter<'w, Burnt>),
+    }
+
+    /// Holds `N - 1` times out of `N`.
+    #[system]
+    fn mostly<const N: u32>(mut asked: Kept<u32>) -> bool {
+        *asked = (*asked + 1) % N;
+        *asked != 0
+    }
+
+    #[system]
+    fn kindle<const COUNT: usize>(mut hearth: Hearth) {
+        *hearth.rest.0 ^= 1;
+        let ember = || Ember(Age(0), Height(0.0), Some(Trail([0.0; 16])));
+        hearth.sparks.spawn_batch((0..COUNT).map(|_| ember()));
+        hearth.rest.1.write(Burnt);
+    }
+
+    #[derive(SystemParam)]
+    struct Sweeper<'w>(Commands<'w>, MessageReader<'w, Burnt>, ResMut<'w, Tally>);
+
+    #[each(dyn Spark)]
+    fn sweep((spark, mut sweeper): (Entity<dyn Spark>, Sweeper)) {
+        sweeper.0.despawn(spark);
+        sweeper.2.removed += 1;
+        sweeper.2.messages += sweeper.1.read().count();
+    }
+
+    #[schedule(repeat(mostly::<3>, kindle::<4>), rise, when(mostly::<2>, sweep))]
+    struct Cycle;
+
+    #[manifest(archetypes(Spark), systems(without(Cycle, rise)))]
+    struct Stove(Tally);
+
+    #[test]
+    fn a_steady_tick_allocates_nothing() {
+        let mut world = World::new(Stove(Tally::default()));
+        let mut tick = |times| (0..times).for_each(|_| drop(world.tick().unwrap()));
+        assert!(allocations_of(|| tick(51)) > 0);
+        assert_eq!(allocations_of(|| tick(500)), 0);
+        let tally = &world.resources().0;
+        assert_eq!((tally.messages, tally.removed), (551 * 2, 551 * 8));
+    }
+
+    #[test]
+    fn warm_snapshots_and_restores_allocate_nothing() {
+        assert_rewinds_without_allocating(&mut World::new(Stove(Tally::default())));
+    }
+}
