@@ -13,18 +13,20 @@ pub fn replace(arguments: TokenStream, item: TokenStream) -> TokenStream {
     item.to_string().replacen(&words[0], &words[2], 1).parse().unwrap()
 }
 
-/// `fickle!({ A } { B } { B })` is one of them after the other, and then the last for good.
+/// `fickle!({ A } { B } { B })` is one of them after the other, and then the last for good. Calls
+/// with the same number of choices count together.
 #[proc_macro]
 pub fn fickle(choices: TokenStream) -> TokenStream {
-    static USES: AtomicUsize = AtomicUsize::new(0);
-    let choice = choices.into_iter().take(USES.fetch_add(1, Ordering::Relaxed) + 1).last();
+    static USES: [AtomicUsize; 32] = [const { AtomicUsize::new(0) }; 32];
+    let uses = &USES[choices.clone().into_iter().count()];
+    let choice = choices.into_iter().take(uses.fetch_add(1, Ordering::Relaxed) + 1).last();
     let Some(TokenTree::Group(choice)) = choice else { unreachable!() };
     choice.stream()
 }
 "#;
 
 const COMMON: &str = "#![forbid(unsafe_code)] #![allow(unused)]
-use {ecs_runtime::prelude::*, meddler::*};
+use {ecs_runtime::{Bundle, SystemParam, prelude::*}, meddler::*};
 #[derive(Resource)] struct Flag(u8);
 #[derive(Resource)] struct Seed(u128);
 #[derive(Component)] struct Hull(u32);
@@ -33,14 +35,35 @@ use {ecs_runtime::prelude::*, meddler::*};
 
 /// Each with words of its error.
 #[rustfmt::skip]
-const REFUSED: [(&str, &str, &str); 6] = [
+const REFUSED: [(&str, &str, &str); 14] = [
     ("packed", "#[manifest] #[replace(\"struct\", \"#[repr(packed)] struct\")] struct Game(Flag, Seed);", "packed struct is unaligned"),
     ("other_type", "#[manifest] #[replace(\"Seed\", \"Flag\")] struct Game(Seed);", "mismatched types"),
     ("boxed", "#[manifest] #[replace(\"Seed\", \"Box<Seed>\")] struct Game(Seed);", "mismatched types"),
     ("shifted", "#[manifest] #[replace(\"Seed\", \"Flag, Seed\")] struct Game(Seed);", "mismatched types"),
     ("fickle_field", "#[manifest] struct Game(fickle!({ Flag } { Seed }));", "mismatched types"),
     ("added_parent", "#[archetype] #[replace(\"Row\", \"Row + Armoured\")] trait Ghost {}", "Armoured"),
+    ("boxed_in_bundle", "#[derive(Bundle)] #[replace(\"Hull\", \"Box<Hull>\")] struct Kit(Hull);", "mismatched types"),
+    ("added_to_bundle", "#[derive(Bundle)] #[replace(\"Hull\", \"Hull, String\")] struct Kit(Hull);", "pattern"),
+    ("fickle_in_bundle", "#[derive(Bundle)] struct Kit(fickle!({ Box<Hull> } { Hull }));", "mismatched types"),
+    ("packed_bundle", "#[derive(Bundle)] #[repr(packed)] struct Kit(Hull);", "packed struct is unaligned"),
+    ("bundle_with_drop", "#[derive(Bundle)] struct Kit(Hull); impl Drop for Kit { fn drop(&mut self) {} }", "`Drop`"),
+    ("lasting_field", "#[derive(SystemParam)] struct Loan(Res<'static, Seed>);", "lifetime may not live long enough"),
+    ("lasting_bound", "#[derive(SystemParam)] struct Loan<'w: 'static>(Res<'w, Seed>);", "lifetime bound not satisfied"),
+    ("other_parameter", "#[derive(SystemParam)] #[replace(\"Res\", \"ResMut\")] struct Loan<'w>(Res<'w, Seed>);", "mismatched types"),
 ];
+
+/// A line in which just the `n`th expansion of a field's type is one that threads can share.
+fn fickle_partition(n: usize) -> String {
+    let writes = "{ ResMut<'w, Seed> } ";
+    let choices = format!("{}{{ Res<'w, Seed> }} {writes}", writes.repeat(n));
+    format!(
+        "#[derive(SystemParam)] struct Loan{n}<'w>(fickle!({choices})); \
+        #[each(dyn Armoured, partitioned)] fn race{n}(_: Loan{n}) {{}}\n"
+    )
+}
+
+/// More than the derive writes a field's type.
+const EXPANSIONS: usize = 16;
 
 /// The function and the code that fetches its parameters see a `ResMut`, and the descriptor a `Res`.
 const FICKLE_PARAMETER: &str = "
@@ -79,7 +102,13 @@ fn safety_does_not_rest_on_what_the_macros_read() {
     for (name, items, _) in REFUSED {
         write(name, &format!("{items} fn main() {{}}"));
     }
+    let races = String::from_iter((0..EXPANSIONS).map(fickle_partition));
+    write("fickle_partition", &format!("{races} fn main() {{}}"));
     let (_, output) = scratch.cargo("check --keep-going --message-format=short", &[]);
+    for n in 0..EXPANSIONS {
+        let line = format!("fickle_partition.rs:{}:", COMMON.lines().count() + 1 + n);
+        assert!(output.contains(&line), "{line}\n{output}");
+    }
     for (name, _, words) in REFUSED {
         let file = format!("{}{name}.rs:", std::path::MAIN_SEPARATOR);
         let mut lines = output.lines();
