@@ -214,6 +214,6 @@ fn the_whole_surface_raises_nothing() {
     let surface = std::fs::read(repository().join("examples/surface/src/main.rs"));
     fixture.write("src/main.rs", surface.unwrap());
     let run = fixture.check("-D warnings").ends(0);
-    let run = run.says("(3 archetypes, 11 systems): no findings");
+    let run = run.says("(3 archetypes, 14 systems): no findings");
     assert!(!run.stderr.contains("warning"), "{}", run.stderr);
 }

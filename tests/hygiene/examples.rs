@@ -15,8 +15,8 @@ impl Example {
         Self {
             name: "surface",
             source: include_str!("../../examples/surface/src/main.rs"),
-            systems: 11,
-            from_core: "Clone, Copy, Debug, Default, Into as _, Iterator as _, None, Ok, Option, PartialEq, Some",
+            systems: 17,
+            from_core: "Clone, Copy, Debug, Default, Into as _, Iterator as _, None, Ok, Option, PartialEq, Sized, Some",
             from_alloc: &["format", "string::String", "vec::Vec"],
         },
         Self {

@@ -21,7 +21,7 @@ pub enum Form {
     Expr,
     Ident,
     Item,
-    /// The example has none, so each reference in a trait is given a `'_`.
+    /// The examples have few, so each reference in a trait is given a `'_`.
     Lifetime,
     Literal,
     /// Each part that can have a `#[cfg]` is also given one that holds.

@@ -49,7 +49,7 @@ fn plain(program: &Value, value: &Value, key: &str, outer: &str) -> Value {
             let list = match key {
                 "index" => outer.to_owned(),
                 "binding" | "except" | "parents" | "target" => "archetypes".to_owned(),
-                "parallel" => "systems".to_owned(),
+                "condition" | "left_out" | "parallel" => "systems".to_owned(),
                 _ => format!("{key}s"),
             };
             item(&program[list][index.as_u64().unwrap() as usize])["path"].clone()

@@ -36,13 +36,17 @@ pub fn apply(text: &str, mut edits: Vec<Edit>) -> String {
     text
 }
 
-/// The tokens that are no groups, at any depth.
+/// The tokens that are neither groups nor lifetimes, at any depth.
 pub fn leaves(tokens: TokenStream) -> Vec<TokenTree> {
-    let leaves = tokens.into_iter().flat_map(|token| match token {
-        TokenTree::Group(group) => leaves(group.stream()),
-        leaf => vec![leaf],
-    });
-    leaves.collect()
+    let (mut found, mut tokens) = (Vec::new(), tokens.into_iter());
+    while let Some(token) = tokens.next() {
+        match token {
+            TokenTree::Group(group) => found.extend(leaves(group.stream())),
+            TokenTree::Punct(quote) if quote.as_char() == '\'' => drop(tokens.next()),
+            leaf => found.push(leaf),
+        }
+    }
+    found
 }
 
 /// What is between the commas.
