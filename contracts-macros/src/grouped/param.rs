@@ -155,7 +155,6 @@ pub(super) fn implement(group: &Group<'_>) -> TokenStream {
         }
 
         // With `for`, rustc leaves these bounds alone until something needs them.
-        #[diagnostic::do_not_recommend]
         unsafe impl<#(#declared),*> #private::Partitionable for #ty
         where #(#bounds,)* #(for<#run> #shared: #private::Partitionable,)* {
             // A type macro could have given the bounds other types than the fields have.
