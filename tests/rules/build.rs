@@ -174,8 +174,9 @@ fn type_of(
         return format!("({fields})");
     }
     let lifetime = if fields.contains("'w") { "<'w>" } else { "" };
-    *structs +=
-        &format!("#[derive(ecs_runtime::SystemParam)] struct {name}{lifetime}({fields});\n");
+    *structs += &format!(
+        "#[allow(clippy::type_complexity)] #[derive(ecs_runtime::SystemParam)] struct {name}{lifetime}({fields});\n"
+    );
     format!("{name}{lifetime}")
 }
 

@@ -116,7 +116,7 @@ fn each_field_of_a_bundle_is_dropped_once_on_every_path() {
 
 #[test]
 fn the_proof_of_one_bundle_does_not_let_another_give_a_component_twice() {
-    fn proof_of<B: Spawns<dyn Chest, Proof>, Proof>() -> PhantomData<Proof> {
+    fn proof_of<B: Spawns<dyn Chest, Proof>, Proof>(_: Option<B>) -> PhantomData<Proof> {
         PhantomData
     }
     fn spawn<Proof>(
@@ -127,7 +127,7 @@ fn the_proof_of_one_bundle_does_not_let_another_give_a_component_twice() {
         world.spawner::<dyn Chest>().spawn(it);
     }
     let (mut world, ledger) = vault(1);
-    let proof = proof_of::<Two<Slot<0>, Slot<1>>, _>();
+    let proof = proof_of(None::<Two<Slot<0>, Slot<1>>>);
     let twice = Two(Slot::<0>(ledger.token()), Slot::<0>(ledger.token()));
     let panic = catch_unwind(AssertUnwindSafe(|| spawn(&mut world, proof, twice))).unwrap_err();
     assert!(panic.downcast::<String>().unwrap().contains("given twice"));
@@ -187,7 +187,7 @@ fn a_struct_with_a_drop_may_be_shared_by_threads() {
 
 #[track_caller]
 fn assert_conflicts(manifest: impl Manifest) {
-    let error = World::try_new(manifest).err().expect("it made a world");
+    let error = World::try_new(manifest).expect_err("it made a world");
     assert!(error.to_string().contains("conflicting_access"), "{error}");
 }
 

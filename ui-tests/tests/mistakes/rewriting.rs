@@ -44,10 +44,10 @@ const REFUSED: [(&str, &str, &str); 14] = [
     ("added_parent", "#[archetype] #[replace(\"Row\", \"Row + Armoured\")] trait Ghost {}", "Armoured"),
     ("boxed_in_bundle", "#[derive(Bundle)] #[replace(\"Hull\", \"Box<Hull>\")] struct Kit(Hull);", "mismatched types"),
     ("added_to_bundle", "#[derive(Bundle)] #[replace(\"Hull\", \"Hull, String\")] struct Kit(Hull);", "pattern"),
-    ("fickle_in_bundle", "#[derive(Bundle)] struct Kit(fickle!({ Box<Hull> } { Hull }));", "mismatched types"),
-    ("packed_bundle", "#[derive(Bundle)] #[repr(packed)] struct Kit(Hull);", "packed struct is unaligned"),
+    ("fickle_in_bundle", "#[derive(Bundle)] struct Kit(fickle!({ Hull } { Hull } { Box<Hull> }));", "mismatched types"),
+    ("packed_bundle", "#[derive(Bundle)] #[replace(\"struct\", \"#[repr(packed)] struct\")] struct Kit(Hull);", "packed struct is unaligned"),
     ("bundle_with_drop", "#[derive(Bundle)] struct Kit(Hull); impl Drop for Kit { fn drop(&mut self) {} }", "`Drop`"),
-    ("lasting_field", "#[derive(SystemParam)] struct Loan(Res<'static, Seed>);", "lifetime may not live long enough"),
+    ("lasting_field", "type Lasting = Res<'static, Seed>; #[derive(SystemParam)] struct Loan(Lasting);", "lifetime may not live long enough"),
     ("lasting_bound", "#[derive(SystemParam)] struct Loan<'w: 'static>(Res<'w, Seed>);", "lifetime bound not satisfied"),
     ("other_parameter", "#[derive(SystemParam)] #[replace(\"Res\", \"ResMut\")] struct Loan<'w>(Res<'w, Seed>);", "mismatched types"),
 ];
