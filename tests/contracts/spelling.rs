@@ -81,3 +81,22 @@ fn the_macros_own_names_hide_none_of_the_users() {
     world.tick().unwrap();
     assert_eq!(world.resources().0.0, [7, 0]);
 }
+
+/// An alias might stand for `bool`, so the macro writes more for it.
+#[no_implicit_prelude]
+mod aliased_return_type {
+    use ::ecs_runtime::prelude::*;
+
+    type Nothing = ();
+
+    #[system]
+    fn rest() -> Nothing {}
+
+    #[manifest(systems(rest))]
+    struct Game;
+
+    #[::core::prelude::v1::test]
+    fn it_is_a_plain_system() {
+        World::new(Game).tick().unwrap();
+    }
+}

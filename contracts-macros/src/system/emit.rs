@@ -92,7 +92,6 @@ impl System<'_> {
         let (private, ty) = (&self.runtime.private, &self.ty);
         let (declared, predicates) = (&self.generics.declared, &self.generics.predicates);
         self.runtime.without_deprecation(quote! {
-            #[diagnostic::do_not_recommend]
             unsafe impl<#(#declared),*> #private::Condition for #ty
             where #(#predicates,)* for<'__never> #output: #private::Answer {
                 const __DESC: &'static #private::SystemDesc = <Self as #private::System>::__DESC;
