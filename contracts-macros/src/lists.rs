@@ -7,6 +7,7 @@ use syn::{Path, Token};
 
 use crate::cfg;
 use crate::errors::Errors;
+use crate::tokens::spelling;
 
 /// `path`, or `path(..)`.
 pub struct Entry {
@@ -50,6 +51,16 @@ pub fn parse_names(tokens: TokenStream, what: &str, errors: &mut Errors) -> Vec<
     let mut names = Vec::new();
     for Entry { path, list } in parse_list(tokens, what, errors) {
         match list {
+            Some(list) if path.is_ident("without") => {
+                let step = quote!(#path #list);
+                let wrapped = format!("`#[schedule({})]`", spelling(&step));
+                errors.at(
+                    step,
+                    format!(
+                        "expected {what}; to run this step by itself, list a struct with {wrapped}"
+                    ),
+                );
+            }
             Some(list) => errors.at(quote!(#path #list), format!("expected {what}")),
             None => names.push(path),
         }

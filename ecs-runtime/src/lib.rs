@@ -88,7 +88,7 @@ pub use declare::{
 };
 pub use query::{
     Added, Changed, Exact, Except, Has, Iter, IterMut, Lookup, Mut, Or, Query, QueryData,
-    QueryError, QueryFilter, View, With, Without,
+    QueryError, QueryFilter, Specific, View, With, Without,
 };
 pub use schedule::{Report, Skipped, TickError};
 pub use storage::{Bundle, Spawns};

@@ -1,5 +1,6 @@
 //! Declarations that must compile, and what they then mean.
 
+mod bounds;
 mod conditions;
 mod fragments;
 mod generic_keys;

@@ -7,7 +7,6 @@ use contracts_model::limits::STATE_TRIES;
 use contracts_model::program::{Manifest, Param, Program, Query, Step};
 
 use super::validate::at_most;
-use crate::survey::entries_under;
 use crate::type_names::{arguments_of, split_generic};
 
 /// Steps, and pairs of parameters that could conflict, over all manifests.
@@ -41,7 +40,7 @@ pub fn check(program: &Program) -> Result<()> {
         // `never_run` walks through each listed schedule, and `show` and `graph` through the steps
         // under each condition, with all that is nested in them.
         let walk = |entries| -> usize {
-            let entries = entries_under(program, entries).into_iter();
+            let entries = program.entries_under(entries).into_iter();
             entries.map(|entry| entry.step.systems().len().max(1)).sum()
         };
         for listed in &manifest.schedules {

@@ -18,7 +18,7 @@ use contracts_model::words::{self, Text};
 pub use self::generics::{Generic, Generics, as_listed, is_template};
 pub use self::names::namesakes;
 pub use self::relations::Link;
-pub use self::steps::{entries_under, systems_under, unconditional_steps, whole_item};
+pub use self::steps::{systems_under, unconditional_steps, whole_item};
 use crate::subject::{Coverage, Host, Obstacle, Reach, Subject};
 use crate::wording::list;
 

@@ -2,24 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use contracts_model::program::{
-    Entry, Item, Program, Schedule, Step, entries_among, schedules_among,
-};
+use contracts_model::program::{Entry, Item, Program, Schedule, Step, schedules_among};
 
 use super::{Survey, World};
 
-/// These entries, and all that are under them or in their schedules at any depth.
-pub fn entries_under<'a>(program: &'a Program, entries: &'a [Entry]) -> Vec<&'a Entry> {
-    let nested = program
-        .nested_schedules(schedules_among(entries))
-        .into_iter();
-    let lists = nested.map(|each| &program.schedules[each].entries[..]);
-    Vec::from_iter([entries].into_iter().chain(lists).flat_map(entries_among))
-}
-
 /// The systems that these entries can run, conditions included.
 pub fn systems_under(program: &Program, entries: &[Entry]) -> BTreeSet<usize> {
-    let entries = entries_under(program, entries).into_iter();
+    let entries = program.entries_under(entries).into_iter();
     BTreeSet::from_iter(entries.flat_map(|entry| entry.step.systems()).copied())
 }
 
@@ -88,7 +77,7 @@ impl<'a> Survey<'a> {
     ) -> Vec<String> {
         let (mut guards, mut seen) = (Vec::new(), BTreeSet::new());
         for Entry { step, .. } in entries {
-            let under = entries_under(self.program, step.guarded());
+            let under = self.program.entries_under(step.guarded());
             if under.iter().any(|entry| wanted(&entry.step)) {
                 guards.extend(self.guard(step).filter(|it| seen.insert(it.clone())));
             }

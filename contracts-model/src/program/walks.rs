@@ -133,6 +133,15 @@ impl Program {
         found
     }
 
+    /// These entries, and all that are under them or in their schedules at any depth.
+    pub fn entries_under<'a>(&'a self, entries: &'a [Entry]) -> Vec<&'a Entry> {
+        let mut all = entries_among(entries);
+        for nested in self.nested_schedules(schedules_among(entries)) {
+            all.append(&mut entries_among(&self.schedules[nested].entries));
+        }
+        all
+    }
+
     /// These schedules, and all that are nested in them at any depth.
     pub fn nested_schedules(&self, outermost: impl IntoIterator<Item = usize>) -> BTreeSet<usize> {
         let mut found = BTreeSet::new();

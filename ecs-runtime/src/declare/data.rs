@@ -62,7 +62,7 @@ pub unsafe trait Component: Sized + Send + Sync + 'static {
     label = "`Added`, `Changed` and `Removed` need a tracked component",
     note = "add `#[component(tracked)]` under the `#[derive(Component)]` of `{Self}`"
 )]
-pub unsafe trait Tracked {
+pub unsafe trait Tracked: Component {
     #[doc(hidden)]
     type __Sealed;
 }

@@ -4,11 +4,11 @@ use std::marker::PhantomData;
 
 use contracts_model::rules::TermKind;
 
-use super::Row;
+use super::Specific;
 use super::fetch::{Fetch, TableAccess};
 use super::run::WrittenSlices;
 use crate::base::RawEntity;
-use crate::declare::{AnyArchetype, Archetype, Component, Entity, Extends, Terms};
+use crate::declare::{AnyArchetype, Component, Entity, Extends, Terms};
 use crate::storage::Presence;
 
 /// What a query bound to `A` can yield. This trait is sealed.
@@ -183,7 +183,7 @@ macro_rules! handle_data {
 
 handle_data! {
     impl[A: ?Sized] Entity<AnyArchetype> => Entity<A>;
-    impl[A: Extends<B> + ?Sized, B: Archetype + Row + ?Sized] Entity<B> => Entity<B>;
+    impl[A: Extends<B> + ?Sized, B: Specific + ?Sized] Entity<B> => Entity<B>;
     impl[A: ?Sized, B: ?Sized] Handle<B> => Entity<B>;
 }
 

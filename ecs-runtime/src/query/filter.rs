@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 
 use contracts_model::rules::TermKind;
 
-use super::Row;
+use super::Specific;
 use super::fetch::{Fetch, TableAccess};
 use crate::declare::{Archetype, Component, Demand, Terms, Tracked, declared};
 use crate::storage::{ChangeWindow, Coverage, Presence};
@@ -146,8 +146,8 @@ macro_rules! table_filter {
 }
 
 table_filter! {
-    [A: Archetype + Row + ?Sized] Exact => Terms::Exact, |table| table.is_exactly::<A>();
-    [A: ?Sized, B: Excludable + ?Sized] Except<B> => Terms::Except(declared(B::__DESC)),
+    [A: Specific + ?Sized] Exact => Terms::Exact, |table| table.is_exactly::<A>();
+    [A: ?Sized, B: Specific + ?Sized] Except<B> => Terms::Except(declared(B::__DESC)),
         |table| !table.is::<B>();
 }
 
@@ -188,7 +188,7 @@ impl Stamps {
 macro_rules! change_filter {
     ($($filter:ident => $stamps:ident;)*) => {$(
         // SAFETY: it reads the component's stamps, which its kind counts as a read.
-        unsafe impl<A: ?Sized, T: Component + Tracked> Fetch<A> for $filter<T> {
+        unsafe impl<A: ?Sized, T: Tracked> Fetch<A> for $filter<T> {
             const TERMS: Terms = Terms::One(TermKind::$filter, T::__DESC);
             const FILTERS_CHANGES: bool = true;
             type Demands = Demand<A, T>;
@@ -224,7 +224,7 @@ macro_rules! change_filter {
             }
         }
 
-        impl<A: ?Sized, T: Component + Tracked> QueryFilter<A> for $filter<T> {}
+        impl<A: ?Sized, T: Tracked> QueryFilter<A> for $filter<T> {}
         impl<T> Alternative for $filter<T> {}
     )*};
 }
@@ -236,20 +236,8 @@ change_filter! {
 
 impl<A: ?Sized, T: Component> QueryFilter<A> for With<T> {}
 impl<A: ?Sized, T: Component> QueryFilter<A> for Without<T> {}
-impl<A: Archetype + Row + ?Sized> QueryFilter<A> for Exact {}
-impl<A: ?Sized, B: Excludable + ?Sized> QueryFilter<A> for Except<B> {}
-
-/// An archetype other than `AnyArchetype`. One bound in place of two, so that a mistake has one error.
-#[diagnostic::on_unimplemented(
-    message = "`Except` cannot leave out `{Self}`",
-    label = "not a declared archetype",
-    note = "write `Except<dyn Name>`, where `Name` is a trait with `#[archetype]`",
-    note = "to leave out the entities that have a component, write `Without<T>`"
-)]
-pub trait Excludable: Archetype {}
-
-#[diagnostic::do_not_recommend]
-impl<A: Archetype + Row + ?Sized> Excludable for A {}
+impl<A: Specific + ?Sized> QueryFilter<A> for Exact {}
+impl<A: ?Sized, B: Specific + ?Sized> QueryFilter<A> for Except<B> {}
 
 /// A filter that an `Or` can hold.
 #[diagnostic::on_unimplemented(

@@ -36,7 +36,7 @@ pub use filter::{Added, Changed, Exact, Except, Or, QueryFilter, With, Without};
 pub use iter::{Iter, IterMut};
 pub use lookup::Lookup;
 pub use mutable::Mut;
-pub use row::{MemberComponent, Row};
+pub use row::{MemberComponent, Row, Specific};
 pub use view::View;
 
 use self::cursor::Cursor;

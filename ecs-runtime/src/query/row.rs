@@ -1,6 +1,8 @@
 //! How an archetype's accessors, such as `ship.hull()`, reach a component.
 
-use crate::declare::{AnyArchetype, Component, ComponentDesc, Declares, Is, Requires, evidence};
+use crate::declare::{
+    AnyArchetype, Archetype, Component, ComponentDesc, Declares, Extends, Is, Requires, evidence,
+};
 use crate::storage::Table;
 
 /// A live row.
@@ -17,13 +19,25 @@ pub struct RowRef<'w> {
 /// The row must be readable for every component that `Self` [`Declares`].
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a declared archetype, nor a view of one",
-    note = "an archetype trait is implemented by its `View`, and cannot be implemented by hand",
-    note = "in a query over a type parameter, plain `Entity` gives a handle of that archetype"
+    note = "an archetype trait is implemented by its `View`, and cannot be implemented by hand"
 )]
 pub unsafe trait Row: Is<AnyArchetype> {
     #[doc(hidden)]
     fn __row(&self) -> RowRef<'_>;
 }
+
+/// A bound for generic code: the archetype is a `dyn Trait`, and not [`AnyArchetype`]. A query can
+/// then have `Entity<A>`, `Exact` or `Except<A>`. It is sealed.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a specific archetype",
+    label = "`Exact`, `Except` and a typed handle in a query need one",
+    note = "write `dyn Name`, where `Name` is a trait with `#[archetype]`",
+    note = "to leave out the entities that have a component, write `Without<T>`"
+)]
+pub trait Specific: Archetype + Row + Extends<Self> {}
+
+#[diagnostic::do_not_recommend]
+impl<A: Archetype + Row + Extends<A> + ?Sized> Specific for A {}
 
 /// A component, as an archetype's member uses it. Naming `Component` there would repeat the errors
 /// of a component that is not `Send` or `Sync`.

@@ -156,7 +156,7 @@ macro_rules! log_readers {
 
 // Each ends with the type argument for the example in its docs.
 log_readers! {
-    Removed<T> [Component + Tracked] => Entity, Access::Removed(T::__DESC), "Hull";
+    Removed<T> [Tracked] => Entity, Access::Removed(T::__DESC), "Hull";
     Entered<A: ?Sized> [Archetype + ?Sized] => Entity<A>, of_kind::<A>(Role::Entered), "dyn Ship";
     Left<A: ?Sized> [Archetype + ?Sized] => Entity, of_kind::<A>(Role::Left), "dyn Ship";
 }

@@ -24,6 +24,10 @@ fn notice<T: Component>(_value: &T) {}
 #[system]
 fn launch<A: Archetype + ?Sized>(_spawner: Spawner<A>) {}
 
+// Mistake: `A` may be `AnyArchetype`.
+#[system]
+fn count<A: Archetype + ?Sized>(_own: Query<A, (), Exact>) {}
+
 // Mistake: `Frozen` may be no optional of `A`.
 #[each(A)]
 fn thaw<A: Archetype + ?Sized>(entity: Entity<A>, mut commands: Commands) {

@@ -3,7 +3,7 @@
 use contracts_model::program::{Entry, Schedule, Step, schedules_among};
 
 use crate::explore::{Page, joined};
-use crate::survey::{Survey, World, entries_under, unconditional_steps, whole_item};
+use crate::survey::{Survey, World, unconditional_steps, whole_item};
 
 pub fn schedule(page: &mut Page, survey: &Survey<'_>, index: usize) {
     let schedules = &survey.program.schedules;
@@ -76,7 +76,7 @@ fn occasions<'a>(survey: &Survey<'a>, world: &World<'a>, index: usize) -> Vec<St
     {
         occasions.push("runs in every tick".to_owned());
     } else if leads_to_it(world.ticked_schedules().collect()) {
-        let guards = survey.guards_over(entries_under(program, &manifest.systems), is_it);
+        let guards = survey.guards_over(program.entries_under(&manifest.systems), is_it);
         occasions.push(format!("runs in a tick under {}", guards.join(", ")));
     }
     if leads_to_it(schedules_among(&manifest.on_load).collect()) {
