@@ -8,13 +8,13 @@ use crate::shell::{self, cargo};
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// Measure only what has a name that starts with one of these, such as `move`, `speed` (every
-    /// workload against the peers), `city` or `build`.
+    /// Measure only what has a name that starts with one of these, such as `frames` (the whole
+    /// frames in each build), `speed` (every other workload against the peers), `move` or `build`.
     filters: Vec<String>,
     /// How many times each workload is sampled.
     #[arg(long)]
     rounds: Option<NonZeroUsize>,
-    /// Write the results into docs/performance.md, and draw its chart.
+    /// Write the results into docs/performance.md, without our targets. `speed` also draws its chart.
     #[arg(long)]
     publish: bool,
 }

@@ -6,6 +6,10 @@ pub fn has_avx512() -> bool {
     widest_set() == "AVX-512"
 }
 
+pub fn has_avx2() -> bool {
+    has_avx512() || widest_set() == "AVX2"
+}
+
 fn widest_set() -> &'static str {
     #[cfg(target_arch = "x86_64")]
     if is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512vl") {

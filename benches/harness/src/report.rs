@@ -38,8 +38,28 @@ pub fn figure(value: f64) -> String {
     format!("{value:.decimals$}")
 }
 
-/// Replaces what stands between a section's markers in `docs/performance.md`.
-pub fn publish(section: &str, text: &str) -> Result<()> {
+/// Prints a section's table, and may [`publish`] it.
+pub fn show(section: &str, table: &str, also_publish: bool) -> Result<()> {
+    println!("## {section}\n\n{table}");
+    if also_publish {
+        publish(section, table)?;
+    }
+    Ok(())
+}
+
+/// The table without its last columns, from `target` on. The manual is for users, and the targets
+/// are our own.
+fn without_targets(table: &str) -> String {
+    let headings = table.lines().next().unwrap_or_default().split('|');
+    let kept = headings.take_while(|cell| cell.trim() != "target").count();
+    let rows = table.lines().map(|row| row.split_inclusive('|').take(kept));
+    rows.flat_map(|cells| cells.chain(["\n"])).collect()
+}
+
+/// Replaces what stands between a section's markers in `docs/performance.md`. Each table names its
+/// own machine, since sections can be measured apart.
+pub fn publish(section: &str, table: &str) -> Result<()> {
+    let text = format!("{}\n{}", without_targets(table), crate::machine::describe());
     let path = crate::root().join("docs/performance.md");
     let page = std::fs::read_to_string(&path).context("could not read docs/performance.md")?;
     let (open, close) = (
@@ -51,4 +71,18 @@ pub fn publish(section: &str, text: &str) -> Result<()> {
     let (_, after) = rest.split_once(&close).with_context(missing)?;
     std::fs::write(path, format!("{before}{open}\n\n{text}\n{close}{after}"))?;
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_manual_gets_every_column_but_target_and_verdict() {
+        let plain = "| a | b |\n| - | - |\n| 1 | 2 |\n";
+        let mut judged = Table::new(["a", "b", "target", "verdict"]);
+        judged.row(["1", "2", "≤ 3", "met"].map(String::from));
+        assert_eq!(without_targets(&judged.to_string()), plain);
+        assert_eq!(without_targets(plain), plain);
+    }
 }

@@ -9,13 +9,13 @@ use crate::{case, digest};
 
 #[each(dyn Mover, partitioned)]
 fn churn_each(position: &mut Position) {
-    data::churn(&mut position.0);
+    data::grind(&mut position.0);
 }
 
 #[manifest(archetypes(Mover), systems(churn_each))]
 struct Heavy {}
 
-pub fn churn(threads: usize) -> Case {
+pub fn grind(threads: usize) -> Case {
     let mut world = World::new(Heavy {});
     world.set_threads(threads);
     world

@@ -2,19 +2,25 @@
 //!
 //! The first case of each workload is the one that is judged.
 
+mod churn;
 mod components;
 mod fragments;
 mod heavy;
 mod joins;
+mod mixed;
 mod motion;
 mod structure;
 mod systems;
 
+use ecs_runtime::{InstructionSet, Manifest, World};
 use workloads::data::MILLION;
 use workloads::{Case, Workload};
 
 pub fn cases(workload: Workload) -> Vec<Case> {
     match workload {
+        Workload::Mixed(entities) => vec![mixed::frame(entities)],
+        Workload::Churn => vec![churn::frame()],
+        Workload::Damage => vec![mixed::damage_alone()],
         Workload::Move(rows) => motion::advance(rows),
         Workload::Memory => vec![motion::by_each(MILLION)],
         Workload::Wrap => motion::wrap(),
@@ -26,9 +32,22 @@ pub fn cases(workload: Workload) -> Vec<Case> {
         Workload::Toggle => vec![structure::toggle()],
         Workload::Get => structure::get(),
         Workload::Systems => vec![systems::tick()],
-        Workload::Heavy(threads) => vec![heavy::churn(threads)],
+        Workload::Heavy(threads) => vec![heavy::grind(threads)],
         Workload::Join(presence) => joins::advance(presence),
     }
+}
+
+/// A world for a workload that is also measured in the build for x86-64-v3. That build compares
+/// the libraries on equal vectors, so there we forgo AVX-512, which the peers cannot reach.
+fn new_world<M: Manifest>(manifest: M) -> World<M> {
+    let mut world = World::new(manifest);
+    if cfg!(all(
+        target_feature = "avx2",
+        not(target_feature = "avx512f")
+    )) {
+        world.set_instruction_set(InstructionSet::Avx2);
+    }
+    world
 }
 
 /// A case that runs a schedule of the world's, or with no schedule named, ticks it.
@@ -56,13 +75,14 @@ macro_rules! case {
 }
 use case;
 
-/// A closure that takes the checksum of one component over a world.
+/// The checksum of one component over a world, or with no world named, a closure that takes it.
 macro_rules! digest {
     ($component:ty) => {
-        |world| {
-            let values = world.query::<AnyArchetype, &$component>();
-            workloads::data::checksum(values.iter().map(|value| value.0))
-        }
+        |world| digest!(world, $component)
     };
+    ($world:ident, $component:ty) => {{
+        let values = $world.query::<AnyArchetype, &$component>();
+        workloads::data::checksum(values.iter().map(|value| value.0))
+    }};
 }
 use digest;

@@ -2,10 +2,10 @@
 
 use ecs_runtime::prelude::*;
 use workloads::Case;
-use workloads::data::{self, ROWS, Vec2};
+use workloads::data::{self, ROWS};
 
 use crate::components::*;
-use crate::{case, digest};
+use crate::{case, digest, new_world};
 
 #[each(dyn Mover)]
 fn advance_each(position: &mut Position, velocity: &Velocity, time: Res<Time>) {
@@ -50,7 +50,7 @@ struct Motion {
 }
 
 fn movers(rows: u32) -> World<Motion> {
-    let mut world = World::new(Motion { time: time() });
+    let mut world = new_world(Motion { time: time() });
     world
         .spawner::<dyn Mover>()
         .spawn_batch((0..rows).map(mover));
@@ -69,12 +69,6 @@ pub fn advance(rows: u32) -> Vec<Case> {
         case!("for", movers(rows), ByFor, digest!(Position)),
     ]
 }
-
-#[derive(Component, Clone, Copy)]
-pub struct Point(Vec2);
-
-#[derive(Component, Clone, Copy)]
-pub struct Heading(Vec2);
 
 #[archetype]
 pub trait Wrapper {
@@ -115,8 +109,8 @@ struct Torus {
 }
 
 fn wrappers() -> World<Torus> {
-    let mut world = World::new(Torus { time: time() });
-    let rows = (0..ROWS).map(|entity| (Point(data::point(entity)), Heading(data::heading(entity))));
+    let mut world = new_world(Torus { time: time() });
+    let rows = (0..ROWS).map(wrapper);
     world.spawner::<dyn Wrapper>().spawn_batch(rows);
     world
 }

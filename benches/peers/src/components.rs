@@ -1,10 +1,12 @@
 //! The components that all peers share.
 
 use workloads::data::{self, Vec2, Vec3};
+use workloads::{churn, mixed};
 
 macro_rules! components {
     ($($name:ident $(($field:ty))?),*) => {$(
-        #[derive(Clone, Copy, bevy_ecs::component::Component, shipyard::Component)]
+        #[derive(Clone, Copy, bevy_ecs::component::Component)]
+        #[cfg_attr(feature = "all", derive(shipyard::Component))]
         #[allow(dead_code, reason = "some are only there to be stored and moved")]
         pub struct $name $((pub $field))?;
     )*};
@@ -23,7 +25,14 @@ components!(
     Force(Vec3),
     Mass(f32),
     Team(u32),
-    Shield(u32)
+    Shield(u32),
+    Record(mixed::Record),
+    Role(mixed::Role),
+    Vitals(mixed::Vitals),
+    Blow(mixed::Blow),
+    Glyph(u8),
+    Gun(churn::Gun),
+    Fuse(u32)
 );
 
 macro_rules! tags {
@@ -53,6 +62,22 @@ pub fn mover(entity: u32) -> (Position, Velocity) {
 
 pub fn wrapper(entity: u32) -> (Point, Heading) {
     (Point(data::point(entity)), Heading(data::heading(entity)))
+}
+
+/// What every entity of the Mixed frame has.
+pub fn actor(start: &mixed::Start) -> (Point, Role, Vitals, Blow, Glyph) {
+    let (vitals, blow) = (Vitals(start.vitals), Blow(start.blow));
+    (Point(start.point), Role(start.role), vitals, blow, Glyph(0))
+}
+
+pub fn fighter(entity: u32) -> (Vitals, Blow) {
+    let (vitals, blow) = mixed::fighter(entity);
+    (Vitals(vitals), Blow(blow))
+}
+
+pub fn shooter(entity: u32) -> (Point, Heading, Gun) {
+    let (point, heading) = wrapper(entity);
+    (point, heading, Gun(churn::gun(entity)))
 }
 
 #[inline]

@@ -4,23 +4,30 @@
 //! report takes the best.
 
 mod components;
+#[cfg(feature = "all")]
 mod limit;
 mod on_bevy;
+#[cfg(feature = "all")]
 mod on_gecs;
 mod on_hecs;
+#[cfg(feature = "all")]
 mod on_shipyard;
 
 use workloads::Contender;
 
-pub const PEERS: [Contender; 4] = [
-    Contender {
-        name: "bevy",
-        cases: on_bevy::cases,
-    },
-    Contender {
-        name: "hecs",
-        cases: on_hecs::cases,
-    },
+pub const BEVY: Contender = Contender {
+    name: "bevy",
+    cases: on_bevy::cases,
+};
+
+pub const HECS: Contender = Contender {
+    name: "hecs",
+    cases: on_hecs::cases,
+};
+
+/// Those that run no whole frames: two more libraries, and the limit.
+#[cfg(feature = "all")]
+pub const OTHERS: [Contender; 3] = [
     Contender {
         name: "gecs",
         cases: on_gecs::cases,
@@ -29,12 +36,11 @@ pub const PEERS: [Contender; 4] = [
         name: "shipyard",
         cases: on_shipyard::cases,
     },
+    Contender {
+        name: "limit",
+        cases: limit::cases,
+    },
 ];
-
-pub const LIMIT: Contender = Contender {
-    name: "limit",
-    cases: limit::cases,
-};
 
 fn thread_pool(threads: usize) -> rayon::ThreadPool {
     let builder = rayon::ThreadPoolBuilder::new().num_threads(threads);

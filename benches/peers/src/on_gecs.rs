@@ -9,12 +9,14 @@ const ITER: &str = "ecs_iter!";
 
 pub fn cases(workload: Workload) -> Vec<Case> {
     vec![match workload {
+        Workload::Mixed(_) | Workload::Churn => return vec![], // only Bevy and hecs run the frames
         Workload::Move(rows) => movers::advance(rows, 0, |_| true),
         Workload::Memory => movers::advance(MILLION, 0, |_| true),
         // Two fixed archetypes stand in for one with an optional.
         Workload::Join(presence) => movers::advance(MANY_ROWS, MANY_ROWS, |n| presence.includes(n)),
         Workload::Get => movers::get(),
         Workload::Wrap => wrappers::wrap(),
+        Workload::Damage => fighters::damage(),
         Workload::Fragments(rows) => fragments::age(rows),
         Workload::Spawn => bodies::spawn(),
         Workload::SpawnBatch => bodies::spawn_batch(),
@@ -99,6 +101,32 @@ mod wrappers {
                     .iter()
                     .map(|point| point.0),
             )
+        })
+    }
+}
+
+mod fighters {
+    use gecs::prelude::*;
+
+    use super::*;
+
+    ecs_world! {
+        ecs_archetype!(Fighter, dyn, Vitals, Blow);
+    }
+
+    pub fn damage() -> Case {
+        let mut world = EcsWorld::default();
+        for entity in 0..MANY_ROWS {
+            world.create::<Fighter>(fighter(entity));
+        }
+        let run = |world: &mut EcsWorld| {
+            ecs_iter!(world, |vitals: &mut Vitals, blow: &Blow| {
+                workloads::mixed::damage(&mut vitals.0, &blow.0);
+            });
+        };
+        Case::steady(ITER, world, run, |world| {
+            let vitals = world.fighter.get_slice::<Vitals>();
+            data::checksum(vitals.iter().map(|vitals| vitals.0))
         })
     }
 }

@@ -13,9 +13,11 @@ const VIEWS: &str = "views, for_each";
 
 pub fn cases(workload: Workload) -> Vec<Case> {
     vec![match workload {
+        Workload::Mixed(_) | Workload::Churn => return vec![], // only Bevy and hecs run the frames
         Workload::Move(rows) => advance(movers(rows)),
         Workload::Memory => advance(movers(MILLION)),
         Workload::Wrap => wrap(),
+        Workload::Damage => damage(),
         Workload::Fragments(rows) => fragments(rows),
         Workload::FragmentsByFor(rows) => fragments_by_for(rows),
         Workload::Spawn => spawn(),
@@ -83,6 +85,20 @@ fn wrap() -> Case {
     };
     Case::steady(VIEWS, world, run, |world| {
         digest(world, |point: &Point| point.0)
+    })
+}
+
+fn damage() -> Case {
+    let mut world = World::new();
+    world.bulk_add_entity((0..MANY_ROWS).map(fighter));
+    let run = |world: &mut World| {
+        world.run(|mut vitals: ViewMut<Vitals>, blows: View<Blow>| {
+            let rows = (&mut vitals, &blows).iter();
+            rows.for_each(|(vitals, blow)| workloads::mixed::damage(&mut vitals.0, &blow.0));
+        });
+    };
+    Case::steady(VIEWS, world, run, |world| {
+        digest(world, |vitals: &Vitals| vitals.0)
     })
 }
 
@@ -213,12 +229,12 @@ fn systems() -> Case {
 
 fn heavy(threads: usize) -> Case {
     let pool = crate::thread_pool(threads);
-    let churn = |position: &mut Position| data::churn(&mut position.0);
+    let grind = |position: &mut Position| data::grind(&mut position.0);
     let run = move |world: &mut World| {
         let mut view = world.borrow::<ViewMut<Position>>().unwrap();
         match threads {
-            1 => (&mut view).iter().for_each(churn),
-            _ => pool.install(|| (&mut view).par_iter().for_each(churn)),
+            1 => (&mut view).iter().for_each(grind),
+            _ => pool.install(|| (&mut view).par_iter().for_each(grind)),
         }
     };
     Case::steady("views, par_iter", movers(MANY_ROWS), run, positions)

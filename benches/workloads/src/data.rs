@@ -59,6 +59,12 @@ pub fn advance(position: &mut Vec3, velocity: &Vec3, delta: f32) {
 }
 
 #[inline]
+pub fn glide(point: &mut Vec2, heading: &Vec2, delta: f32) {
+    point.x += heading.x * delta;
+    point.y += heading.y * delta;
+}
+
+#[inline]
 pub fn advance_and_wrap(point: &mut Vec2, heading: &Vec2, delta: f32) {
     point.x += heading.x * delta;
     point.y += heading.y * delta;
@@ -81,7 +87,7 @@ pub fn age(age: &mut f32) {
 
 /// Arithmetic enough that a row costs far more than fetching it.
 #[inline]
-pub fn churn(position: &mut Vec3) {
+pub fn grind(position: &mut Vec3) {
     for _ in 0..8 {
         let Vec3 { x, y, z } = *position;
         let length = (x * x + y * y + z * z).sqrt();
@@ -116,6 +122,12 @@ pub trait Bits {
     fn bits(self) -> u64;
 }
 
+impl Bits for u8 {
+    fn bits(self) -> u64 {
+        self.into()
+    }
+}
+
 impl Bits for u32 {
     #[inline]
     fn bits(self) -> u64 {
@@ -146,6 +158,16 @@ impl Bits for Vec3 {
 pub fn checksum(values: impl IntoIterator<Item = impl Bits>) -> u64 {
     let digests = values.into_iter().map(|value| mix(value.bits()));
     digests.fold(0, u64::wrapping_add)
+}
+
+/// A digest of parts that every contender lists in the same order.
+pub fn combine(parts: impl IntoIterator<Item = u64>) -> u64 {
+    parts.into_iter().fold(0, |digest, part| mix(digest) ^ part)
+}
+
+/// A seeded number below `bound`. Each stream is independent of the others.
+pub(crate) fn draw(entity: u32, stream: u32, bound: u32) -> u32 {
+    (mix(u64::from(stream + 1) << 32 | u64::from(entity)) % u64::from(bound)) as u32
 }
 
 /// The SplitMix64 function.

@@ -1,18 +1,28 @@
 //! What every contender has to do: the data, the row bodies and the checksum.
 
 mod case;
+pub mod churn;
 pub mod data;
 mod lists;
+pub mod mixed;
+mod random;
 
 pub use case::{Case, Contender};
 
 /// One job that every contender is timed on.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Workload {
+    /// One [`mixed`] frame of this many entities.
+    Mixed(u32),
+    /// One [`churn`] frame.
+    Churn,
     /// [`data::advance`] on this many entities.
     Move(u32),
     /// [`data::advance_and_wrap`] on [`data::ROWS`] entities.
     Wrap,
+    /// [`mixed::damage`] on [`data::MANY_ROWS`] entities. With 10,000 the CPU can learn every
+    /// branch, and whether it happens to do so changes a scalar loop's time threefold.
+    Damage,
     /// [`data::age`] on 26 archetypes of this many rows, by the fastest means.
     Fragments(u32),
     /// The same by a plain `for` loop over the rows.
@@ -29,12 +39,22 @@ pub enum Workload {
     Get,
     /// One tick of 100 systems, each of which updates one entity.
     Systems,
-    /// [`data::churn`] on [`data::MANY_ROWS`] entities, on this many threads.
+    /// [`data::grind`] on [`data::MANY_ROWS`] entities, on this many threads.
     Heavy(usize),
     /// [`data::advance`] on those of [`data::MANY_ROWS`] entities that have an optional.
     Join(Presence),
     /// Hold a million entities. What counts is the heap that building the case leaves in use.
     Memory,
+}
+
+impl Workload {
+    /// The runs that bring a new world to its steady state, before any is timed.
+    pub fn lead_in(self) -> u32 {
+        match self {
+            Self::Churn => churn::LEAD_IN,
+            _ => 0,
+        }
+    }
 }
 
 /// Which entities have the optional.

@@ -108,7 +108,8 @@ fn enter(row: &Row, contenders: &[Contender], heat: usize) -> Vec<Entrant> {
         let (cases, weight) = heap::weigh(|| (contender.cases)(row.workload));
         let payload = 2 * size_of::<Vec3>();
         let overhead = weight.left / f64::from(MILLION) - payload as f64;
-        for case in cases {
+        for mut case in cases {
+            (0..row.workload.lead_in()).for_each(|_| case.run());
             let score = Score {
                 contender: contender.name,
                 api: case.api,

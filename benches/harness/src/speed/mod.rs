@@ -1,6 +1,7 @@
 //! The race against the peers.
 
 pub mod chart;
+pub mod frames;
 mod measure;
 pub mod plan;
 pub mod tables;

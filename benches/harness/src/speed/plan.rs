@@ -16,7 +16,14 @@ pub struct Row {
     pub targets: &'static [Target],
 }
 
-#[derive(Clone, Copy)]
+impl Row {
+    /// The same row for a build that has other targets.
+    const fn with(self, targets: &'static [Target]) -> Self {
+        Self { targets, ..self }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
 pub enum Rival {
     BestPeer,
     Named(&'static str),
@@ -36,11 +43,24 @@ pub enum Target {
     Bytes(f64),
 }
 
+impl Target {
+    pub fn rival(self) -> Option<Rival> {
+        match self {
+            Faster(_, rival)
+            | Within(_, rival)
+            | FasterWithAvx512(_, rival)
+            | WithinWithoutAvx512(_, rival) => Some(rival),
+            Bytes(_) => None,
+        }
+    }
+}
+
 const BEVY: Rival = Named("bevy");
 const GECS: Rival = Named("gecs");
+const HECS: Rival = Named("hecs");
 const LIMIT: Rival = Named(super::LIMIT);
 /// Times that differ by less than this count as level.
-const LEVEL: f64 = 1.05;
+pub const LEVEL: f64 = 1.05;
 const DENSE_JOIN: &[Target] = &[
     FasterWithAvx512(2.0, BestPeer),
     WithinWithoutAvx512(1.15, LIMIT),
@@ -63,13 +83,54 @@ const fn row(
 }
 
 #[rustfmt::skip]
+const MOVE: Row = row("move-10k", "`pos += vel * dt`, 10k", Workload::Move(ROWS), 40,
+    &[FasterWithAvx512(4.0, BestPeer), Within(1.15, LIMIT)]);
+#[rustfmt::skip]
+const WRAP: Row = row("wrap", "move and wrap with `if`s, 10k", Workload::Wrap, 20,
+    &[FasterWithAvx512(5.0, BestPeer), WithinWithoutAvx512(1.15, LIMIT)]);
+#[rustfmt::skip]
+const DAMAGE: Row = row("damage", "write under a two-part `if`, 100k", Workload::Damage, 2,
+    &[Faster(4.0, BestPeer)]);
+const MIXED_1K: Row = row("mixed-1k", "Mixed, 1k", Workload::Mixed(1 << 10), 20, &[]);
+const MIXED_16K: Row = row("mixed-16k", "Mixed, 16k", Workload::Mixed(1 << 14), 2, &[]);
+const MIXED_1M: Row = row("mixed-1m", "Mixed, 1M", Workload::Mixed(1 << 20), 1, &[]);
+const CHURN: Row = row("churn", "Churn", Workload::Churn, 2, &[]);
+
+/// The single loops are here too, to show on one machine what the build for x86-64-v3 changes.
+pub const FRAMES: &[Row] = &[
+    MIXED_1K,
+    MIXED_16K.with(&[Faster(1.3, BestPeer)]),
+    MIXED_1M,
+    CHURN.with(&[Faster(4.0, BestPeer)]),
+    MOVE,
+    WRAP,
+    DAMAGE,
+];
+
+pub const FRAMES_V3: &[Row] = &[
+    MIXED_1K,
+    MIXED_16K.with(&[Faster(1.2, BestPeer)]),
+    MIXED_1M,
+    CHURN,
+    MOVE.with(&[]),
+    WRAP.with(&[]),
+    DAMAGE.with(&[]),
+];
+
+pub const FRAMES_DEBUG: &[Row] = &[
+    MIXED_16K.with(&[Faster(1.0, HECS)]),
+    CHURN.with(&[Faster(1.0, HECS)]),
+];
+
+/// The race against all peers and the limit.
+#[rustfmt::skip]
 pub const PLAN: &[Row] = &[
-    row("move-10k", "`pos += vel * dt`, 10k", Workload::Move(ROWS), 40,
-        &[FasterWithAvx512(4.0, BestPeer), Within(1.15, LIMIT)]),
+    MOVE,
     row("move-1m", "`pos += vel * dt`, 1M", Workload::Move(MILLION), 2, &[Within(1.1, LIMIT)]),
-    row("wrap", "move and wrap with `if`s, 10k", Workload::Wrap, 20,
-        &[FasterWithAvx512(5.0, BestPeer), WithinWithoutAvx512(1.15, LIMIT)]),
-    row("fragments-20", "26 archetypes × 20", Workload::Fragments(20), 1000, &[Within(LEVEL, BEVY)]),
+    WRAP,
+    DAMAGE,
+    row("fragments-20", "26 archetypes × 20", Workload::Fragments(20), 1000,
+        &[Within(1.3, BestPeer), Within(LEVEL, BEVY)]),
     row("fragments-for", "26 × 10k, `for`", Workload::FragmentsByFor(ROWS), 4, &[Faster(2.0, BEVY)]),
     row("fragments-each", "26 × 10k, `for_each`", Workload::Fragments(ROWS), 10,
         &[Within(LEVEL, BestPeer)]),

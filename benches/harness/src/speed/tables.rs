@@ -2,7 +2,7 @@
 
 use workloads::{Contender, Workload};
 
-use super::plan::{Rival, Target};
+use super::plan::{LEVEL, Rival, Target};
 use super::{OURS, Outcome};
 use crate::machine;
 use crate::report::{Table, figure};
@@ -26,14 +26,23 @@ pub fn cases(outcomes: &[Outcome]) -> Table {
 
 pub fn medians(outcomes: &[Outcome], contenders: &[Contender]) -> Table {
     let names = contenders.iter().map(|contender| contender.name);
-    let mut table = Table::new(["workload"].into_iter().chain(names.clone()));
+    let headings = ["workload"].into_iter().chain(names.clone());
+    let mut table = Table::new(headings.chain(["best peer ÷ ours"]));
     for outcome in outcomes {
         let cells = names
             .clone()
             .map(|name| outcome.of(name).map(figure).unwrap_or_default());
-        table.row([outcome.row.title.to_owned()].into_iter().chain(cells));
+        let lead = lead(outcome).map(|(_, lead)| format!("{lead:.2}"));
+        let title = [outcome.row.title.to_owned()].into_iter();
+        table.row(title.chain(cells).chain([lead.unwrap_or_default()]));
     }
     table
+}
+
+/// The best peer, and its figure over ours.
+fn lead(outcome: &Outcome) -> Option<(&'static str, f64)> {
+    let best = outcome.best_peer()?;
+    Some((best.contender, best.median() / outcome.of(OURS)?))
 }
 
 /// Our time by each API, where a workload has several.
@@ -62,11 +71,37 @@ pub fn targets(outcomes: &[Outcome]) -> Table {
             .targets
             .iter()
             .filter_map(|&target| judge(target, outcome, outcomes));
-        for cells in judged {
+        for cells in standing(outcome).into_iter().chain(judged) {
             table.row([outcome.row.title.to_owned()].into_iter().chain(cells));
         }
     }
     table
+}
+
+/// How a row stands against the best peer, unless one of its targets says so.
+fn standing(outcome: &Outcome) -> Option<[String; 4]> {
+    let mut rivals = outcome.row.targets.iter().map(|target| target.rival());
+    if rivals.any(|rival| rival == Some(Rival::BestPeer)) {
+        return None;
+    }
+    let (peer, lead) = lead(outcome)?;
+    let quantity = match outcome.row.workload {
+        Workload::Memory => "compactness",
+        _ => "speed",
+    };
+    let verdict = if lead > LEVEL {
+        "ahead"
+    } else if lead * LEVEL >= 1.0 {
+        "level"
+    } else {
+        "**behind**"
+    };
+    Some([
+        format!("{quantity} ÷ best peer ({peer})"),
+        format!("{lead:.2}"),
+        String::new(),
+        verdict.to_owned(),
+    ])
 }
 
 /// `None` if the target is not for this CPU, or a filter left out what it compares with.

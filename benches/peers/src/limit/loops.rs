@@ -5,6 +5,7 @@ use std::hint::black_box;
 use rayon::prelude::*;
 use workloads::Case;
 use workloads::data::{self, MANY_ROWS, ROWS, SIDE, Vec2, Vec3};
+use workloads::mixed::{self, Blow, Vitals};
 
 use super::widest::widest;
 
@@ -118,6 +119,28 @@ pub fn wrap() -> Vec<Case> {
     ]
 }
 
+/// Works on copies, so that no load or store is conditional and the loop can be vectorised.
+pub fn damage() -> Case {
+    let (vitals, blows): (Vec<Vitals>, Vec<Blow>) = (0..MANY_ROWS).map(mixed::fighter).unzip();
+    let run = move |vitals: &mut Vec<Vitals>| {
+        widest(
+            &mut vitals[..],
+            &blows[..],
+            #[inline(always)]
+            |vitals, blows| {
+                for (vitals, &blow) in vitals.iter_mut().zip(blows) {
+                    let mut copy = *vitals;
+                    mixed::damage(&mut copy, &blow);
+                    *vitals = copy;
+                }
+            },
+        );
+    };
+    Case::steady(STRUCTS, vitals, run, |vitals| {
+        data::checksum(vitals.iter().copied())
+    })
+}
+
 pub fn fragments(rows: u32) -> Case {
     let tables = vec![(0..rows).map(|row| row as f32).collect::<Vec<_>>(); 26];
     let run = |tables: &mut Vec<Vec<f32>>| {
@@ -159,21 +182,21 @@ pub fn systems() -> Case {
 
 pub fn heavy(threads: usize) -> Case {
     let pool = crate::thread_pool(threads);
-    let churn = |block: &mut [Vec3]| {
+    let grind = |block: &mut [Vec3]| {
         widest(
             block,
             &(),
             #[inline(always)]
             |block, ()| {
                 for position in block {
-                    data::churn(position);
+                    data::grind(position);
                 }
             },
         );
     };
     let run = move |positions: &mut Vec<Vec3>| match threads {
-        1 => churn(positions),
-        _ => pool.install(|| positions.par_chunks_mut(4096).for_each(churn)),
+        1 => grind(positions),
+        _ => pool.install(|| positions.par_chunks_mut(4096).for_each(grind)),
     };
     let positions = (0..MANY_ROWS).map(data::position).collect();
     Case::steady("chunks on rayon", positions, run, |positions| {

@@ -9,10 +9,12 @@ use workloads::{Case, Workload};
 
 pub fn cases(workload: Workload) -> Vec<Case> {
     match workload {
+        Workload::Mixed(_) | Workload::Churn => vec![], // only Bevy and hecs run the frames
         Workload::Move(rows) => loops::advance(rows, |_| true),
         // Rows with the optional sit in a dense table of their own.
         Workload::Join(presence) => loops::advance(MANY_ROWS, |n| presence.includes(n)),
         Workload::Wrap => loops::wrap(),
+        Workload::Damage => vec![loops::damage()],
         Workload::Fragments(rows) | Workload::FragmentsByFor(rows) => vec![loops::fragments(rows)],
         Workload::Systems => vec![loops::systems()],
         Workload::Heavy(threads) => vec![loops::heavy(threads)],

@@ -1,5 +1,8 @@
 //! hecs: prepared queries, views and column batches.
 
+mod churn;
+mod mixed;
+
 use hecs::{Bundle, ColumnBatchType, Component, PreparedQuery, World};
 use rayon::prelude::*;
 use workloads::data::{self, Bits, MANY_ROWS, MILLION, ROWS, SURVIVORS};
@@ -8,9 +11,26 @@ use workloads::{Case, Workload};
 use crate::components::*;
 
 const PREPARED: &str = "PreparedQuery, for_each";
+const PREPARED_FOR: &str = "PreparedQuery, for";
+
+/// Runs a body on each row, by `for_each` or by `for` as the caller's const `FOR_EACH` says. Which
+/// is faster depends on the build.
+macro_rules! each {
+    ($rows:expr, |$row:pat_param| $body:block) => {
+        if FOR_EACH {
+            $rows.for_each(|$row| $body);
+        } else {
+            for $row in $rows $body
+        }
+    };
+}
+use each;
 
 pub fn cases(workload: Workload) -> Vec<Case> {
     match workload {
+        Workload::Mixed(entities) => mixed::cases(entities),
+        Workload::Churn => churn::cases(),
+        Workload::Damage => vec![damage()],
         Workload::Move(rows) => vec![advance(world_of(rows, mover))],
         Workload::Memory => vec![advance(world_of(MILLION, mover))],
         Workload::Wrap => vec![wrap()],
@@ -72,6 +92,17 @@ fn wrap() -> Case {
     })
 }
 
+fn damage() -> Case {
+    let mut query = PreparedQuery::<(&mut Vitals, &Blow)>::new();
+    let run = move |world: &mut World| {
+        let rows = query.query_mut(world);
+        rows.for_each(|(vitals, blow)| workloads::mixed::damage(&mut vitals.0, &blow.0));
+    };
+    Case::steady(PREPARED, world_of(MANY_ROWS, fighter), run, |world| {
+        digest(world, |vitals: &Vitals| vitals.0)
+    })
+}
+
 fn fragmented(rows: u32) -> World {
     let mut world = World::new();
     macro_rules! spawn {
@@ -100,7 +131,7 @@ fn fragments_by_for(rows: u32) -> Case {
             data::age(&mut age.0);
         }
     };
-    Case::steady("PreparedQuery, for", fragmented(rows), run, ages)
+    Case::steady(PREPARED_FOR, fragmented(rows), run, ages)
 }
 
 fn spawn() -> Case {
@@ -177,17 +208,17 @@ fn get() -> Case {
 
 fn heavy(threads: usize) -> Case {
     let pool = crate::thread_pool(threads);
-    let churn = |position: &mut Position| data::churn(&mut position.0);
+    let grind = |position: &mut Position| data::grind(&mut position.0);
     let run = move |world: &mut World| {
         let batches = world.query_mut::<&mut Position>().into_iter_batched(4096);
         if threads == 1 {
-            return batches.for_each(|batch| batch.for_each(churn));
+            return batches.for_each(|batch| batch.for_each(grind));
         }
         let batches: Vec<_> = batches.collect();
         pool.install(|| {
             batches
                 .into_par_iter()
-                .for_each(|batch| batch.for_each(churn))
+                .for_each(|batch| batch.for_each(grind))
         });
     };
     Case::steady(

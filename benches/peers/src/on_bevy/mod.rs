@@ -1,7 +1,11 @@
 //! bevy_ecs: cached `QueryState`s, contiguous iteration, and change detection bypassed.
 
+mod churn;
+mod mixed;
+
 use bevy_ecs::prelude::*;
 use bevy_ecs::schedule::SingleThreadedExecutor;
+use bevy_ecs::system::ScheduleSystem;
 use bevy_tasks::{ComputeTaskPool, TaskPoolBuilder};
 use workloads::data::{self, Bits, MANY_ROWS, MILLION, ROWS, SURVIVORS};
 use workloads::{Case, Workload};
@@ -14,8 +18,14 @@ const CONTIGUOUS: &str = "contiguous_iter_mut";
 #[component(storage = "SparseSet")]
 struct SparseShield(u32);
 
+#[derive(Resource)]
+struct Time(f32);
+
 pub fn cases(workload: Workload) -> Vec<Case> {
     match workload {
+        Workload::Mixed(entities) => mixed::cases(entities),
+        Workload::Churn => churn::cases(),
+        Workload::Damage => vec![mixed::damage_alone()],
         Workload::Move(rows) => vec![advance(world_of(rows, mover))],
         Workload::Memory => vec![advance(world_of(MILLION, mover))],
         Workload::Wrap => vec![wrap()],
@@ -51,6 +61,14 @@ fn world_of<B: Bundle<Effect: bevy_ecs::bundle::NoBundleEffect>>(
     let mut world = World::new();
     world.spawn_batch((0..rows).map(make));
     world
+}
+
+/// Runs on the calling thread, as the frames of the other contenders do.
+fn schedule<M>(systems: impl IntoScheduleConfigs<ScheduleSystem, M>) -> Schedule {
+    let mut schedule = Schedule::default();
+    schedule.set_executor(SingleThreadedExecutor::new());
+    schedule.add_systems(systems);
+    schedule
 }
 
 fn digest<C: Component, V: Bits>(world: &mut World, value: fn(&C) -> V) -> u64 {
@@ -237,14 +255,14 @@ fn systems() -> Case {
 fn heavy(threads: usize) -> Case {
     let mut world = world_of(MANY_ROWS, mover);
     let mut query = world.query::<&mut Position>();
-    let churn = |mut positions: bevy_ecs::change_detection::ContiguousMut<Position>| {
+    let grind = |mut positions: bevy_ecs::change_detection::ContiguousMut<Position>| {
         for position in positions.bypass_change_detection() {
-            data::churn(&mut position.0);
+            data::grind(&mut position.0);
         }
     };
     if threads == 1 {
         let run =
-            move |world: &mut World| query.contiguous_iter_mut(world).unwrap().for_each(churn);
+            move |world: &mut World| query.contiguous_iter_mut(world).unwrap().for_each(grind);
         return Case::steady(CONTIGUOUS, world, run, positions);
     }
     ComputeTaskPool::get_or_init(|| TaskPoolBuilder::new().num_threads(threads).build());
@@ -252,7 +270,7 @@ fn heavy(threads: usize) -> Case {
         query
             .contiguous_par_iter_mut(world)
             .unwrap()
-            .for_each(churn)
+            .for_each(grind)
     };
     Case::steady("contiguous_par_iter_mut", world, run, positions)
 }
