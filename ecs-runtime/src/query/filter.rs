@@ -6,7 +6,7 @@ use contracts_model::rules::TermKind;
 
 use super::Specific;
 use super::fetch::{Fetch, TableAccess};
-use crate::declare::{Archetype, Component, Demand, Terms, Tracked, declared};
+use crate::declare::{Component, Demand, Terms, Tracked, declared};
 use crate::storage::{ChangeWindow, Coverage, Presence};
 
 /// What a query bound to `A` can be filtered by: [`With`], [`Without`], [`Added`], [`Changed`],

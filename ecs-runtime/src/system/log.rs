@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::{PrepareContext, RunContext, SystemParam, also_in_each};
 use crate::base::{Channel, ReadPosition};
-use crate::declare::{Access, Archetype, Component, Entity, QueryDesc, Role, Terms, Tracked};
+use crate::declare::{Access, Archetype, Entity, QueryDesc, Role, Terms, Tracked};
 use crate::storage::Topic;
 
 /// System parameter: the entities that have lost the tracked component `T`, by `remove`, `despawn`,
