@@ -13,9 +13,9 @@ const CHECKS: &[&str] = &[
     "fmt --check --manifest-path fuzz/Cargo.toml",
     "clippy --locked --no-default-features --manifest-path fuzz/Cargo.toml --target-dir target -- -D warnings",
     "doc --locked --workspace --all-features --no-deps",
-    // The workspace's tests build the runtime with one set of features, which is none of these.
+    // The workspace's tests build the runtime with one set of features, which is neither of these.
+    // `sanitize` runs the tests of `tracing`.
     "test --locked --package ecs-runtime --no-default-features --tests",
-    "test --locked --package ecs-runtime --features tracing --test behaviour inspection::",
     "clippy --locked --package ecs-runtime --no-default-features --features save --all-targets -- -D warnings",
     // The hygiene matrix with each feature of the runtime.
     "test --locked --workspace --test hygiene -- --ignored",

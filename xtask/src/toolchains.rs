@@ -1,4 +1,5 @@
-//! `cargo xtask toolchains`: the checker's tests, with their fixtures built by other cargos.
+//! `cargo xtask toolchains`: the checker's tests, with their fixtures built by a later cargo, under
+//! its new build layout. `cargo test` covers this Rust and the old layout.
 //!
 //! The checker itself is built once, as usual. What varies is the toolchain that it has to drive.
 
@@ -14,16 +15,15 @@ const LATER_RUST: &str = "1.96";
 
 pub fn run() -> Result<()> {
     let tools = install()?;
-    // With the whole workspace selected, this shares the build of `cargo test --workspace`.
-    let tests = || cargo("test --locked --workspace --test checker");
-    shell::run(tests().env("FIXTURE_NEW_LAYOUT", "1"))
-        .context("the checker's tests did not pass under cargo's new build layout")?;
-
     // This Rust has a linker of its own, which it looks for on the path.
     let path = std::env::var_os("PATH").unwrap_or_default();
     let path = std::env::join_paths(std::env::split_paths(&path).chain([tools.clone()]))?;
-    shell::run(tests().env("FIXTURE_TOOLCHAIN", tools).env("PATH", path))
-        .with_context(|| format!("the checker's tests did not pass on Rust {LATER_RUST}"))
+    // With the whole workspace selected, this shares the build of `cargo test --workspace`.
+    let mut tests = cargo("test --locked --workspace --test checker");
+    tests.env("FIXTURE_TOOLCHAIN", tools).env("PATH", path);
+    shell::run(tests.env("FIXTURE_NEW_LAYOUT", "1")).with_context(|| {
+        format!("the checker's tests did not pass on Rust {LATER_RUST}, under the new build layout")
+    })
 }
 
 /// Gives the folder that holds the later cargo and rustc.
