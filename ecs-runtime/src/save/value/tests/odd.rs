@@ -128,7 +128,7 @@ struct Trail {
 }
 
 #[test]
-#[cfg_attr(miri, ignore = "slow, and leaks its values")]
+#[cfg_attr(miri, ignore = "slow")]
 fn a_value_past_the_limit_is_refused_at_any_depth() {
     for (depth, fits) in [(256, true), (600, false), (100_000, false)] {
         let chain = (1..depth).fold(Chain(None), |chain, _| Chain(Some(chain.into())));
@@ -141,8 +141,11 @@ fn a_value_past_the_limit_is_refused_at_any_depth() {
                 false => assert_says(stored, "limit of 256"),
             }
         }
-        // Dropping them would overflow the stack.
-        std::mem::forget((chain, trail));
+        // Dropping them whole would overflow the stack.
+        let (mut chain, mut trail) = (chain.0, trail.before);
+        while let (Some(link), Some(step)) = (chain, trail) {
+            (chain, trail) = (link.0, step.before);
+        }
     }
 }
 
