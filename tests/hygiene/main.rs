@@ -71,6 +71,7 @@ fn check(name: &str, features: &[&str], cells: &[(Form, Setting)]) -> [Value; 2]
 
 /// Each setting alone, and each form in all the settings that can hold together.
 #[test]
+#[ignore = "takes most of a minute: `cargo xtask ci` runs it"]
 fn every_form_and_setting_gives_the_same_program() {
     let settings = Setting::EACH.map(|setting| (Form::Direct, setting));
     let forms = Form::EACH.map(|form| (form, Setting::STRICTEST));

@@ -17,7 +17,7 @@ const CHECKS: &[&str] = &[
     // `sanitize` runs the tests of `tracing`.
     "test --locked --package ecs-runtime --no-default-features --tests",
     "clippy --locked --package ecs-runtime --no-default-features --features save --all-targets -- -D warnings",
-    // The hygiene matrix with each feature of the runtime.
+    // The hygiene matrix, which is too slow for `cargo test`.
     "test --locked --workspace --test hygiene -- --ignored",
 ];
 
