@@ -81,7 +81,7 @@ fn every_form_and_setting_gives_the_same_program() {
 }
 
 #[test]
-#[ignore = "builds the runtime with other features: `cargo xtask ci` runs it"]
+#[ignore = "builds the runtime once for each feature, and Arrow: `cargo xtask ci` runs it"]
 fn every_feature_gives_the_same_program() {
     let expected = check("no-feature", &[], &[ORIGINAL]);
     let cells = [
@@ -89,12 +89,7 @@ fn every_feature_gives_the_same_program() {
         (Form::Meta, Setting::DEPRECATED),
         (Form::OuterType, Setting::STRICTEST),
     ];
-    // Only `save` changes what the macros write. `history` is `save` and a module that they never name.
-    for features in [&["parallel", "serde", "tracing"][..], &["save"]] {
-        assert_eq!(
-            check(features[0], features, &cells),
-            expected,
-            "{features:?}"
-        );
+    for feature in ["parallel", "serde", "tracing", "save", "history"] {
+        assert_eq!(check(feature, &[feature], &cells), expected, "{feature}");
     }
 }
