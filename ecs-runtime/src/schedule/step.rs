@@ -5,7 +5,6 @@
 
 mod state;
 
-use std::cell::RefCell;
 use std::error::Error;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, PoisonError};
@@ -23,9 +22,9 @@ struct PreparedSystem {
     runner: Runner,
     /// Stamps up to this one are old to the system.
     seen: u64,
-    /// The stamp of the current run.
+    /// The stamp of the current run, in a group.
     now: u64,
-    queue: RefCell<Queue>,
+    queue: Queue,
     extras: SystemExtras,
     error: Option<Box<dyn Error + Send + Sync>>,
     panic: HeldPanic,
@@ -49,15 +48,18 @@ fn name_of(system: &'static SystemDesc) -> &'static str {
 }
 
 impl PreparedSystem {
+    /// Runs it with the stamp `now`, and says whether it left nothing to settle.
+    ///
     /// An error or a panic is kept for later, so that the rest of a group runs on any number of
     /// threads alike.
     #[inline(always)]
-    fn run(&mut self, world: WorldRef<'_>) {
+    fn run(&mut self, world: WorldRef<'_>, now: u64) -> bool {
         let context = RunContext {
             world,
-            window: ChangeWindow::of_system(self.seen, self.now),
+            window: ChangeWindow::of_system(self.seen, now),
             queue: &self.queue,
         };
+        let seen = context.window.latest();
         let run = || {
             // A subscriber is user code too. If its panic escaped, the step's queues would keep
             // ids that were never claimed, and later give them to a second entity.
@@ -65,21 +67,31 @@ impl PreparedSystem {
             let _span = tracing::info_span!("system", name = self.name).entered();
             (self.runner)(&context)
         };
-        // A run that fails may have skipped rows, so its changes are still new to the next one.
         match self.panic.run(run) {
-            Some(Ok(())) => self.seen = context.window.latest(),
+            Some(Ok(())) => {
+                self.seen = seen;
+                if self.extras.shared.is_empty() {
+                    return self.queue.is_empty();
+                }
+            }
+            // A run that fails may have skipped rows, so its changes are still new to the next one.
             Some(Err(error)) => self.error = Some(error),
             None => {}
         }
+        self.reset_shared();
+        self.left_nothing()
+    }
+
+    #[cold]
+    fn reset_shared(&mut self) {
         for value in &self.extras.shared {
             // SAFETY: the run is over.
             self.panic.run(|| unsafe { value.reset() });
         }
     }
 
-    #[inline(always)]
-    fn left_nothing(&mut self) -> bool {
-        self.queue.get_mut().is_empty() && self.error.is_none() && !self.panic.is_held()
+    fn left_nothing(&self) -> bool {
+        self.queue.is_empty() && self.error.is_none() && !self.panic.is_held()
     }
 }
 
@@ -107,7 +119,7 @@ impl PreparedStep {
                 runner,
                 seen: 0,
                 now: 0,
-                queue: RefCell::new(Queue::new(lane)),
+                queue: Queue::new(lane),
                 extras,
                 error: None,
                 panic: HeldPanic::default(),
@@ -129,12 +141,10 @@ impl PreparedStep {
     #[inline(always)]
     pub fn run(&mut self, world: &mut WorldMut<'_>, report: &mut Report) -> Result<(), TickError> {
         let left_nothing = if let SmallList::One(only) = &mut self.members {
-            only.now = world.storage.start_run();
-            only.run(borrow_shared(world));
-            only.left_nothing()
+            let now = world.storage.start_run();
+            only.run(borrow_shared(world), now)
         } else {
-            self.run_group(world);
-            self.members.iter_mut().all(PreparedSystem::left_nothing)
+            self.run_group(world)
         };
         if left_nothing {
             Ok(())
@@ -154,7 +164,9 @@ impl PreparedStep {
         self.members[0].name
     }
 
-    fn run_group(&mut self, world: &mut WorldMut<'_>) {
+    /// Says whether the members left nothing to settle.
+    #[inline(never)]
+    fn run_group(&mut self, world: &mut WorldMut<'_>) -> bool {
         for member in &mut *self.members {
             member.now = world.storage.start_run();
         }
@@ -173,17 +185,18 @@ impl PreparedStep {
                     tracing::dispatcher::set_default(&subscriber),
                     parent.enter(),
                 );
-                member.run(*world);
+                member.run(*world, member.now);
             });
             member.panic.run(|| outer.resume());
         });
         #[cfg(feature = "tracing")]
         self.members[0].panic.run(|| drop((parent, subscriber)));
+        self.members.iter().all(PreparedSystem::left_nothing)
     }
 
     /// Applies the commands, and reports the first failure in listed order.
     fn settle(&mut self, world: &mut WorldMut<'_>, report: &mut Report) -> Result<(), TickError> {
-        let promised = |lane: usize| self.members[self.spawners[lane]].queue.borrow().promised();
+        let promised = |lane: usize| self.members[self.spawners[lane]].queue.promised();
         world.storage.claim(self.spawners.len(), promised);
         let earlier = report.skipped().len();
         self.apply_commands(world.storage, report);
@@ -211,7 +224,7 @@ impl PreparedStep {
             {
                 let skip = |(command, error)| report.push(Skipped::new(name, command, error));
                 // SAFETY: `settle` has claimed the step's ids.
-                let apply = || unsafe { queue.get_mut().apply(storage, skip) };
+                let apply = || unsafe { queue.apply(storage, skip) };
                 if panic.run(apply).is_none() {
                     break;
                 }
@@ -235,7 +248,7 @@ impl PreparedStep {
         panic.run(|| eprintln!("note: the panic came from the system `{name}` at {file}:{line}"));
         for member in &mut *self.members {
             // SAFETY: `settle` has claimed the step's ids.
-            unsafe { member.queue.get_mut().abandon(storage) };
+            unsafe { member.queue.abandon(storage) };
             std::mem::take(&mut member.panic).discard();
             panic.run(|| drop(member.error.take()));
         }

@@ -80,6 +80,21 @@ impl Buffer {
         self.capacity.set(capacity);
     }
 
+    /// As [`grow`](Self::grow), for a caller that adds a few elements at a time.
+    #[inline(always)]
+    pub unsafe fn reserve(&self, capacity: usize) {
+        #[cold]
+        unsafe fn double(buffer: &Buffer, at_least: usize) {
+            let doubled = buffer.capacity().saturating_mul(2);
+            // SAFETY: the caller's promise is the same.
+            unsafe { buffer.grow(doubled.max(at_least).max(8)) };
+        }
+        if capacity > self.capacity.get() {
+            // SAFETY: the caller's promise is the same.
+            unsafe { double(self, capacity) };
+        }
+    }
+
     /// Copies the bytes of the first `count` elements, be they initialised or not.
     ///
     /// # Safety

@@ -11,6 +11,9 @@ use std::mem::{ManuallyDrop, MaybeUninit};
 use std::ops::Deref;
 use std::ptr;
 
+/// A value of up to this size may live in registers, and a copy of it on the stack does no harm.
+pub(super) const SMALL_BYTES: usize = 256;
+
 /// Owns a value that lies somewhere else, as a `Box` does, but does not own that place.
 pub struct Moving<'a, T>(&'a mut T);
 
@@ -72,7 +75,7 @@ impl<'a, T> Moving<'a, T> {
     #[inline(always)]
     pub(super) unsafe fn move_to(self, place: *mut T) {
         // SAFETY: the caller's promise; nothing else points to where the value is now.
-        unsafe { place.copy_from_nonoverlapping(self.release(), 1) }
+        unsafe { copy_one(self.release(), place) }
     }
 
     /// Puts the value in `place`, and gives the one that was there.
@@ -86,8 +89,27 @@ impl<'a, T> Moving<'a, T> {
 impl Moving<'_, ()> {
     #[inline(always)]
     pub(crate) fn nothing() -> Self {
-        // A box of `()` allocates nothing, so nothing leaks.
-        Self(Box::leak(Box::new(())))
+        // SAFETY: any pointer that is not null holds a `()`.
+        unsafe { Self::new(const { ptr::dangling_mut() }) }
+    }
+}
+
+/// Copies the bytes of one value. In a debug build `copy_nonoverlapping` checks its arguments,
+/// which costs ten times the copy of a small value.
+///
+/// # Safety
+///
+/// Each must be valid and aligned for a `T`, `from` must hold one, and they must not overlap.
+#[inline(always)]
+pub(super) unsafe fn copy_one<T>(from: *const T, to: *mut T) {
+    // SAFETY: the caller's promise.
+    unsafe {
+        if const { size_of::<T>() == 0 } {
+        } else if const { cfg!(debug_assertions) && size_of::<T>() <= SMALL_BYTES } {
+            ptr::write(to, ptr::read(from));
+        } else {
+            ptr::copy_nonoverlapping(from, to, 1);
+        }
     }
 }
 

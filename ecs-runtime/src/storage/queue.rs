@@ -1,7 +1,11 @@
 //! The commands that one system has recorded, packed in one buffer that is reused.
 
+use std::cell::Cell;
 use std::mem::MaybeUninit;
+use std::{ptr, slice};
 
+use super::buffer::Buffer;
+use super::moving::copy_one;
 use super::{Bundle, IdLane, Moving, Proof, Slots, Storage};
 use crate::base::{HeldPanic, RawEntity};
 use crate::declare::{Archetype, EntityError};
@@ -22,72 +26,98 @@ pub trait Command: Send + 'static {
 /// The name of a command that was refused, and why.
 pub type Refusal = (&'static str, EntityError);
 
-/// Moves the cursor past the command there, and then applies it, or without a storage drops it.
-type Consume = unsafe fn(*const u8, &mut usize, Option<&mut Storage>) -> Result<(), Refusal>;
+/// Applies the command at the cursor, and those of the same type that follow it. Without a storage
+/// it drops just that command. The cursor passes each one first.
+type Consume = unsafe fn(&mut Queue, Option<&mut Storage>, &mut dyn FnMut(Refusal));
 
 /// Commands are stored unaligned, and are moved out before anything refers to them.
 #[repr(C, packed)]
-struct Record<C, Payload> {
-    consume: Consume,
-    command: C,
-    payload: Payload,
+struct Record<C: Command> {
+    head: Head<C>,
+    payload: Unaligned<C::Payload>,
 }
 
+#[repr(C, packed)]
+struct Head<C> {
+    consume: Consume,
+    command: C,
+}
+
+#[repr(C, packed)]
+struct Unaligned<T>(T);
+
+/// All the parameters of a system share it, so recording needs only `&self`. That runs no user code,
+/// and so cannot be interrupted by more recording.
 pub struct Queue {
-    records: Vec<MaybeUninit<u8>>,
+    records: Buffer,
+    /// How many bytes of `records` are in use.
+    len: Cell<usize>,
     /// Where the first record that has not been consumed starts.
     cursor: usize,
     /// The ids that this run's spawns have been promised.
-    promised: Vec<RawEntity>,
+    promises: Buffer,
+    promised: Cell<usize>,
     lane: IdLane,
 }
+
+// SAFETY: it owns its buffers, and commands and their payloads are `Send`.
+unsafe impl Send for Queue {}
 
 impl Queue {
     pub fn new(lane: IdLane) -> Self {
         Self {
-            records: Vec::new(),
+            records: Buffer::of::<u8>(),
+            len: Cell::new(0),
             cursor: 0,
-            promised: Vec::new(),
+            promises: Buffer::of::<RawEntity>(),
+            promised: Cell::new(0),
             lane,
         }
     }
 
     #[inline(always)]
     pub fn is_empty(&self) -> bool {
-        self.records.is_empty()
+        self.len.get() == 0
     }
 
     /// How many ids of its lane the queue has promised.
     pub fn promised(&self) -> usize {
-        self.promised.len()
+        self.promised.get()
     }
 
-    #[inline]
-    pub fn push<C: Command>(&mut self, command: C, payload: Moving<'_, C::Payload>) {
-        let size = size_of::<Record<C, C::Payload>>();
-        self.records.reserve(size);
-        let end = self.records.len();
-        // SAFETY: the bytes are reserved, and none of these writes needs alignment.
+    #[inline(always)]
+    pub fn push<C: Command>(&self, command: C, payload: Moving<'_, C::Payload>) {
+        let start = self.len.get();
+        let end = start + const { size_of::<Record<C>>() };
+        // SAFETY: nothing points into the buffer while a system runs. The bytes are reserved, and a
+        // record needs no alignment.
         unsafe {
-            let record: *mut Record<C, C::Payload> = self.records.as_mut_ptr().add(end).cast();
-            (&raw mut (*record).consume).write_unaligned(consume::<C>);
-            (&raw mut (*record).command).write_unaligned(command);
-            copy_unaligned(payload.release(), &raw mut (*record).payload);
-            self.records.set_len(end + size);
+            self.records.reserve(end);
+            let record = self.records.start::<u8>().add(start) as *mut Record<C>;
+            let consume = consume::<C>;
+            ptr::write(&raw mut (*record).head, Head { consume, command });
+            copy_one(payload.release().cast(), &raw mut (*record).payload);
         }
+        self.len.set(end);
     }
 
     /// Records a spawn into the table at `position`, and returns the id that it will have.
-    #[inline]
+    #[inline(always)]
     pub fn spawn<A: Archetype + ?Sized, B: Bundle>(
-        &mut self,
+        &self,
         slots: &Slots,
         position: usize,
         proof: Proof<A, B>,
         bundle: Moving<'_, B>,
     ) -> RawEntity {
-        let entity = slots.upcoming(self.lane, self.promised.len());
-        self.promised.push(entity);
+        let earlier = self.promised.get();
+        let entity = slots.upcoming(self.lane, earlier);
+        // SAFETY: as in `push`.
+        unsafe {
+            self.promises.reserve(earlier + 1);
+            *self.promises.start::<RawEntity>().add(earlier) = entity;
+        }
+        self.promised.set(earlier + 1);
         self.push(
             Spawn {
                 entity,
@@ -107,14 +137,17 @@ impl Queue {
     /// them before anything else changed it.
     pub unsafe fn apply(&mut self, storage: &mut Storage, mut refused: impl FnMut(Refusal)) {
         let mut all_applied = true;
-        while self.cursor < self.records.len() {
-            if let Err(refusal) = self.consume_next(Some(storage)) {
-                all_applied = false;
-                refused(refusal);
-            }
+        let refused = &mut |refusal| {
+            all_applied = false;
+            refused(refusal);
+        };
+        let (records, len) = (self.records.start::<u8>(), self.len.get());
+        while self.cursor < len {
+            // SAFETY: a record starts at the cursor, and this function is its own.
+            unsafe { consumer(records.add(self.cursor))(self, Some(storage), refused) };
         }
         if all_applied {
-            self.promised.clear();
+            self.promised.set(0);
         }
         // SAFETY: the caller's promise is the same.
         unsafe { self.abandon(storage) };
@@ -126,63 +159,67 @@ impl Queue {
     ///
     /// As for [`apply`](Self::apply).
     pub unsafe fn abandon(&mut self, storage: &mut Storage) {
-        for entity in self.promised.drain(..) {
+        // SAFETY: `spawn` wrote that many.
+        let promises =
+            unsafe { slice::from_raw_parts(self.promises.start(), self.promised.take()) };
+        for &entity in promises {
             storage.slots.release_if_unplaced(entity);
         }
         // Commands are left only after a panic, and that one is the one to report.
         let mut later_panic = HeldPanic::default();
-        while self.cursor < self.records.len() {
-            later_panic.run(|| self.consume_next(None));
+        while self.cursor < self.len.get() {
+            // SAFETY: as in `apply`.
+            later_panic
+                .run(|| unsafe { consumer(self.records.at(self.cursor))(self, None, &mut drop) });
         }
         later_panic.discard();
-        self.records.clear();
+        self.len.set(0);
         self.cursor = 0;
     }
-
-    #[inline(always)]
-    fn consume_next(&mut self, storage: Option<&mut Storage>) -> Result<(), Refusal> {
-        // SAFETY: the callers check that a record starts at the cursor, and `consume` is its own.
-        unsafe {
-            let record = self.records.as_ptr().add(self.cursor).cast::<u8>();
-            let consume = record.cast::<Consume>().read_unaligned();
-            consume(record, &mut self.cursor, storage)
-        }
-    }
 }
 
-unsafe fn consume<C: Command>(
-    record: *const u8,
-    cursor: &mut usize,
-    storage: Option<&mut Storage>,
-) -> Result<(), Refusal> {
-    let record = record.cast::<Record<C, C::Payload>>();
-    *cursor += size_of::<Record<C, C::Payload>>();
-    let mut place = MaybeUninit::<C::Payload>::uninit();
-    // SAFETY: `push` wrote this record, and with the cursor past it nothing reads it again.
-    let (command, payload) = unsafe {
-        copy_unaligned(&raw const (*record).payload, place.as_mut_ptr());
-        let command = (&raw const (*record).command).read_unaligned();
-        (command, Moving::new(place.as_mut_ptr()))
-    };
-    match storage {
-        Some(storage) => command
-            .apply(payload, storage)
-            .map_err(|error| (C::NAME, error)),
-        None => Ok(()),
-    }
-}
-
-/// Unlike `write_unaligned`, this takes no copy on the stack.
-///
 /// # Safety
 ///
-/// Each must be valid for the bytes of a `T`, and they must not overlap.
+/// A record must start there.
 #[inline(always)]
-unsafe fn copy_unaligned<T>(from: *const T, to: *mut T) {
-    // SAFETY: the caller's promise.
-    unsafe {
-        to.cast::<u8>()
-            .copy_from_nonoverlapping(from.cast(), size_of::<T>())
+unsafe fn consumer(record: *const u8) -> Consume {
+    // SAFETY: every record starts with this field.
+    unsafe { (*(record as *const Head<()>)).consume }
+}
+
+/// # Safety
+///
+/// A record of a `C` must start at the cursor.
+unsafe fn consume<C: Command>(
+    queue: &mut Queue,
+    mut storage: Option<&mut Storage>,
+    refused: &mut dyn FnMut(Refusal),
+) {
+    let (records, len) = (queue.records.start::<u8>(), queue.len.get());
+    let mut place = MaybeUninit::<C::Payload>::uninit();
+    loop {
+        // SAFETY: `push` wrote this record, and with the cursor past it nothing reads it again.
+        let (Head { consume, command }, payload) = unsafe {
+            let record = records.add(queue.cursor) as *const Record<C>;
+            queue.cursor += const { size_of::<Record<C>>() };
+            copy_one(&raw const (*record).payload, place.as_mut_ptr().cast());
+            let head = ptr::read(&raw const (*record).head);
+            (head, Moving::new(place.as_mut_ptr()))
+        };
+        let Some(storage) = &mut storage else { return };
+        if let Err(error) = command.apply(payload, storage) {
+            std::hint::cold_path();
+            refused((C::NAME, error));
+        }
+        if queue.cursor == len {
+            return;
+        }
+        // SAFETY: a record starts there.
+        let next = unsafe { consumer(records.add(queue.cursor)) };
+        // If two types share a function, its code is right for both.
+        if next as usize != consume as usize {
+            return;
+        }
     }
 }
 
@@ -203,9 +240,11 @@ impl<A: Archetype + ?Sized, B: Bundle> Command for Spawn<A, B> {
     const NAME: &'static str = "spawn";
     type Payload = B;
 
-    #[inline]
+    #[inline(always)]
     fn apply(self, bundle: Moving<'_, B>, storage: &mut Storage) -> Result<(), EntityError> {
-        let mut table = storage.table_mut::<A>(self.position)?;
-        table.spawn_as(self.entity, self.proof, bundle)
+        match storage.table_mut::<A>(self.position) {
+            Ok(mut table) => table.spawn_as(self.entity, self.proof, bundle),
+            Err(error) => Err(error),
+        }
     }
 }

@@ -7,15 +7,13 @@ use contracts_model::verify::{has_one_state_each, verify_spawn};
 
 use super::bundle::assert_distinct;
 use super::logs::Logs;
+use super::moving::SMALL_BYTES;
 use super::{Bundle, Column, Moving, Slots, Storage, Table, moving};
 use crate::base::{Invariant, RawEntity};
 use crate::declare::{Archetype, Entity, EntityError, Known, Proves, evidence};
 
 /// A batch reserves at most this many rows on the word of its iterator, which may lie.
 const TRUSTED_ROWS: usize = 1 << 24;
-
-/// A bundle of up to this size may live in registers.
-const SMALL_BYTES: usize = 256;
 
 /// Shows that bundles of the type `B` meet the contract of the archetype `A`.
 pub struct Proof<A: ?Sized, B>(Invariant<A, B>);

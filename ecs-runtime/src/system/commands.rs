@@ -1,6 +1,5 @@
 //! Deferred changes to existing entities.
 
-use std::cell::RefCell;
 use std::marker::PhantomData;
 
 use super::{PrepareContext, RunContext, SystemParam, also_in_each};
@@ -11,7 +10,7 @@ use crate::storage::{Command, Moving, Queue, Storage, moving};
 ///
 /// A command whose handle is stale by then is skipped, and listed in the tick's
 /// [`Report`](crate::Report). To create or convert entities, use a [`Spawner`](crate::Spawner).
-pub struct Commands<'w>(&'w RefCell<Queue>);
+pub struct Commands<'w>(&'w Queue);
 
 impl Commands<'_> {
     /// Gives the entity a component that its archetype declares, in place of any that it has.
@@ -31,9 +30,7 @@ impl Commands<'_> {
         component: T,
     ) {
         moving!(component);
-        self.0
-            .borrow_mut()
-            .push(Insert(entity, PhantomData), component);
+        self.0.push(Insert(entity, PhantomData), component);
     }
 
     /// Takes away an optional component, if the entity has it.
@@ -49,7 +46,6 @@ impl Commands<'_> {
     #[inline]
     pub fn remove<T: Component>(&mut self, entity: Entity<impl Archetype + Optional<T> + ?Sized>) {
         self.0
-            .borrow_mut()
             .push(Remove(entity, PhantomData::<T>), Moving::nothing());
     }
 
@@ -67,7 +63,7 @@ impl Commands<'_> {
     /// ```
     #[inline]
     pub fn despawn(&mut self, entity: Entity<impl Archetype + ?Sized>) {
-        self.0.borrow_mut().push(Despawn(entity), Moving::nothing());
+        self.0.push(Despawn(entity), Moving::nothing());
     }
 
     /// Despawns every entity that is an `A` when the command applies, as
@@ -85,9 +81,7 @@ impl Commands<'_> {
     /// ```
     #[inline]
     pub fn despawn_all<A: Archetype + ?Sized>(&mut self) {
-        self.0
-            .borrow_mut()
-            .push(DespawnAll::<A>(PhantomData), Moving::nothing());
+        self.0.push(DespawnAll::<A>(PhantomData), Moving::nothing());
     }
 }
 
@@ -97,6 +91,7 @@ impl<A: Archetype + ?Sized, T: Component> Command for Insert<A, T> {
     const NAME: &'static str = "insert";
     type Payload = T;
 
+    #[inline(always)]
     fn apply(self, component: Moving<'_, T>, storage: &mut Storage) -> Result<(), EntityError> {
         storage.insert(self.0, component).map(drop)
     }
@@ -108,6 +103,7 @@ impl<A: Archetype + ?Sized, T: Component> Command for Remove<A, T> {
     const NAME: &'static str = "remove";
     type Payload = ();
 
+    #[inline(always)]
     fn apply(self, _: Moving<'_, ()>, storage: &mut Storage) -> Result<(), EntityError> {
         storage.remove::<A, T>(self.0).map(drop)
     }
@@ -119,6 +115,7 @@ impl<A: Archetype + ?Sized> Command for Despawn<A> {
     const NAME: &'static str = "despawn";
     type Payload = ();
 
+    #[inline(always)]
     fn apply(self, _: Moving<'_, ()>, storage: &mut Storage) -> Result<(), EntityError> {
         storage.despawn(self.0)
     }

@@ -1,7 +1,5 @@
 //! What a system's parameter is.
 
-use std::cell::RefCell;
-
 use super::PrepareContext;
 use crate::base::Executor;
 use crate::declare::Access;
@@ -25,7 +23,7 @@ unsafe impl Sync for WorldRef<'_> {}
 pub struct RunContext<'w> {
     pub(crate) world: WorldRef<'w>,
     pub(crate) window: ChangeWindow,
-    pub(crate) queue: &'w RefCell<Queue>,
+    pub(crate) queue: &'w Queue,
 }
 
 /// A type that a system can take as a parameter.

@@ -1,6 +1,5 @@
 //! Deferred spawns and conversions.
 
-use std::cell::RefCell;
 use std::marker::PhantomData;
 use std::mem::MaybeUninit;
 
@@ -34,7 +33,7 @@ use crate::storage::{Bundle, Command, Moving, Proof, Queue, Slots, Storage, movi
 /// # assert_eq!(world.query::<dyn Ship, &Hull>().single().unwrap().0, 20);
 /// ```
 pub struct Spawner<'w, A: ?Sized> {
-    queue: &'w RefCell<Queue>,
+    queue: &'w Queue,
     slots: &'w Slots,
     state: &'w mut State,
     archetype: PhantomData<fn() -> *const A>,
@@ -49,7 +48,7 @@ pub struct State {
 impl<A: Archetype + ?Sized> Spawner<'_, A> {
     /// Spawns an entity from a [`Bundle`](trait@Bundle), in any order: every required component,
     /// and any optional ones, as `T` or `Option<T>`.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn spawn<B, EachComponentOnceAndOneStatePerGroup>(&mut self, components: B) -> Entity<A>
     where
         B: Bundle,
@@ -59,10 +58,10 @@ impl<A: Archetype + ?Sized> Spawner<'_, A> {
         Entity::new(self.record_spawn(Proof::new(), components))
     }
 
-    #[inline]
+    #[inline(always)]
     fn record_spawn<B: Bundle>(&self, proof: Proof<A, B>, bundle: Moving<'_, B>) -> RawEntity {
-        let mut queue = self.queue.borrow_mut();
-        queue.spawn(self.slots, self.state.table, proof, bundle)
+        self.queue
+            .spawn(self.slots, self.state.table, proof, bundle)
     }
 
     /// Spawns an entity for each item, whether or not the returned handles are used.
@@ -111,7 +110,7 @@ impl<A: Archetype + ?Sized> Spawner<'_, A> {
             types: PhantomData,
         };
         moving!(components);
-        self.queue.borrow_mut().push(convert, components);
+        self.queue.push(convert, components);
         Entity::new(entity.raw)
     }
 }
