@@ -225,20 +225,25 @@ impl Bundle<'_> {
                 }
 
                 #[inline]
-                unsafe fn __simple_target(__table: &#private::Table) -> Self::__Target {
-                    let __targets = (#(unsafe { #fields::__simple_target(__table) },)*);
-                    #target(__targets, ::core::marker::PhantomData)
+                unsafe fn __write_simple(
+                    &self,
+                    __target: &Self::__Target,
+                    __row: ::core::primitive::usize,
+                ) {
+                    let #pattern = self;
+                    let (#(#targets,)*) = &__target.0;
+                    #(unsafe { #fields::__write_simple(#values, #targets, __row) };)*
                 }
 
                 #[inline]
                 unsafe fn __write(
                     &self,
-                    __target: Self::__Target,
+                    __target: &Self::__Target,
                     __row: ::core::primitive::usize,
                     __now: ::core::primitive::u64,
                 ) {
                     let #pattern = self;
-                    let (#(#targets,)*) = __target.0;
+                    let (#(#targets,)*) = &__target.0;
                     #(unsafe { #fields::__write(#values, #targets, __row, __now) };)*
                 }
 

@@ -4,6 +4,7 @@ use std::any::Any;
 
 use contracts_model::rules::TermKind;
 
+use super::moving::copy_one;
 use super::{Column, Moving, Table, Values};
 use crate::declare::{Complete, Component, Parts, Terms, evidence};
 use crate::verify::{borrowed_twice, may_borrow_twice};
@@ -44,14 +45,6 @@ pub unsafe trait Bundle: Parts + Send + 'static {
     #[doc(hidden)]
     fn __is_simple(table: &Table) -> bool;
 
-    /// As `__target`, in a form that shows the optimiser that the bundle is simple.
-    ///
-    /// # Safety
-    ///
-    /// It must be.
-    #[doc(hidden)]
-    unsafe fn __simple_target(table: &Table) -> Self::__Target;
-
     /// Copies the components into a row, which then owns them.
     ///
     /// # Safety
@@ -60,7 +53,15 @@ pub unsafe trait Bundle: Parts + Send + 'static {
     /// declares every component of the bundle, none is in it twice, and the row is reserved and
     /// past the end.
     #[doc(hidden)]
-    unsafe fn __write(&self, target: Self::__Target, row: usize, now: u64);
+    unsafe fn __write(&self, target: &Self::__Target, row: usize, now: u64);
+
+    /// As `__write`, with no test for what else there is to do.
+    ///
+    /// # Safety
+    ///
+    /// As for `__write`, and the bundle must be simple in that table.
+    #[doc(hidden)]
+    unsafe fn __write_simple(&self, target: &Self::__Target, row: usize);
 
     #[doc(hidden)]
     fn __gives(&self, component_index: usize) -> bool;
@@ -107,9 +108,18 @@ impl<B: Bundle> Moving<'_, B> {
     ///
     /// The target and the row must be as `Bundle::__write` needs them.
     #[inline(always)]
-    pub(super) unsafe fn into_row(self, target: B::__Target, row: usize, now: u64) {
+    pub(super) unsafe fn into_row(self, target: &B::__Target, row: usize, now: u64) {
         // SAFETY: the caller's promise, and a released value is not dropped.
         unsafe { (*self.release()).__write(target, row, now) }
+    }
+
+    /// # Safety
+    ///
+    /// The target and the row must be as `Bundle::__write_simple` needs them.
+    #[inline(always)]
+    pub(super) unsafe fn into_simple_row(self, target: &B::__Target, row: usize) {
+        // SAFETY: as in `into_row`.
+        unsafe { (*self.release()).__write_simple(target, row) }
     }
 }
 
@@ -146,33 +156,29 @@ unsafe impl<T: Component> Bundle for T {
     }
 
     #[inline]
-    unsafe fn __simple_target(table: &Table) -> Self::__Target {
-        // SAFETY: `__is_simple` found them.
-        let values = unsafe { table.simple_values().unwrap_unchecked() };
-        (Column::absent(), values, true)
-    }
-
-    #[inline]
-    unsafe fn __write(&self, (column, values, required): Self::__Target, row: usize, now: u64) {
+    unsafe fn __write(&self, &(column, values, required): &Self::__Target, row: usize, now: u64) {
         // SAFETY: the caller's promise. A sparse column may move its values in `occupy`.
         unsafe {
             let column = &*column;
             if T::__SPARSE {
                 column.occupy(row, true);
-                column
-                    .values::<T>()
-                    .at(row)
-                    .copy_from_nonoverlapping(self, 1);
+                copy_one(self, column.values().at(row));
             } else {
                 if !required {
                     column.occupy(row, false);
                 }
-                values.at(row).copy_from_nonoverlapping(self, 1);
+                copy_one(self, values.start.add(row));
             }
             if T::__TRACKED {
                 column.set_stamps(row, now, now);
             }
         }
+    }
+
+    #[inline(always)]
+    unsafe fn __write_simple(&self, target: &Self::__Target, row: usize) {
+        // SAFETY: the caller's promise.
+        unsafe { copy_one(self, target.1.start.add(row)) }
     }
 
     #[inline]
@@ -208,16 +214,16 @@ unsafe impl<T: Component> Bundle for Option<T> {
         false
     }
 
-    unsafe fn __simple_target(_: &Table) -> Self::__Target {
-        unreachable!("an `Option` is never simple")
-    }
-
     #[inline]
-    unsafe fn __write(&self, target: Self::__Target, row: usize, now: u64) {
+    unsafe fn __write(&self, target: &Self::__Target, row: usize, now: u64) {
         if let Some(value) = self {
             // SAFETY: the caller's promise is the same.
             unsafe { value.__write(target, row, now) };
         }
+    }
+
+    unsafe fn __write_simple(&self, _: &Self::__Target, _: usize) {
+        unreachable!("an `Option` is never simple")
     }
 
     #[inline]
@@ -258,15 +264,15 @@ macro_rules! bundle_tuple {
             }
 
             #[inline]
-            unsafe fn __simple_target(table: &Table) -> Self::__Target {
+            unsafe fn __write(&self, target: &Self::__Target, row: usize, now: u64) {
                 // SAFETY: the caller's promise covers each element.
-                unsafe { ($($element::__simple_target(table),)*) }
+                unsafe { $(self.$n.__write(&target.$n, row, now);)* }
             }
 
-            #[inline]
-            unsafe fn __write(&self, target: Self::__Target, row: usize, now: u64) {
+            #[inline(always)]
+            unsafe fn __write_simple(&self, target: &Self::__Target, row: usize) {
                 // SAFETY: the caller's promise covers each element.
-                unsafe { $(self.$n.__write(target.$n, row, now);)* }
+                unsafe { $(self.$n.__write_simple(&target.$n, row);)* }
             }
 
             #[inline]

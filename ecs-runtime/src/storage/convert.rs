@@ -74,7 +74,7 @@ impl<A: Archetype + ?Sized> TableMut<'_, A> {
             {
                 column.adopt(row, source.column_at(column.component_index()), old_row);
             }
-            bundle.into_row(given, row, storage.now);
+            bundle.into_row(&given, row, storage.now);
             target.push(row, entity.raw);
             storage.slots.place(entity.raw, to, row);
             if const { B::__HAS_INDEXED } {

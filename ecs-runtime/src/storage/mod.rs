@@ -22,6 +22,7 @@ mod column;
 mod convert;
 mod copy;
 mod index;
+mod last_bundle;
 mod logs;
 mod moving;
 mod queue;

@@ -3,6 +3,7 @@
 use std::marker::PhantomData;
 use std::mem::MaybeUninit;
 
+use contracts_model::rules::TermKind;
 use contracts_model::verify::{has_one_state_each, verify_spawn};
 
 use super::bundle::assert_distinct;
@@ -10,7 +11,9 @@ use super::logs::Logs;
 use super::moving::SMALL_BYTES;
 use super::{Bundle, Column, Moving, Slots, Storage, Table, moving};
 use crate::base::{Invariant, RawEntity};
-use crate::declare::{Archetype, Entity, EntityError, Known, Proves, evidence};
+use crate::declare::{
+    Archetype, ArchetypeDesc, Entity, EntityError, Known, Proves, Terms, evidence,
+};
 
 /// A batch reserves at most this many rows on the word of its iterator, which may lie.
 const TRUSTED_ROWS: usize = 1 << 24;
@@ -26,7 +29,8 @@ impl<A: Archetype + ?Sized, B: Bundle> Proof<A, B> {
     {
         if cfg!(debug_assertions) {
             evidence::leave!(spawned::<A>);
-            B::__leave_evidence::<A>();
+            // Its address keeps it in the binary, at less cost than a call.
+            std::hint::black_box::<fn()>(B::__leave_evidence::<A>);
         }
         const { verify_spawn(A::__DESC, B::__TERMS) };
         assert_distinct::<B>();
@@ -36,6 +40,25 @@ impl<A: Archetype + ?Sized, B: Bundle> Proof<A, B> {
     /// Whether a row can be written with no look at the bundle's values. If not, it has keys, or only
     /// the table can tell whether it has two states, as with generic ones.
     const IS_ALL: bool = !B::__HAS_INDEXED && has_one_state_each(A::__DESC, B::__TERMS);
+
+    /// Whether the descriptors show that the bundle is simple. They cannot tell the instantiations
+    /// of a generic type apart, so a table confirms it.
+    const SEEMS_SIMPLE: bool =
+        matches!(A::__DESC, Some(archetype) if is_simple(archetype, B::__TERMS));
+}
+
+/// Whether each term gives a component that is required, and neither tracked nor sparse.
+const fn is_simple(archetype: &ArchetypeDesc, terms: Terms) -> bool {
+    match terms {
+        Terms::One(TermKind::Write, component) => {
+            archetype.flat.requires(component.ty.key) && !component.tracked && !component.sparse
+        }
+        Terms::All([]) => true,
+        Terms::All([first, rest @ ..]) => {
+            is_simple(archetype, *first) && is_simple(archetype, Terms::All(rest))
+        }
+        _ => false,
+    }
 }
 
 /// The table of the archetype `A`, in a storage that is borrowed exclusively.
@@ -88,7 +111,9 @@ impl<A: Archetype + ?Sized> TableMut<'_, A> {
     #[inline(always)]
     pub fn spawn<B: Bundle>(&mut self, proof: Proof<A, B>, bundle: Moving<'_, B>) -> RawEntity {
         let position = self.position;
-        self.push(proof, bundle, |slots, row| slots.allocate(position, row))
+        self.push(proof, bundle, move |slots, row| {
+            slots.allocate(position, row)
+        })
     }
 
     /// Spawns with an id that a queue has claimed, and that no entity has had. Fails if the entity
@@ -101,7 +126,7 @@ impl<A: Archetype + ?Sized> TableMut<'_, A> {
         bundle: Moving<'_, B>,
     ) -> Result<(), EntityError> {
         let position = self.position;
-        self.push(proof, bundle, |slots, row| {
+        self.push(proof, bundle, move |slots, row| {
             slots.place(entity, position, row);
             entity
         });
@@ -121,15 +146,22 @@ impl<A: Archetype + ?Sized> TableMut<'_, A> {
         let (table, slots, now) = self.parts();
         let row = table.len();
         // SAFETY: the storage is borrowed exclusively, and the proof shows that the bundle fills
-        // this table's row.
+        // this table's row. A bundle that seems simple is remembered only if it is.
         unsafe {
-            if const { Proof::<A, B>::IS_ALL } && row < table.open_rows() && B::__is_simple(table) {
-                let (target, entity) = (B::__simple_target(table), identify(slots, row));
-                bundle.into_row(target, row, now);
+            if const { Proof::<A, B>::IS_ALL }
+                && row < table.open_rows()
+                && table.last_bundle.is::<B>()
+            {
+                let (entity, target) = (identify(slots, row), table.last_bundle.target::<B>());
+                if const { Proof::<A, B>::SEEMS_SIMPLE } {
+                    bundle.into_simple_row(target, row);
+                } else {
+                    bundle.into_row(target, row, now);
+                }
                 table.push(row, entity);
                 entity
             } else if const { size_of::<B>() <= SMALL_BYTES } {
-                // The call needs the bundle in memory. With a copy, the simple way does not.
+                // The call needs the bundle in memory. With a copy, the short way does not.
                 let copy = bundle.into_inner();
                 moving!(copy);
                 push_in_full::<A, B>(self.storage, self.position, copy, identify)
@@ -214,20 +246,18 @@ impl<A: Archetype + ?Sized> TableMut<'_, A> {
             // SAFETY: as in `push`; the rows below `limit` are reserved.
             let is_full = unsafe {
                 let end = &mut written.end;
-                first.into_row(B::__target(table), *end, now);
+                let target = &B::__target(table);
+                first.into_row(target, *end, now);
                 *end += 1;
                 // The same loop twice, so that the usual one has no test for an optional in it.
                 if B::__is_simple(table) {
-                    fill(
-                        &mut batch,
-                        place,
-                        B::__simple_target(table),
-                        end,
-                        limit,
-                        now,
-                    )
+                    fill(&mut batch, place, end, limit, |bundle, row| {
+                        bundle.into_simple_row(target, row)
+                    })
                 } else {
-                    fill(&mut batch, place, B::__target(table), end, limit, now)
+                    fill(&mut batch, place, end, limit, |bundle, row| {
+                        bundle.into_row(target, row, now)
+                    })
                 }
             };
             if !is_full {
@@ -237,7 +267,7 @@ impl<A: Archetype + ?Sized> TableMut<'_, A> {
     }
 }
 
-/// Not inlined, or the optimiser would merge it with the simple way and slow that down.
+/// Not inlined, or the optimiser would merge it with the short way and slow that down.
 ///
 /// # Safety
 ///
@@ -264,8 +294,13 @@ unsafe fn push_in_full<A: Archetype + ?Sized, B: Bundle>(
         let table = storage.tables.get_unchecked(position);
         table.reserve(1);
         let (row, target) = (table.len(), B::__target(table));
+        if const { Proof::<A, B>::IS_ALL }
+            && (const { !Proof::<A, B>::SEEMS_SIMPLE } || B::__is_simple(table))
+        {
+            table.last_bundle.remember::<B>(target);
+        }
         let entity = identify(&mut storage.slots, row);
-        bundle.into_row(target, row, storage.now);
+        bundle.into_row(&target, row, storage.now);
         table.push(row, entity);
         if table.is_watched() {
             storage.arrive(entity, position, B::__HAS_INDEXED);
@@ -274,23 +309,20 @@ unsafe fn push_in_full<A: Archetype + ?Sized, B: Bundle>(
     }
 }
 
-/// Writes rows from `end` on, and says whether it stopped because they reached `limit`. Each of
-/// those rows must be one that `Bundle::write` may be called on.
+/// Writes rows from `end` on, and says whether it stopped because they reached `limit`.
 #[inline(always)]
-unsafe fn fill<B: Bundle>(
+fn fill<B>(
     batch: &mut impl Iterator<Item = B>,
     place: &mut MaybeUninit<Option<B>>,
-    target: B::__Target,
     end: &mut usize,
     limit: usize,
-    now: u64,
+    write: impl Fn(Moving<'_, B>, usize),
 ) -> bool {
     while *end < limit {
         let Some(bundle) = Moving::next_of(batch, place) else {
             return false;
         };
-        // SAFETY: the row is below `limit`.
-        unsafe { bundle.into_row(target, *end, now) };
+        write(bundle, *end);
         *end += 1;
     }
     true

@@ -7,6 +7,7 @@ use std::{ptr, slice};
 use contracts_model::limits;
 
 use super::buffer::Buffer;
+use super::last_bundle::LastBundle;
 use super::slots::too_many_entities;
 use super::{Column, Slots, Values};
 use crate::base::{RawEntity, at_or_default};
@@ -14,7 +15,7 @@ use crate::declare::{Archetype, ArchetypeData, ArchetypeDesc, Component, EntityE
 
 /// The `unsafe` methods that change a table need the storage exclusively.
 // Its size is then a power of two, and finding a table by its position is one shift.
-#[repr(align(64))]
+#[repr(C, align(128))]
 pub struct Table {
     len: Cell<usize>,
     /// Its capacity is the table's.
@@ -22,6 +23,7 @@ pub struct Table {
     /// A spawn into a row below this has nothing to do but write it. It is the capacity, or 0 in a
     /// watched table, so that other tables pay no test for being unwatched.
     open_rows: Cell<usize>,
+    pub(super) last_bundle: LastBundle,
     /// By component index. They point into `columns`, or to the absent column.
     by_component: Box<[*const Column]>,
     /// By component index: where the values of a required, dense column start; else null. The hot
@@ -92,6 +94,7 @@ impl Table {
             open_rows: Cell::new(0),
             is_watched: Cell::new(false),
             entities: Buffer::of::<RawEntity>(),
+            last_bundle: LastBundle::new(),
             by_component: by_component.into(),
             required_starts: required_starts.into(),
             is_under: is_under.into(),
@@ -265,6 +268,7 @@ impl Table {
             too_many_entities();
         }
         let capacity = needed.max(self.capacity().saturating_mul(2)).max(4);
+        self.last_bundle.forget();
         // SAFETY: the caller has the storage exclusively. The capacity changes last, so a panic
         // leaves every column with at least as much.
         unsafe {
