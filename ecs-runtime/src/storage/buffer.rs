@@ -1,25 +1,43 @@
 //! Untyped memory.
 
-use std::alloc::{Layout, alloc, dealloc, handle_alloc_error, realloc};
+use std::alloc::{Layout, alloc, dealloc, handle_alloc_error};
 use std::cell::Cell;
 use std::ptr;
 
 /// A cache line, and the widest vector: an aligned load never straddles two lines.
 const ALIGNMENT: usize = 64;
 
+/// The alignment that is asked of the allocator. It is quicker to ask for a few spare bytes than for
+/// more than this, but those would hide an overrun from a sanitiser, so a debug build has none.
+const ALLOCATED_ALIGNMENT: usize = if cfg!(debug_assertions) {
+    ALIGNMENT
+} else {
+    16
+};
+
 /// A growable array of one size of element. It owns the memory, and never drops a value.
 pub(super) struct Buffer {
     start: Cell<*mut u8>,
     capacity: Cell<usize>,
-    element: Layout,
+    element_size: usize,
+    /// That of `start`, once there is an allocation.
+    alignment: u32,
+    /// How far into the allocation `start` is.
+    offset: Cell<u32>,
 }
 
 impl Buffer {
     pub const fn new(element: Layout) -> Self {
+        let alignment = match element.align() {
+            ..ALIGNMENT => ALIGNMENT,
+            wider => wider,
+        };
         Self {
             start: Cell::new(ptr::without_provenance_mut(element.align())),
             capacity: Cell::new(0),
-            element,
+            element_size: element.size(),
+            alignment: alignment as u32,
+            offset: Cell::new(0),
         }
     }
 
@@ -39,19 +57,20 @@ impl Buffer {
 
     #[inline]
     pub fn element_size(&self) -> usize {
-        self.element.size()
+        self.element_size
     }
 
     #[inline]
     pub fn at(&self, index: usize) -> *mut u8 {
-        self.start.get().wrapping_add(index * self.element.size())
+        self.start.get().wrapping_add(index * self.element_size)
     }
 
-    fn layout(&self, capacity: usize) -> Layout {
-        let bytes = self.element.size().checked_mul(capacity);
-        let align = self.element.align().max(ALIGNMENT);
-        let layout = bytes.and_then(|bytes| Layout::from_size_align(bytes, align).ok());
-        layout.expect("a column would not fit in the address space")
+    /// What is allocated for this capacity, if anything.
+    fn layout(&self, capacity: usize) -> Option<Layout> {
+        let bytes = self.element_size.saturating_mul(capacity);
+        let spare = self.alignment as usize - ALLOCATED_ALIGNMENT;
+        let layout = Layout::from_size_align(bytes.saturating_add(spare), ALLOCATED_ALIGNMENT);
+        (bytes != 0).then(|| layout.expect("a column would not fit in the address space"))
     }
 
     /// Makes room for `capacity` elements in all. The new ones are uninitialised.
@@ -63,21 +82,33 @@ impl Buffer {
         if capacity <= self.capacity() {
             return;
         }
-        let (old, new) = (self.layout(self.capacity()), self.layout(capacity));
-        if new.size() != 0 {
-            // SAFETY: the size is not zero, and a buffer of some size was allocated with `old`.
-            let start = unsafe {
-                match old.size() {
-                    0 => alloc(new),
-                    _ => realloc(self.start.get(), old, new.size()),
+        if let Some(layout) = self.layout(capacity) {
+            // SAFETY: the size is not zero, and the spare bytes cover any offset. The old elements
+            // are copied before their memory is freed.
+            unsafe {
+                let block = alloc(layout);
+                if block.is_null() {
+                    handle_alloc_error(layout);
                 }
-            };
-            if start.is_null() {
-                handle_alloc_error(new);
+                let offset = block.addr().next_multiple_of(self.alignment as usize) - block.addr();
+                let start = block.add(offset);
+                start.copy_from_nonoverlapping(self.start(), self.capacity() * self.element_size);
+                self.free();
+                self.start.set(start);
+                self.offset.set(offset as u32);
             }
-            self.start.set(start);
         }
         self.capacity.set(capacity);
+    }
+
+    /// # Safety
+    ///
+    /// The memory must not be used or freed again.
+    unsafe fn free(&self) {
+        if let Some(layout) = self.layout(self.capacity()) {
+            // SAFETY: `grow` allocated that block, with this layout.
+            unsafe { dealloc(self.start.get().sub(self.offset.get() as usize), layout) };
+        }
     }
 
     /// As [`grow`](Self::grow), for a caller that adds a few elements at a time.
@@ -102,7 +133,7 @@ impl Buffer {
     /// `source` must be another buffer of the same element, and both must have that capacity. No
     /// other thread may use this one.
     pub unsafe fn copy_from(&self, source: &Self, count: usize) {
-        let bytes = count * self.element.size();
+        let bytes = count * self.element_size;
         // SAFETY: the caller's promise.
         unsafe { ptr::copy_nonoverlapping(source.start.get(), self.start.get(), bytes) };
     }
@@ -113,7 +144,7 @@ impl Buffer {
         // SAFETY: the caller's promise is the same, and the bytes written were just allocated.
         unsafe {
             self.grow(capacity);
-            let added = (self.capacity() - old) * self.element.size();
+            let added = (self.capacity() - old) * self.element_size;
             self.at(old).write_bytes(0, added);
         }
     }
@@ -121,11 +152,8 @@ impl Buffer {
 
 impl Drop for Buffer {
     fn drop(&mut self) {
-        let layout = self.layout(self.capacity());
-        if layout.size() != 0 {
-            // SAFETY: `grow` allocated it with this layout.
-            unsafe { dealloc(self.start.get(), layout) };
-        }
+        // SAFETY: nothing uses the buffer again.
+        unsafe { self.free() }
     }
 }
 
