@@ -138,6 +138,10 @@ pub fn derive_system_param(item: TokenStream) -> TokenStream {
 /// Optional members with the same `#[one_of(name)]` are the states of a group: an entity always has
 /// exactly one of them.
 ///
+/// `#[packed]` on an optional, or on one state of a group, keeps the archetype's entities sorted by
+/// it. Queries on it then run over consecutive rows, and each change to it swaps rows. An archetype
+/// has at most one, inherited ones included.
+///
 /// ```
 /// # use ecs_runtime::prelude::*;
 /// # #[derive(Component)] struct Position(f32);

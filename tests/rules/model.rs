@@ -135,6 +135,7 @@ fn archetype(own: &scenario::Archetype) -> Archetype {
         component,
         required: own.required >> component & 1 == 1,
         one_of,
+        packed: false,
         accessor: String::new(),
         span: Span::default(),
         waivers: Vec::new(),

@@ -255,10 +255,28 @@ fn inheritance(program: &Program) -> Result<()> {
         let faulty = || format!("archetype `{}` is faulty", name(index));
         let lineage = program.lineage(index).len();
         at_most(lineage, limits::LINEAGE, "archetypes in its lineage").with_context(faulty)?;
+        packed(program, index).with_context(faulty)?;
         let members = program.members(index).into_iter();
         let components: BTreeSet<_> = members.map(|(_, member)| member.component).collect();
         at_most(components.len(), limits::MEMBERS, "components").with_context(faulty)
     })
+}
+
+fn packed(program: &Program, archetype: usize) -> Result<()> {
+    let members = program.members(archetype).into_iter();
+    let mut first = None;
+    for (_, member) in members.filter(|(_, member)| member.packed) {
+        let name = program.components[member.component]
+            .item
+            .name
+            .escape_debug();
+        ensure!(!member.required, "`{name}` is `packed`, and is `required`");
+        ensure!(
+            *first.get_or_insert(member.component) == member.component,
+            "`{name}` is its second `packed` member"
+        );
+    }
+    Ok(())
 }
 
 fn nesting(program: &Program) -> Result<()> {
@@ -353,6 +371,14 @@ mod tests {
             (
                 json("Placed, Cell>", "Turret, Idle>"),
                 "a `lookup` must have only its key",
+            ),
+            (
+                json("fn cell", "#[packed] fn cell"),
+                "`Cell` is `packed`, and is `required`",
+            ),
+            (
+                json("#[one_of(mode)]", "#[packed] #[one_of(mode)]"),
+                "is its second `packed` member",
             ),
             (edited("\"mode\"", "\"\""), "has an empty name"),
             (

@@ -81,6 +81,7 @@ impl Reader {
             one_of: arguments(&method.attrs, "one_of")
                 .pop()
                 .map(|group| group.name),
+            packed: method.attrs.iter().any(|it| it.path().is_ident("packed")),
             accessor: method.sig.ident.to_string(),
             span: span_of(&method.sig.ident),
             waivers: waivers(&method.attrs),

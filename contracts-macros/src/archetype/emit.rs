@@ -188,10 +188,12 @@ fn descriptor(
             let (accessor, span) = (name_of(&member.accessor), site.span(&member.accessor));
             let waivers = member.waivers.descriptors(runtime, &site);
             let one_of = member.one_of.as_ref().map(name_of).unwrap_or_default();
+            let packed = member.packed;
             quote!(#private::MemberDesc {
                 component: <#component as #private::MemberComponent>::DESC,
                 required: #required,
                 one_of: #one_of,
+                packed: #packed,
                 accessor: #accessor,
                 span: #span,
                 waivers: #waivers,
@@ -226,6 +228,7 @@ fn descriptor(
                         has_states: __FLAT.has_states,
                         has_relations: __FLAT.has_relations,
                     },
+                    packed: __FLAT.packed,
                     runtime: &#private::ArchetypeData(<Self as #public::Archetype>::__index),
                 });
             #index

@@ -1,6 +1,7 @@
 //! `#[archetype]`.
 
 mod emit;
+mod packed;
 mod parse;
 mod states;
 
@@ -34,6 +35,7 @@ struct Member {
     required: bool,
     /// The group that it is a state of.
     one_of: Option<Ident>,
+    packed: bool,
     waivers: Waivers,
 }
 

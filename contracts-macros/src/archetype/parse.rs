@@ -8,7 +8,7 @@ use syn::{
     TypeParamBound, parse_quote,
 };
 
-use super::{Archetype, Member, states};
+use super::{Archetype, Member, packed, states};
 use crate::cfg;
 use crate::errors::Errors;
 use crate::history::{Stored, Subject};
@@ -54,8 +54,18 @@ pub(super) fn archetype(
             continue;
         };
         let one_of = states::take_group(&mut method.attributes, errors);
+        let packed = packed::take(&mut method.attributes, errors);
         if method.body.is_none() {
-            members.extend(member(runtime, &mut method, one_of, errors));
+            let mut member = member(runtime, &mut method, one_of, errors);
+            if let (Some(member), Some(attribute)) = (&mut member, packed) {
+                packed::apply(attribute, member, errors);
+            }
+            members.extend(member);
+        } else if let Some(attribute) = packed {
+            errors.at(
+                attribute,
+                "only a member can be `#[packed]`: remove this method's body",
+            );
         } else if let Some(group) = one_of {
             errors.at(
                 group,
@@ -81,6 +91,7 @@ pub(super) fn archetype(
         return None;
     }
     states::refuse_on_trait(&mut item.attrs, errors);
+    packed::refuse_on_trait(&mut item.attrs, errors);
     states::check(&mut members, !item.supertraits.is_empty(), errors);
     Some(Archetype {
         is_abstract,
@@ -219,6 +230,7 @@ fn member(
         component,
         required,
         one_of,
+        packed: false,
         waivers,
     })
 }

@@ -1,6 +1,6 @@
 //! An archetype's inheritance, flattened where it is declared.
 
-use super::{ArchetypeDesc, Indexing, MemberDesc, TypeDesc, hash};
+use super::{ArchetypeDesc, Indexing, MemberDesc, PackedDesc, TypeDesc, hash};
 use crate::limits;
 use crate::rules::{FlatMember, Key, MemberKind};
 use crate::words::{self, Text, same};
@@ -15,6 +15,7 @@ pub struct Inheritance<'a> {
     pub members_len: usize,
     pub has_states: bool,
     pub has_relations: bool,
+    pub packed: Option<PackedDesc<'a>>,
     lineage: [Key; limits::LINEAGE],
     members: [FlatMember; limits::MEMBERS],
 }
@@ -36,6 +37,7 @@ impl<'a> Inheritance<'a> {
             members_len: 0,
             has_states: false,
             has_relations: false,
+            packed: None,
             lineage: [ty.key; limits::LINEAGE],
             members: [FlatMember {
                 component: 0,
@@ -50,6 +52,9 @@ impl<'a> Inheritance<'a> {
             each!(member in parent.flat.members => whole.add_member(&mut text, *member, members));
             whole.has_states |= parent.flat.has_states;
             whole.has_relations |= parent.flat.has_relations;
+            if let Some(packed) = parent.packed {
+                whole.pack(&mut text, packed);
+            }
         });
         // This comes first and alone: a group that is repeated also has each of its states twice.
         each!(member in own => if !member.one_of.is_empty()
@@ -64,6 +69,9 @@ impl<'a> Inheritance<'a> {
             if let MemberKind::State(_) = kind {
                 whole.has_states = true;
                 whole.check_state(&mut text, member, later);
+            }
+            if member.packed {
+                whole.pack(&mut text, PackedDesc { owner: (ty.key, ty.name), member });
             }
             whole.add_member(&mut text, FlatMember { component, kind }, whole.members_len);
         });
@@ -105,6 +113,20 @@ impl<'a> Inheritance<'a> {
         self.refuse_past(self.members_len, limits::MEMBERS, "components");
         self.members[self.members_len] = member;
         self.members_len += 1;
+    }
+
+    /// A second `#[packed]` passes only if it is the first again, by a diamond, or surely names the
+    /// same component. So nothing is left for `World::new` to decide about generic ones.
+    const fn pack(&mut self, text: &mut Text, new: PackedDesc<'a>) {
+        let Some(old) = self.packed else {
+            self.packed = Some(new);
+            return;
+        };
+        let is_repeat =
+            old.owner.0 == new.owner.0 && same(old.member.accessor, new.member.accessor);
+        if !is_repeat && !old.member.component.ty.is_surely(&new.member.component.ty) {
+            words::packed_twice(text.begin(), self.ty.name, [old, new]);
+        }
     }
 
     #[track_caller]

@@ -151,7 +151,17 @@ pub struct ArchetypeDesc<'a> {
     pub provided: &'a [(&'a str, &'a str)],
     pub waivers: &'a [WaiverDesc<'a>],
     pub flat: FlatArchetype<'a>,
+    /// Its own or inherited.
+    pub packed: Option<PackedDesc<'a>>,
     pub runtime: RuntimeData<'a>,
+}
+
+/// The member that an archetype's rows are sorted by.
+#[derive(Clone, Copy)]
+pub struct PackedDesc<'a> {
+    /// The key and the name of the archetype whose trait has it.
+    pub owner: (Key, &'a str),
+    pub member: &'a MemberDesc<'a>,
 }
 
 pub struct MemberDesc<'a> {
@@ -159,6 +169,7 @@ pub struct MemberDesc<'a> {
     pub required: bool,
     /// The name of the group that it is a state of. Empty for any other member.
     pub one_of: &'a str,
+    pub packed: bool,
     pub accessor: &'a str,
     pub span: Span,
     pub waivers: &'a [WaiverDesc<'a>],

@@ -134,6 +134,7 @@ impl<'p> Analysis<'p> {
             provided: &[],
             waivers: &[],
             flat,
+            packed: None,
             runtime: &(),
         }
     }

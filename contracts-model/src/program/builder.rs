@@ -136,6 +136,7 @@ impl Builder {
                 component: builder.component(member.component),
                 required: member.required,
                 one_of: (!member.one_of.is_empty()).then(|| member.one_of.to_owned()),
+                packed: member.packed,
                 accessor: builder.detail.copy(member.accessor),
                 span: member.span.into(),
                 waivers: builder.detail.waivers(member.waivers),

@@ -27,6 +27,7 @@ pub fn judge<'p>(analysis: &Analysis<'p>) -> Mistakes<'p> {
             component: &analysis.components[member.component],
             required: member.required,
             one_of: "",
+            packed: false,
             accessor: "",
             span: member.span.into(),
             waivers,

@@ -101,6 +101,8 @@ pub struct Member {
     pub required: bool,
     /// The name of the group that it is a state of.
     pub one_of: Option<String>,
+    /// Whether it has `#[packed]`, which on a state stands for its whole group.
+    pub packed: bool,
     pub accessor: String,
     pub span: Span,
     pub waivers: Vec<Waiver>,

@@ -82,6 +82,15 @@ impl Program {
         groups
     }
 
+    /// Whether the archetype's rows are sorted by this one of [`Self::members`], or by its group.
+    pub fn is_packed(&self, archetype: usize, owner: usize, member: &Member) -> bool {
+        self.members(archetype).into_iter().any(|(by, other)| {
+            let is_in_group =
+                by == owner && other.one_of.is_some() && other.one_of == member.one_of;
+            other.packed && (other.component == member.component || is_in_group)
+        })
+    }
+
     /// Two of [`Self::members`] that declare the component in ways that cannot both hold.
     pub fn contradiction(
         &self,

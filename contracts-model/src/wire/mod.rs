@@ -58,6 +58,7 @@ structs! {
         component: usize,
         required: bool,
         one_of: Option<String> = default,
+        packed: bool = default,
         accessor: String,
         span: Span,
         waivers: Vec<Waiver>,

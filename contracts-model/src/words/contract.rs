@@ -2,7 +2,7 @@
 
 use super::HELP;
 use super::text::{Text, same, say};
-use crate::descriptor::ArchetypeDesc;
+use crate::descriptor::{ArchetypeDesc, PackedDesc};
 use crate::rules::FlatMember;
 
 /// How one archetype's own trait declares a component.
@@ -88,6 +88,39 @@ pub(crate) const fn group_extended(text: &mut Text, archetype: &str, ancestor: &
         HELP,
         ancestor
     );
+}
+
+pub(crate) const fn packed_twice(
+    text: &mut Text,
+    archetype: &str,
+    [first, second]: [PackedDesc<'_>; 2],
+) {
+    say!(
+        text,
+        "invalid_contract: `{}` has two `#[packed]` members: ",
+        archetype
+    );
+    say!(text, "`{}::{}` and ", first.owner.1, first.member.accessor);
+    say!(
+        text,
+        "`{}::{}`{}",
+        second.owner.1,
+        second.member.accessor,
+        HELP
+    );
+    let group = first.member.one_of;
+    if first.owner.0 == second.owner.0 && !group.is_empty() && same(group, second.member.one_of) {
+        say!(
+            text,
+            "remove one of the two attributes: on any state, it packs all of `{}`",
+            group
+        );
+    } else {
+        say!(
+            text,
+            "remove one of the two attributes: rows can be sorted by only one optional or group"
+        );
+    }
 }
 
 pub(crate) const fn relation_as_state(text: &mut Text, relation: &str, group: &str) {

@@ -4,7 +4,7 @@
 
 use super::{Bundle, Moving, Storage, Table, stale};
 use crate::base::{HeldPanic, RawEntity};
-use crate::declare::{Archetype, ArchetypeDesc, Component, Entity, EntityError, evidence};
+use crate::declare::{Archetype, Component, Entity, EntityError, evidence};
 
 /// A value that no row owns any more.
 pub(super) struct PendingDrop {
@@ -59,45 +59,61 @@ impl Storage {
         entity: Entity<A>,
         value: Moving<'v, T>,
     ) -> Result<Option<Moving<'v, T>>, EntityError> {
-        let (table, row) = self.locate(entity).ok_or_else(|| stale(entity.raw))?;
+        let (position, row) = self.position_of(entity)?;
+        let table = &self.tables[position];
         let column = table.column::<T>();
-        if !column.is_declared() {
-            return Err(undeclared::<T>(table));
-        }
         // SAFETY: the storage is borrowed exclusively, the column is `T`'s and the row is live.
         unsafe {
-            if const { may_be_state::<A, T>() } && column.is_state() && !column.presence().has(row)
-            {
-                self.change_state(entity.raw, T::__index().get(), value.release().cast());
+            if column.is_independent() && !column.has_bit(row) {
+                column.occupy(row, T::__SPARSE);
+                value.move_to(column.values::<T>().at(row));
+                if T::__TRACKED {
+                    column.set_stamps(row, self.now, self.now);
+                }
+                return Ok(None);
+            }
+            if !column.is_declared() {
+                return Err(undeclared::<T>(table));
+            }
+            if !column.presence().has(row) {
+                let value = value.release().cast();
+                self.attach(entity.raw, (position, row), T::__index().get(), value);
                 return Ok(None);
             }
             if T::__TRACKED {
                 column.set_stamps(row, self.now, self.now);
             }
-            if !column.is_optional() || column.presence().has(row) {
-                std::hint::cold_path();
-                return Ok(Some(value.replace(&mut *column.values::<T>().at(row))));
-            }
-            column.occupy(row, T::__SPARSE);
-            value.move_to(column.values::<T>().at(row));
+            Ok(Some(value.replace(&mut *column.values::<T>().at(row))))
         }
-        Ok(None)
     }
 
-    /// Gives a live entity a state that it lacks, and drops the one of that group that it had.
+    /// Gives an entity a state or a packed optional that it lacks. It drops the state that this
+    /// displaces.
     ///
     /// # Safety
     ///
-    /// The component must be a state of the entity's table, and `value` one that the caller gives up.
-    unsafe fn change_state(&mut self, entity: RawEntity, component_index: usize, value: *const u8) {
-        let (table, row) = self.slots.locate(entity).expect("the entity is live");
-        let column = self.tables[table].column_at(component_index);
+    /// The row must be the entity's, the component an optional of its table, and `value` one that the
+    /// caller gives up.
+    unsafe fn attach(
+        &mut self,
+        entity: RawEntity,
+        (table, mut row): (usize, usize),
+        component_index: usize,
+        value: *const u8,
+    ) {
+        let table = &self.tables[table];
+        let column = table.column_at(component_index);
         let mut panic = HeldPanic::default();
         // SAFETY: the storage is borrowed exclusively, and the row is live.
         unsafe {
-            let old = column.other_states().find(|old| old.presence().has(row));
-            let old = old.expect("an entity is in a state of each group");
+            if column.is_packed() {
+                let run = table.run_with(|other| std::ptr::eq(other, column));
+                row = table.move_to_run(row, run, &mut self.slots);
+            }
             column.put(row, value, self.now);
+            let Some(old) = column.other_states().find(|old| old.has_bit(row)) else {
+                return;
+            };
             old.discard(row, entity, &mut self.logs, &mut panic);
             if !old.is_indexed() {
                 return panic.resume();
@@ -112,15 +128,20 @@ impl Storage {
         &mut self,
         entity: Entity<A>,
     ) -> Result<Option<Moving<'_, T>>, EntityError> {
-        let (table, row) = self.locate(entity).ok_or_else(|| stale(entity.raw))?;
+        let (table, mut row) = self.position_of(entity)?;
+        let table = &self.tables[table];
         let column = table.column::<T>();
-        if !column.is_optional() || const { may_be_state::<A, T>() } && column.is_state() {
-            return Err(not_removable::<T>(table));
-        }
         // SAFETY: the storage is borrowed exclusively, the column is `T`'s and optional, and the
         // row is live. Once vacated, the value is ours, and the borrow keeps the column as it is.
         let value = unsafe {
-            if !column.presence().has(row) {
+            if !column.is_independent() {
+                std::hint::cold_path();
+                if !column.is_packed() || column.is_state() {
+                    return Err(not_removable::<T>(table));
+                }
+                row = table.move_to_last_run(row, &mut self.slots);
+            }
+            if !column.has_bit(row) {
                 return Ok(None);
             }
             Moving::new(column.vacate(row, T::__SPARSE).cast::<T>())
@@ -231,18 +252,6 @@ pub(super) enum Fate {
     Moved,
     Replaced,
     Lost,
-}
-
-/// False where `A` declares `T` in another way, which then holds in each table that extends `A`:
-/// `World::new` refuses any other. It keeps states out of the code for other components.
-const fn may_be_state<A: Archetype + ?Sized, T: Component>() -> bool {
-    match A::__DESC {
-        Some(ArchetypeDesc { flat, .. }) => {
-            let key = T::__TYPE.key;
-            !flat.declares(key) || flat.group_of(key).is_some()
-        }
-        None => true,
-    }
 }
 
 #[cold]

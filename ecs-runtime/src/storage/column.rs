@@ -4,6 +4,7 @@ mod copy;
 mod rows;
 
 use std::cell::Cell;
+use std::ops::Range;
 use std::ptr;
 
 pub(super) use self::copy::{CloneValues, clone_values};
@@ -23,6 +24,9 @@ pub struct Column {
     declared: Coverage,
     /// Required, not sparse, untracked and without drop glue: removing a row is a copy.
     plain: bool,
+    /// An optional that is no state and is not packed: attaching it concerns no other column.
+    independent: bool,
+    packed: bool,
     indexed: bool,
     tracked: bool,
     sparse: bool,
@@ -54,6 +58,7 @@ impl Column {
             Coverage::Some
         };
         column.plain = required && !tracked && !sparse && column.drop.is_none();
+        column.independent = !required && member.one_of.is_empty();
         column.tracked = tracked;
         column.sparse = sparse;
         column.component_index = data.assign_index();
@@ -67,6 +72,8 @@ impl Column {
             values: Buffer::new(value.layout),
             declared: Coverage::None,
             plain: false,
+            independent: false,
+            packed: false,
             indexed: false,
             tracked: false,
             sparse: false,
@@ -113,6 +120,40 @@ impl Column {
     #[inline]
     pub(super) fn is_state(&self) -> bool {
         !self.next_state.get().is_null()
+    }
+
+    #[inline(always)]
+    pub(super) fn is_independent(&self) -> bool {
+        self.independent
+    }
+
+    /// Whether the table's rows are sorted by this optional, or by the group of this state.
+    #[inline(always)]
+    pub(super) fn is_packed(&self) -> bool {
+        self.packed
+    }
+
+    pub(super) fn pack(&mut self) {
+        (self.packed, self.independent) = (true, false);
+    }
+
+    /// How many rows have a value, if the column is optional or sparse.
+    #[inline(always)]
+    pub(super) fn count(&self) -> usize {
+        self.count.get()
+    }
+
+    /// Exactly the rows that have a value, if the column is packed.
+    #[inline]
+    #[allow(dead_code)]
+    pub(crate) fn run(&self) -> Option<Range<usize>> {
+        self.packed.then(|| {
+            let earlier = self
+                .other_states()
+                .filter(|&other| ptr::from_ref(other) < self);
+            let start = earlier.map(Self::count).sum();
+            start..start + self.count()
+        })
     }
 
     #[inline]

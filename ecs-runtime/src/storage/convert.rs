@@ -25,14 +25,14 @@ impl<A: Archetype + ?Sized> TableMut<'_, A> {
         let is_displaced =
             |column: &Column| const { Self::HAS_STATES } && column.other_states().any(is_given);
         // Whether a column of the new table gets the value that the entity has.
-        let is_carried = |column: &Column, source: &Table| {
+        let is_carried = |column: &Column, source: &Table, old_row: usize| {
             let old = source.column_at(column.component_index());
             // SAFETY: the old row is live.
             !is_given(column) && !is_displaced(column) && unsafe { old.presence().has(old_row) }
         };
 
         let (source, target) = (&storage.tables[from], &storage.tables[to]);
-        let is_filled = |column: &Column| is_given(column) || is_carried(column, source);
+        let is_filled = |column: &Column| is_given(column) || is_carried(column, source, old_row);
         if let Some(missing) = target
             .columns()
             .iter()
@@ -46,6 +46,7 @@ impl<A: Archetype + ?Sized> TableMut<'_, A> {
         if const { Self::HAS_STATES } {
             target.check_states(is_filled)?;
         }
+        let run = target.run_with(is_filled);
         if const { B::__HAS_INDEXED }
             && let Err(refusal) = storage.prepare_keys(&*bundle, Some((entity.raw, to)))
         {
@@ -67,16 +68,25 @@ impl<A: Archetype + ?Sized> TableMut<'_, A> {
         unsafe {
             target.reserve(1);
             let given = B::__target(target);
+            // Within one table, the new row will take the old one's place.
+            let old_row = if from == to && target.is_packed() {
+                source.move_to_run(old_row, run, &mut storage.slots)
+            } else {
+                source.move_to_last_run(old_row, &mut storage.slots)
+            };
             for column in target
                 .columns()
                 .iter()
-                .filter(|column| is_carried(column, source))
+                .filter(|column| is_carried(column, source, old_row))
             {
                 column.adopt(row, source.column_at(column.component_index()), old_row);
             }
             bundle.into_row(&given, row, storage.now);
             target.push(row, entity.raw);
             storage.slots.place(entity.raw, to, row);
+            if from != to {
+                target.sort_last_row(&mut storage.slots);
+            }
             if const { B::__HAS_INDEXED } {
                 storage.indexes.link_prepared(entity.raw);
             }

@@ -38,8 +38,11 @@ impl<A: Archetype + ?Sized, B: Bundle> Proof<A, B> {
     }
 
     /// Whether a row can be written with no look at the bundle's values. If not, it has keys, or only
-    /// the table can tell whether it has two states, as with generic ones.
-    const IS_ALL: bool = !B::__HAS_INDEXED && has_one_state_each(A::__DESC, B::__TERMS);
+    /// the table can tell whether it has two states, as with generic ones, or it is packed and the
+    /// row may have to move.
+    const IS_ALL: bool = !B::__HAS_INDEXED
+        && has_one_state_each(A::__DESC, B::__TERMS)
+        && !matches!(A::__DESC, Some(archetype) if archetype.packed.is_some());
 
     /// Whether the descriptors show that the bundle is simple. They cannot tell the instantiations
     /// of a generic type apart, so a table confirms it.

@@ -157,6 +157,11 @@ impl Storage {
                 checked.map_err(|error| Flaw::Entity(Entity::new(entity), error))?;
             }
         }
+        // The program that wrote them may have packed another member, or none.
+        for table in self.tables.iter().filter(|table| table.is_packed()) {
+            // SAFETY: the storage is borrowed exclusively, and the rows are whole.
+            unsafe { table.sort_rows(&mut self.slots) };
+        }
         for position in 0..self.indexes.all().len() {
             self.fill_index(position, &order(self.indexes.all()[position].component))?;
         }

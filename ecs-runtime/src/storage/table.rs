@@ -11,7 +11,9 @@ use super::last_bundle::LastBundle;
 use super::slots::too_many_entities;
 use super::{Column, Slots, Values};
 use crate::base::{RawEntity, at_or_default};
-use crate::declare::{Archetype, ArchetypeData, ArchetypeDesc, Component, EntityError};
+use crate::declare::{
+    Archetype, ArchetypeData, ArchetypeDesc, Component, ComponentData, EntityError,
+};
 
 /// The `unsafe` methods that change a table need the storage exclusively.
 // Its size is then a power of two, and finding a table by its position is one shift.
@@ -23,6 +25,10 @@ pub struct Table {
     /// A spawn into a row below this has nothing to do but write it. It is the capacity, or 0 in a
     /// watched table, so that other tables pay no test for being unwatched.
     open_rows: Cell<usize>,
+    archetype_index: u32,
+    tracks_changes: bool,
+    is_plain: Cell<bool>,
+    is_watched: Cell<bool>,
     pub(super) last_bundle: LastBundle,
     /// By component index. They point into `columns`, or to the absent column.
     by_component: Box<[*const Column]>,
@@ -33,11 +39,9 @@ pub struct Table {
     is_under: Box<[bool]>,
     /// Owned, as by a `Box`. Moving a real one would end the pointers into it.
     columns: *mut [Column],
-    archetype_index: u32,
-    tracks_changes: bool,
-    is_plain: Cell<bool>,
-    is_watched: Cell<bool>,
     archetype: &'static ArchetypeDesc,
+    /// The packed columns, in the order of their runs. They point into `columns`.
+    packed: Box<[*const Column]>,
 }
 
 const _: () = assert!(size_of::<Table>().is_power_of_two());
@@ -68,6 +72,18 @@ impl Table {
                 }
             }
         }
+        if let Some(packed) = archetype.packed {
+            let index = ComponentData::of(packed.member.component).assign_index();
+            let at = columns
+                .iter()
+                .position(|column| column.component_index() == index && column.is_optional());
+            let at = at.expect("the packed member is an optional");
+            columns[at].pack();
+            if let Some((group, _)) = states.iter().find(|state| state.1 == at) {
+                let others = states.iter().filter(|other| other.0 == *group);
+                others.for_each(|state| columns[state.1].pack());
+            }
+        }
         let owned = Box::into_raw(columns.into_boxed_slice());
         // SAFETY: the box lives, in one place, until the table is dropped.
         let columns = unsafe { &*owned };
@@ -89,10 +105,12 @@ impl Table {
             // SAFETY: as above.
             unsafe { columns[*column].set_next_state(&columns[*next]) };
         }
+        let packed = columns.iter().filter(|column| column.is_packed());
         Self {
             len: Cell::new(0),
             open_rows: Cell::new(0),
-            is_watched: Cell::new(false),
+            is_watched: Cell::new(archetype.packed.is_some()),
+            packed: packed.map(ptr::from_ref).collect(),
             entities: Buffer::of::<RawEntity>(),
             last_bundle: LastBundle::new(),
             by_component: by_component.into(),
@@ -201,6 +219,13 @@ impl Table {
     pub(super) fn columns(&self) -> &[Column] {
         // SAFETY: the table owns them.
         unsafe { &*self.columns }
+    }
+
+    /// The optional or the states that the rows are sorted by, in the order of their runs.
+    #[inline(always)]
+    pub(super) fn packed_columns(&self) -> &[&Column] {
+        // SAFETY: the pointers lead into `self.columns`, and have the layout of references.
+        unsafe { &*(&raw const *self.packed as *const [&Column]) }
     }
 
     /// The column of `T`, or the absent column, which no row has.
@@ -318,6 +343,25 @@ impl Table {
         for column in self.columns() {
             // SAFETY: the caller's promise is the same.
             unsafe { column.copy_row(from, to) };
+        }
+    }
+
+    /// Exchanges two rows, which may be the same.
+    #[inline]
+    pub(super) unsafe fn swap_rows(&self, a: usize, b: usize, slots: &mut Slots) {
+        if a == b {
+            return;
+        }
+        let entities = self.entities.start::<RawEntity>();
+        // SAFETY: the caller passes two rows of the table.
+        unsafe {
+            for column in self.columns() {
+                column.swap_rows(a, b);
+            }
+            let (to_b, to_a) = (*entities.add(a), *entities.add(b));
+            (*entities.add(a), *entities.add(b)) = (to_a, to_b);
+            slots.move_to_row(to_a, a);
+            slots.move_to_row(to_b, b);
         }
     }
 

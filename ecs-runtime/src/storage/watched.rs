@@ -1,5 +1,6 @@
-//! What follows a change to a watched table: one that has an indexed component, can be the target
-//! of a relation, or is read by `Entered` or `Left`. Changes to other tables never come here.
+//! What follows a change to a watched table: one that has an indexed or a packed component, can be
+//! the target of a relation, or is read by `Entered` or `Left`. Changes to other tables never come
+//! here.
 //!
 //! A relation can dangle while one of these functions runs. Each `Drop` that they call is kept from
 //! unwinding until none does, and cannot reach the world to see it.
@@ -31,8 +32,10 @@ impl Storage {
         holder.map_or(Ok(()), |_| indexes.check_prepared())
     }
 
-    /// Follows the spawn of an entity in the table at `position`.
+    /// Follows the spawn of an entity in the last row of the table at `position`.
     pub(super) fn arrive(&mut self, entity: RawEntity, position: usize, has_prepared_keys: bool) {
+        // SAFETY: the storage is borrowed exclusively, and only that row is new.
+        unsafe { self.tables[position].sort_last_row(&mut self.slots) };
         self.logs
             .moved(&[entity], None, Some(&self.tables[position]));
         if has_prepared_keys {
@@ -46,7 +49,8 @@ impl Storage {
     ///
     /// # Safety
     ///
-    /// The row must be the entity's. With `to`, `self.fates` must say which of its values have moved.
+    /// The row must be the entity's. With `to`, `self.fates` must say which of its values have moved,
+    /// and in a packed table the last row must belong in its place.
     pub(super) unsafe fn depart(
         &mut self,
         entity: RawEntity,
@@ -65,11 +69,15 @@ impl Storage {
     unsafe fn remove_watched_row(
         &mut self,
         entity: RawEntity,
-        (table, row): (usize, usize),
+        (table, mut row): (usize, usize),
         to: Option<usize>,
         panic: &mut HeldPanic,
     ) {
         let (source, target) = (&self.tables[table], to.map(|to| &self.tables[to]));
+        if to.is_none() {
+            // SAFETY: the caller passes a live row.
+            row = unsafe { source.move_to_last_run(row, &mut self.slots) };
+        }
         let fate = |fates: &[Fate], column: usize| to.map_or(Fate::Lost, |_| fates[column]);
         for (position, column) in source.columns().iter().enumerate() {
             if column.is_indexed() && fate(&self.fates, position) == Fate::Lost {
@@ -93,7 +101,7 @@ impl Storage {
         }) = self.indexes.next_orphan()
         {
             // Another of its relations may have ended it.
-            let Ok((table, row)) = self.position_of(<Entity>::new(entity)) else {
+            let Ok((table, mut row)) = self.position_of(<Entity>::new(entity)) else {
                 continue;
             };
             let column = self.tables[table].column_at(component_index);
@@ -103,6 +111,9 @@ impl Storage {
                     self.slots.release(entity);
                     self.remove_watched_row(entity, (table, row), None, &mut panic);
                 } else if column.presence().has(row) {
+                    if column.is_packed() {
+                        row = self.tables[table].move_to_last_run(row, &mut self.slots);
+                    }
                     column.discard(row, entity, &mut self.logs, &mut panic);
                 }
             }

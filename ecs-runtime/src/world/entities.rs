@@ -154,7 +154,8 @@ impl<M: Manifest> World<M> {
     }
 
     /// Removes the entity, and drops its components. The last entity of its archetype takes its
-    /// place in the order of queries. Relations that lead to it are removed, or end their entities.
+    /// place in the order of queries, as far as a `#[packed]` member allows. Relations that lead to it
+    /// are removed, or end their entities.
     ///
     /// ```
     #[doc = port!()]

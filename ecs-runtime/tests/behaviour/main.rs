@@ -16,6 +16,7 @@ mod inspection;
 mod kinds;
 mod lookups;
 mod messages;
+mod packed;
 mod pairs;
 mod parallel;
 mod queries;

@@ -20,6 +20,7 @@ mod names;
 mod nulls;
 mod oddities;
 mod on_load;
+mod packed;
 mod portable;
 mod readable;
 mod same_state;

@@ -136,6 +136,18 @@ what goes with it in Siege
     }
 
     #[test]
+    fn one_packed_state_packs_its_group() {
+        let text = shown(&SIEGE.replace("fn idle", "#[packed] fn idle"), "Turret");
+        assert_eq!(
+            text.matches("one of mode, packed").count(),
+            SIEGE.matches("one_of(mode)").count()
+        );
+        assert!(!text.contains("optional, packed"), "{text}");
+        let text = shown(&SIEGE.replace("fn fears", "#[packed] fn fears"), "Fears");
+        assert!(text.contains("Crew  optional, packed"), "{text}");
+    }
+
+    #[test]
     fn members_have_their_kinds_and_a_lookup_or_a_watcher_is_no_visit() {
         let expected = "\
 components

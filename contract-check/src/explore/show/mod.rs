@@ -62,11 +62,14 @@ fn member_row(
     archetype: usize,
     (owner, member): (usize, &Member),
 ) -> [String; 3] {
-    let presence = match &member.one_of {
+    let mut presence = match &member.one_of {
         Some(group) => format!("one of {group}"),
         None if member.required => "required".to_owned(),
         None => "optional".to_owned(),
     };
+    if survey.program.is_packed(archetype, owner, member) {
+        presence += ", packed";
+    }
     let origin = (owner != archetype).then(|| format!("from {}", survey.archetype(owner)));
     [name.into(), presence, origin.unwrap_or_default()]
 }

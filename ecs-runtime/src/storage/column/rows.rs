@@ -10,6 +10,13 @@ use crate::storage::change::PendingDrop;
 use crate::storage::logs::Logs;
 
 impl Column {
+    /// Whether a row of an optional column has a value.
+    #[inline(always)]
+    pub(in crate::storage) unsafe fn has_bit(&self, row: usize) -> bool {
+        // SAFETY: an optional column has a bit for each row within capacity.
+        u32::from(unsafe { *self.bits.start::<u8>().add(byte_of(row)) }) & 1 << (row % 8) != 0
+    }
+
     #[inline]
     unsafe fn set_bit(&self, row: usize, present: bool) {
         // SAFETY: an optional column has a bit for each row within capacity.
@@ -113,6 +120,39 @@ impl Column {
         let size = self.values.element_size();
         // SAFETY: the caller passes two different places within capacity.
         unsafe { ptr::swap_nonoverlapping(self.values.at(a), self.values.at(b), size) };
+    }
+
+    /// Exchanges all that two different rows have in this column.
+    #[inline]
+    pub(in crate::storage) unsafe fn swap_rows(&self, a: usize, b: usize) {
+        // SAFETY: the shared contract, and only a row with a value has its place read.
+        unsafe {
+            let (has_a, has_b) = (self.presence().has(a), self.presence().has(b));
+            if has_a != has_b {
+                self.set_bit(a, has_b);
+                self.set_bit(b, has_a);
+            } else if !has_a {
+                return;
+            }
+            if self.sparse {
+                let place_of = |row| *self.place_of_row.start::<u32>().add(row) as usize;
+                let places = [
+                    (b, has_a.then(|| place_of(a))),
+                    (a, has_b.then(|| place_of(b))),
+                ];
+                for (row, place) in places {
+                    if let Some(place) = place {
+                        self.link(row, place);
+                    }
+                }
+            } else {
+                self.swap_values(a, b);
+            }
+            if self.tracked {
+                ptr::swap(self.added().add(a), self.added().add(b));
+                ptr::swap(self.changed().add(a), self.changed().add(b));
+            }
+        }
     }
 
     /// Copies a value and its stamps from a column of the same component, which may be this one.

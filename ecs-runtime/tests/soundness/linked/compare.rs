@@ -43,6 +43,20 @@ impl Run {
             with_part!(part, T in [Key Badge Asleep] => self.compare_keys::<T>());
         }
         self.compare_relations();
+        self.check_packed_tables_are_sorted();
+    }
+
+    fn check_packed_tables_are_sorted(&self) {
+        let all = self.world.query::<AnyArchetype, Entity>();
+        for kind in Kind::ALL {
+            let rows = all.iter().map(|entity| &self.expected.rows[&entity]);
+            let runs = rows.filter(|row| row.kind == kind).map(|row| {
+                let parts = kind.packed().into_iter();
+                parts.take_while(|&part| row.values[part].is_none()).count()
+            });
+            let runs = Vec::from_iter(runs);
+            assert!(runs.is_sorted(), "{kind:?} has the runs {runs:?}");
+        }
     }
 
     fn compare_values<T: Part>(&self) {

@@ -31,6 +31,7 @@ macro_rules! with_kind {
             Kind::Leaf => $action!($($arguments)*, Leaf leaves [Heat Key Owner] [Badge Parent Bond] [Awake Asleep Carried]),
             Kind::Moth => $action!($($arguments)*, Moth moths [Heat] [] [Awake Dull]),
             Kind::Loose => $action!($($arguments)*, Loose loose [Heat] [Key Owner Parent Awake Asleep Dull] []),
+            Kind::Swarm => $action!($($arguments)*, Swarm swarms [Heat] [Badge Parent] [Awake Asleep Carried Dull]),
         }
     };
 }
@@ -120,6 +121,7 @@ pub struct Recorder<'w> {
     pub leaves: Spawner<'w, dyn Leaf>,
     pub moths: Spawner<'w, dyn Moth>,
     pub loose: Spawner<'w, dyn Loose>,
+    pub swarms: Spawner<'w, dyn Swarm>,
 }
 
 fn ignore<T>(_: T) {}

@@ -194,6 +194,7 @@ pub trait Node {
 
 #[archetype]
 pub trait Hub: Node {
+    #[packed]
     fn owner(&self) -> Option<&Owner>;
 }
 
@@ -224,24 +225,57 @@ pub trait Loose {
     fn dull(&self) -> Option<&Dull>;
 }
 
+/// A row crosses up to three edges, with states and neighbours of every sort.
+#[archetype]
+pub trait Swarm {
+    fn heat(&self) -> &Heat;
+    fn badge(&self) -> Option<&Badge>;
+    fn parent(&self) -> Option<&Parent>;
+    #[one_of(swarming)]
+    fn awake(&self) -> Option<&Awake>;
+    #[packed]
+    #[one_of(swarming)]
+    fn asleep(&self) -> Option<&Asleep>;
+    #[one_of(swarming)]
+    fn carried(&self) -> Option<&Carried>;
+    #[one_of(swarming)]
+    fn dull(&self) -> Option<&Dull>;
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Kind {
     Hub,
     Leaf,
     Moth,
     Loose,
+    Swarm,
 }
 
 impl Kind {
-    pub const ALL: [Self; 4] = [Self::Hub, Self::Leaf, Self::Moth, Self::Loose];
+    pub const ALL: [Self; 5] = [Self::Hub, Self::Leaf, Self::Moth, Self::Loose, Self::Swarm];
 
     /// `!` is required, `?` optional, `s` a state and `-` undeclared.
     pub fn member(self, part: usize) -> u8 {
-        [b"!!????sss-", b"!!?!??sss-", b"!-----s--s", b"!?-??-??-?"][self as usize][part]
+        [
+            b"!!????sss-",
+            b"!!?!??sss-",
+            b"!-----s--s",
+            b"!?-??-??-?",
+            b"!-?-?-ssss",
+        ][self as usize][part]
     }
 
     pub fn states(self) -> impl Iterator<Item = usize> + Clone {
         (0..PARTS).filter(move |&part| self.member(part) == b's')
+    }
+
+    /// The parts that its rows are sorted by, in the order of their runs.
+    pub fn packed(self) -> Vec<usize> {
+        match self {
+            Self::Hub => vec![Owner::INDEX],
+            Self::Swarm => self.states().collect(),
+            _ => Vec::new(),
+        }
     }
 
     pub fn is_node(self) -> bool {

@@ -27,6 +27,7 @@ fn perform(
     leaves: Spawner<dyn Leaf>,
     moths: Spawner<dyn Moth>,
     loose: Spawner<dyn Loose>,
+    swarms: Spawner<dyn Swarm>,
 ) {
     let mut recorder = Recorder {
         commands,
@@ -34,6 +35,7 @@ fn perform(
         leaves,
         moths,
         loose,
+        swarms,
     };
     for operation in std::mem::take(&mut script.operations) {
         let spawned = defer(&mut recorder, &operation, script.ledger);
@@ -111,7 +113,7 @@ fn watch_removals(
 }
 
 #[manifest(
-    archetypes(Hub, Leaf, Moth, Loose),
+    archetypes(Hub, Leaf, Moth, Loose, Swarm),
     systems(perform, hold_both, watch_kinds, watch_removals)
 )]
 pub struct Trial {

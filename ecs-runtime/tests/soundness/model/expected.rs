@@ -87,7 +87,7 @@ impl Expected {
             );
             self.handles.push(entity);
             let (added, changed) = ([true; PARTS], [true; PARTS]);
-            self.tables[kind as usize].push(Row {
+            self.push(Row {
                 entity,
                 kind,
                 values,
@@ -123,19 +123,55 @@ impl Expected {
                         None => {}
                     }
                 }
-                self.tables[kind as usize].push(row);
-                self.tables[table].swap_remove(position);
+                if kind as usize == table {
+                    self.tables[table][position] = row;
+                } else {
+                    self.push(row);
+                    self.remove(table, position);
+                }
                 (None, row.values)
             }
             Change::Despawn => {
-                self.tables[table].swap_remove(position);
+                self.remove(table, position);
                 (None, [None; PARTS])
             }
         };
+        if self.tables[table]
+            .get(position)
+            .is_some_and(|row| row.entity == entity)
+        {
+            self.sort(table, position);
+        }
         for part in (0..PARTS).filter(|&part| before[part].is_some() && after[part].is_none()) {
             self.removed[part].push(entity);
         }
         Ok(old)
+    }
+
+    fn push(&mut self, row: Row) {
+        let table = row.kind as usize;
+        self.tables[table].push(row);
+        self.sort(table, self.tables[table].len() - 1);
+    }
+
+    fn remove(&mut self, table: usize, position: usize) {
+        self.tables[table][position].values = [None; PARTS];
+        let position = self.sort(table, position);
+        self.tables[table].swap_remove(position);
+    }
+
+    /// Giants with `Aligned` come first. One on the wrong side changes places with the row at the
+    /// edge. Returns its position.
+    fn sort(&mut self, table: usize, position: usize) -> usize {
+        let rows = &mut self.tables[table];
+        let has = |row: &Row| row.values[Aligned::INDEX].is_some();
+        let is_first = has(&rows[position]);
+        let edge = rows.iter().filter(|row| has(row)).count() - usize::from(is_first);
+        if table != Kind::Giant as usize || is_first == (position < edge) {
+            return position;
+        }
+        rows.swap(position, edge);
+        edge
     }
 
     /// What has happened to a component since the last call.

@@ -135,6 +135,8 @@ pub trait Heavy: Thing {
 #[archetype]
 pub trait Giant: Heavy {
     fn rare(&self) -> &Rare;
+    #[packed]
+    fn packed(&self) -> Option<&Aligned>;
 }
 
 #[archetype]

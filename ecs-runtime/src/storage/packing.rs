@@ -1,0 +1,138 @@
+//! Keeping the rows of a table with a `#[packed]` member sorted.
+//!
+//! The rows form *runs*: one for each state of a packed group, in the order of their declaration, or
+//! else those that have the packed optional and then those that lack it. The columns' counts say
+//! where each run ends, so there is nothing else to save or copy.
+//!
+//! A row goes to another run by changing places with the row at the edge of each run on the way.
+//! It moves first, while the counts still hold, and its values change straight after.
+//!
+//! The `unsafe` methods need the storage exclusively, and a row of this table.
+
+use super::{Column, Slots, Table};
+
+impl Table {
+    #[inline(always)]
+    pub(super) fn is_packed(&self) -> bool {
+        !self.packed_columns().is_empty()
+    }
+
+    /// The run of a row that `has` these columns.
+    #[inline(always)]
+    pub(super) fn run_with(&self, has: impl Fn(&Column) -> bool) -> usize {
+        let (columns, mut run) = (self.packed_columns(), 0);
+        while run < columns.len() && !has(columns[run]) {
+            run += 1;
+        }
+        run
+    }
+
+    #[inline(always)]
+    unsafe fn run_of(&self, row: usize) -> usize {
+        // SAFETY: the row is in the table.
+        self.run_with(|column| unsafe { column.presence().has(row) })
+    }
+
+    #[inline(always)]
+    fn last_run(&self) -> usize {
+        match self.packed_columns().len() {
+            0 => 0,
+            1 => 1,
+            states => states - 1,
+        }
+    }
+
+    /// Moves a row that is about to get the values of that run, and returns where it is now.
+    pub(super) unsafe fn move_to_run(&self, mut row: usize, to: usize, slots: &mut Slots) -> usize {
+        let columns = self.packed_columns();
+        // SAFETY: the table is sorted, so the edge of a run that holds the row is a row too.
+        unsafe {
+            let mut run = self.run_of(row);
+            let mut edge = rows_in(&columns[..run]);
+            if to < run {
+                return self.move_back(row, edge, &columns[to + 1..run], slots);
+            }
+            while run < to {
+                edge += columns[run].count();
+                self.swap_rows(row, edge - 1, slots);
+                (row, run) = (edge - 1, run + 1);
+            }
+        }
+        row
+    }
+
+    /// Moves a row to `start`, which is that of its run, and then back past the runs just before it.
+    #[inline(always)]
+    unsafe fn move_back(
+        &self,
+        row: usize,
+        mut start: usize,
+        past: &[&Column],
+        slots: &mut Slots,
+    ) -> usize {
+        // SAFETY: each start is at or before the row.
+        unsafe {
+            self.swap_rows(row, start, slots);
+            for column in past.iter().rev() {
+                self.swap_rows(start, start - column.count(), slots);
+                start -= column.count();
+            }
+        }
+        start
+    }
+
+    /// Moves a row that is about to be removed, or to lose its packed optional, to the last run, and
+    /// returns where it is now. The table's last row can then take its place.
+    #[inline(always)]
+    pub(super) unsafe fn move_to_last_run(&self, row: usize, slots: &mut Slots) -> usize {
+        if !self.is_packed() {
+            return row;
+        }
+        // SAFETY: the caller's promise is the same.
+        unsafe { self.move_to_run(row, self.last_run(), slots) }
+    }
+
+    /// Moves a row that has just been pushed to its run.
+    #[inline]
+    pub(super) unsafe fn sort_last_row(&self, slots: &mut Slots) {
+        if !self.is_packed() {
+            return;
+        }
+        let (columns, row, last) = (self.packed_columns(), self.len() - 1, self.last_run());
+        // SAFETY: the other rows are sorted.
+        unsafe {
+            let run = self.run_of(row);
+            if run < last {
+                // The counts already include this row.
+                let start = rows_in(&columns[..last]) - 1;
+                self.move_back(row, start, &columns[run + 1..last], slots);
+            }
+        }
+    }
+
+    /// Sorts whole rows that are in any order, and keeps the order within each run.
+    pub(super) unsafe fn sort_rows(&self, slots: &mut Slots) {
+        let columns = self.packed_columns();
+        let starts = (0..=columns.len()).map(|run| rows_in(&columns[..run]));
+        let mut next: Vec<usize> = starts.collect();
+        let destinations = (0..self.len()).map(|row| {
+            // SAFETY: the row is in the table.
+            let next = &mut next[unsafe { self.run_of(row) }];
+            std::mem::replace(next, *next + 1)
+        });
+        let mut destinations: Vec<usize> = destinations.collect();
+        for row in 0..self.len() {
+            while destinations[row] != row {
+                let other = destinations[row];
+                destinations.swap(row, other);
+                // SAFETY: both have just indexed a list of the table's length.
+                unsafe { self.swap_rows(row, other, slots) };
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn rows_in(runs: &[&Column]) -> usize {
+    runs.iter().map(|column| column.count()).sum()
+}
