@@ -9,7 +9,7 @@ use crate::shell::{self, cargo};
 #[derive(clap::Args)]
 pub struct Options {
     /// Measure only what has a name that starts with one of these, such as `frames` (the whole
-    /// frames in each build), `speed` (every other workload against the peers), `move` or `build`.
+    /// frames in each build), `speed` (every other race), `tree`, `move-10k` or `build`.
     filters: Vec<String>,
     /// How many times each workload is sampled.
     #[arg(long)]
@@ -20,7 +20,7 @@ pub struct Options {
 }
 
 pub fn run(options: &Options) -> Result<()> {
-    let mut command = cargo("run --release --manifest-path benches/Cargo.toml --");
+    let mut command = cargo("run --release --manifest-path benches/Cargo.toml --features flecs --");
     command.args(&options.filters);
     if let Some(rounds) = options.rounds {
         command.args(["--rounds", &rounds.to_string()]);

@@ -26,6 +26,18 @@ pub trait Mover {
     fn velocity(&self) -> &Velocity;
 }
 
+#[archetype]
+pub trait Drifter {
+    fn position(&self) -> &Position;
+    fn velocity(&self) -> Option<&Velocity>;
+}
+
+#[archetype]
+pub trait Wrapper {
+    fn point(&self) -> &Point;
+    fn heading(&self) -> &Heading;
+}
+
 pub fn time() -> Time {
     Time {
         delta: data::delta(),

@@ -12,12 +12,6 @@ use crate::{case, digest};
 pub struct RareVelocity(Vec3);
 
 #[archetype]
-pub trait Drifter {
-    fn position(&self) -> &Position;
-    fn velocity(&self) -> Option<&Velocity>;
-}
-
-#[archetype]
 pub trait RareDrifter {
     fn position(&self) -> &Position;
     fn velocity(&self) -> Option<&RareVelocity>;

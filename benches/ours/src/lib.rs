@@ -9,8 +9,12 @@ mod heavy;
 mod joins;
 mod mixed;
 mod motion;
+mod scattered;
 mod structure;
+mod switch;
 mod systems;
+mod terms;
+mod tree;
 
 use ecs_runtime::{InstructionSet, Manifest, World};
 use workloads::data::MILLION;
@@ -34,6 +38,18 @@ pub fn cases(workload: Workload) -> Vec<Case> {
         Workload::Systems => vec![systems::tick()],
         Workload::Heavy(threads) => vec![heavy::grind(threads)],
         Workload::Join(presence) => joins::advance(presence),
+        Workload::Term(term) => vec![terms::with(term)],
+        Workload::Scattered(percent) => vec![scattered::unpacked(percent)],
+        Workload::Switch => vec![switch::unpacked()],
+        Workload::Tree(job) => vec![tree::case(job)],
+    }
+}
+
+/// For a workload that measures one of our features, the same work without the feature.
+pub fn plain_cases(workload: Workload) -> Vec<Case> {
+    match workload {
+        Workload::Term(term) => vec![terms::without(term)],
+        _ => vec![],
     }
 }
 

@@ -70,12 +70,6 @@ pub fn advance(rows: u32) -> Vec<Case> {
     ]
 }
 
-#[archetype]
-pub trait Wrapper {
-    fn point(&self) -> &Point;
-    fn heading(&self) -> &Heading;
-}
-
 #[each(dyn Wrapper)]
 fn wrap_each(point: &mut Point, heading: &Heading, time: Res<Time>) {
     data::advance_and_wrap(&mut point.0, &heading.0, time.delta);

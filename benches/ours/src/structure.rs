@@ -15,7 +15,7 @@ use crate::digest;
 macro_rules! components {
     ($($name:ident($field:ty)),*) => {$(
         #[derive(Component)]
-        pub struct $name($field);
+        pub struct $name(pub $field);
     )*};
 }
 components!(
@@ -50,9 +50,17 @@ fn empty() -> World<Things> {
     World::new(Things {})
 }
 
-fn body(entity: u32) -> (Position, Velocity, Rotation, Health) {
+type BodyParts = (Position, Velocity, Rotation, Health);
+
+fn body(entity: u32) -> BodyParts {
     let (position, velocity) = mover(entity);
     (position, velocity, Rotation(velocity.0), Health(entity))
+}
+
+pub fn unit(entity: u32) -> (BodyParts, Scale, Force, Mass, Team) {
+    let (position, velocity) = mover(entity);
+    let (scale, force) = (Scale(position.0), Force(velocity.0));
+    (body(entity), scale, force, Mass(1.0), Team(entity))
 }
 
 pub fn spawn() -> Vec<Case> {
@@ -106,16 +114,7 @@ pub fn despawn() -> Case {
 }
 
 pub fn toggle() -> Case {
-    let units = (0..ROWS).map(|entity| {
-        let (position, velocity) = mover(entity);
-        (
-            body(entity),
-            Scale(position.0),
-            Force(velocity.0),
-            Mass(1.0),
-            Team(entity),
-        )
-    });
+    let units = (0..ROWS).map(unit);
     let mut world = empty();
     let handles: Vec<_> = world.spawner::<dyn Unit>().spawn_batch(units).collect();
     let run = move |sum: &mut u64| {

@@ -7,6 +7,7 @@ macro_rules! components {
     ($($name:ident $(($field:ty))?),*) => {$(
         #[derive(Clone, Copy, bevy_ecs::component::Component)]
         #[cfg_attr(feature = "all", derive(shipyard::Component))]
+        #[cfg_attr(feature = "flecs", derive(flecs_ecs::prelude::Component))]
         #[allow(dead_code, reason = "some are only there to be stored and moved")]
         pub struct $name $((pub $field))?;
     )*};
@@ -32,7 +33,8 @@ components!(
     Blow(mixed::Blow),
     Glyph(u8),
     Gun(churn::Gun),
-    Fuse(u32)
+    Fuse(u32),
+    Number(u32)
 );
 
 macro_rules! tags {

@@ -1,4 +1,4 @@
-//! The workloads on bevy_ecs, hecs, gecs and shipyard, and written by hand.
+//! The workloads on bevy_ecs, hecs, flecs, gecs and shipyard, and written by hand.
 //!
 //! Where it is not plain which of a peer's APIs is fastest, it has a case for each, and the
 //! report takes the best.
@@ -7,6 +7,8 @@ mod components;
 #[cfg(feature = "all")]
 mod limit;
 mod on_bevy;
+#[cfg(feature = "flecs")]
+mod on_flecs;
 #[cfg(feature = "all")]
 mod on_gecs;
 mod on_hecs;
@@ -15,19 +17,26 @@ mod on_shipyard;
 
 use workloads::Contender;
 
-pub const BEVY: Contender = Contender {
-    name: "bevy",
-    cases: on_bevy::cases,
-};
-
-pub const HECS: Contender = Contender {
-    name: "hecs",
-    cases: on_hecs::cases,
-};
+/// The libraries that run whole frames.
+pub const WITH_FRAMES: &[Contender] = &[
+    Contender {
+        name: "bevy",
+        cases: on_bevy::cases,
+    },
+    Contender {
+        name: "hecs",
+        cases: on_hecs::cases,
+    },
+    #[cfg(feature = "flecs")]
+    Contender {
+        name: "flecs",
+        cases: on_flecs::cases,
+    },
+];
 
 /// Those that run no whole frames: two more libraries, and the limit.
 #[cfg(feature = "all")]
-pub const OTHERS: [Contender; 3] = [
+pub const OTHERS: &[Contender] = &[
     Contender {
         name: "gecs",
         cases: on_gecs::cases,

@@ -9,7 +9,13 @@ const ITER: &str = "ecs_iter!";
 
 pub fn cases(workload: Workload) -> Vec<Case> {
     vec![match workload {
-        Workload::Mixed(_) | Workload::Churn => return vec![], // only Bevy and hecs run the frames
+        // These are races among fewer contenders.
+        Workload::Mixed(_)
+        | Workload::Churn
+        | Workload::Term(_)
+        | Workload::Scattered(_)
+        | Workload::Switch
+        | Workload::Tree(_) => return vec![],
         Workload::Move(rows) => movers::advance(rows, 0, |_| true),
         Workload::Memory => movers::advance(MILLION, 0, |_| true),
         // Two fixed archetypes stand in for one with an optional.

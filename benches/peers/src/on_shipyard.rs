@@ -13,7 +13,13 @@ const VIEWS: &str = "views, for_each";
 
 pub fn cases(workload: Workload) -> Vec<Case> {
     vec![match workload {
-        Workload::Mixed(_) | Workload::Churn => return vec![], // only Bevy and hecs run the frames
+        // These are races among fewer contenders.
+        Workload::Mixed(_)
+        | Workload::Churn
+        | Workload::Term(_)
+        | Workload::Scattered(_)
+        | Workload::Switch
+        | Workload::Tree(_) => return vec![],
         Workload::Move(rows) => advance(movers(rows)),
         Workload::Memory => advance(movers(MILLION)),
         Workload::Wrap => wrap(),

@@ -1,4 +1,4 @@
-//! Races us, Bevy and hecs. The runner builds this with other settings than its own, and starts it.
+//! Races the whole frames. The runner builds this with other settings than its own, and starts it.
 
 use anyhow::{Context, Result, bail};
 use harness::speed::OURS;
@@ -19,5 +19,7 @@ fn main() -> Result<()> {
         name: OURS,
         cases: ours::cases,
     };
-    build.race(&[ours, peers::BEVY, peers::HECS], rounds.get(), publish)
+    let contenders = [&[ours], peers::WITH_FRAMES].concat();
+    let rows = Vec::from_iter(build.rows());
+    build.race(&rows, &contenders, rounds.get(), publish)
 }

@@ -2,6 +2,7 @@
 
 pub const ROWS: u32 = 10_000;
 pub const MANY_ROWS: u32 = 100_000;
+pub const SCATTERED_ROWS: u32 = 1 << 14;
 pub const MILLION: u32 = 1_000_000;
 /// Entities that the despawn workload leaves, so that its checksum has something to compare.
 pub const SURVIVORS: u32 = 100;
@@ -22,6 +23,12 @@ pub struct Vec2 {
     pub x: f32,
     pub y: f32,
 }
+
+pub const GRAVITY: Vec3 = Vec3 {
+    x: 0.5,
+    y: -9.8,
+    z: 0.25,
+};
 
 /// The time step, hidden from the optimiser as a game's would be.
 #[inline]
@@ -80,6 +87,12 @@ pub fn advance_and_wrap(point: &mut Vec2, heading: &Vec2, delta: f32) {
     }
 }
 
+/// Adds whole numbers, since a sum of floats would keep any loop scalar.
+#[inline]
+pub fn tally(total: &mut u32, point: &Vec2, heading: &Vec2) {
+    *total = total.wrapping_add((point.x * heading.x + point.y * heading.y).to_bits());
+}
+
 #[inline]
 pub fn age(age: &mut f32) {
     *age += 1.0;
@@ -103,6 +116,11 @@ pub fn grind(position: &mut Vec3) {
 #[inline]
 pub fn count(counter: &mut u32, system: u32) {
     *counter = counter.wrapping_add(system);
+}
+
+/// Whether the entity is among a percentage of all, picked at random.
+pub fn is_among(percent: u32, entity: u32) -> bool {
+    draw(entity, 0, 100) < percent
 }
 
 /// The items in an order that is random, and the same for every contender.
@@ -132,6 +150,12 @@ impl Bits for u32 {
     #[inline]
     fn bits(self) -> u64 {
         self.into()
+    }
+}
+
+impl Bits for (u32, u32) {
+    fn bits(self) -> u64 {
+        self.0.bits() << 32 | self.1.bits()
     }
 }
 

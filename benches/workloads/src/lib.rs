@@ -6,6 +6,8 @@ pub mod data;
 mod lists;
 pub mod mixed;
 mod random;
+pub mod switch;
+pub mod tree;
 
 pub use case::{Case, Contender};
 
@@ -45,6 +47,28 @@ pub enum Workload {
     Join(Presence),
     /// Hold a million entities. What counts is the heap that building the case leaves in use.
     Memory,
+    /// A loop over [`data::ROWS`] entities that uses a query term, or does the same without it.
+    Term(Term),
+    /// [`data::glide`] on this percentage of [`data::SCATTERED_ROWS`] entities, which have an optional.
+    Scattered(u32),
+    /// One [`switch`] of every entity's state.
+    Switch,
+    /// A job on a [`tree`].
+    Tree(tree::Job),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Term {
+    /// [`data::advance`], which writes through `Mut<T>`.
+    Mut,
+    /// The same on a tracked component, whose rows are stamped with `Mut<T>` or without.
+    TrackedMut,
+    /// [`data::tally`], which reads through a `View`. A view cannot stand beside a write.
+    View,
+    /// [`data::advance`] by an `Option<&T>` that every entity has.
+    FullOption,
+    /// The same where none has it, and so by [`data::GRAVITY`].
+    EmptyOption,
 }
 
 impl Workload {

@@ -1,11 +1,11 @@
-//! The whole frames against Bevy and hecs, in each build that they are measured in.
+//! The whole frames against Bevy, hecs and flecs, in each build that they are measured in.
 
 use anyhow::{Result, ensure};
 use workloads::Contender;
 
 use super::plan::{self, Row};
 use super::{measure, tables};
-use crate::{program, report};
+use crate::program;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Build {
@@ -29,12 +29,12 @@ impl Build {
 
     pub fn default_rounds(self) -> usize {
         match self {
-            Self::Release | Self::V3 => 200,
-            Self::Debug => 50,
+            Self::Release | Self::V3 => 120,
+            Self::Debug => 40,
         }
     }
 
-    fn rows(self) -> &'static [Row] {
+    pub fn rows(self) -> &'static [Row] {
         match self {
             Self::Release => plan::FRAMES,
             Self::V3 => plan::FRAMES_V3,
@@ -56,7 +56,13 @@ impl Build {
     }
 
     /// Measures in this program, which must have been built this way.
-    pub fn race(self, contenders: &[Contender], rounds: usize, publish: bool) -> Result<()> {
+    pub fn race(
+        self,
+        rows: &[&'static Row],
+        contenders: &[Contender],
+        rounds: usize,
+        publish: bool,
+    ) -> Result<()> {
         let name = self.name();
         let built_so = cfg!(debug_assertions) == (self == Self::Debug)
             && cfg!(target_feature = "avx2") == (self == Self::V3);
@@ -64,22 +70,23 @@ impl Build {
             built_so,
             "this program was not built as `{name}` needs: check the profile and RUSTFLAGS"
         );
-        let outcomes = measure(&Vec::from_iter(self.rows()), contenders, rounds)?;
-        println!("## {name}: cases\n\n{}", tables::cases(&outcomes));
-        let medians = tables::medians(&outcomes, contenders);
-        report::show(name, &medians.to_string(), publish)?;
-        println!("## {name}: targets\n\n{}", tables::targets(&outcomes));
-        Ok(())
+        let outcomes = measure(rows, contenders, rounds)?;
+        tables::show(name, &outcomes, contenders, publish)
     }
 
     /// Builds the program `rebuilt` this way, in a target folder of its own, and has it measure.
-    pub fn rebuild_and_race(self, rounds: usize, publish: bool) -> Result<()> {
+    pub fn rebuild_and_race(self, with_flecs: bool, rounds: usize, publish: bool) -> Result<()> {
         let mut command = program::cargo_run("rebuilt", self.folder());
         if self != Self::Debug {
             command.arg("--release");
         }
+        if with_flecs {
+            command.args(["--features", "flecs"]);
+        }
         if self == Self::V3 {
             command.env("RUSTFLAGS", "-C target-cpu=x86-64-v3");
+            // For the C code of flecs.
+            command.env("CFLAGS", "-march=x86-64-v3");
         }
         command.args(["--", self.name(), &rounds.to_string()]);
         command.args(publish.then_some("--publish"));

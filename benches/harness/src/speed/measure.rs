@@ -7,7 +7,7 @@ use workloads::data::{MILLION, Vec3};
 use workloads::{Case, Contender, Workload};
 
 use super::plan::Row;
-use super::{LIMIT, OURS};
+use super::{LIMIT, OURS, PLAIN};
 use crate::{heap, median};
 
 /// What every case scored on one row of the plan.
@@ -51,7 +51,7 @@ impl Outcome {
         let peers = self
             .scores
             .iter()
-            .filter(|score| ![OURS, LIMIT].contains(&score.contender));
+            .filter(|score| ![OURS, PLAIN, LIMIT].contains(&score.contender));
         peers.min_by(|a, b| a.median().total_cmp(&b.median()))
     }
 }

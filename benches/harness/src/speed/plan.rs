@@ -1,7 +1,8 @@
 //! The workloads in the report's order, each with its targets.
 
 use workloads::data::{MILLION, ROWS};
-use workloads::{Presence, Workload};
+use workloads::tree::Job;
+use workloads::{Presence, Term, Workload};
 
 use Rival::{BestPeer, Named, OneThread};
 use Target::{Bytes, Faster, FasterWithAvx512, Within, WithinWithoutAvx512};
@@ -56,9 +57,11 @@ impl Target {
 }
 
 const BEVY: Rival = Named("bevy");
+const FLECS: Rival = Named("flecs");
 const GECS: Rival = Named("gecs");
 const HECS: Rival = Named("hecs");
 const LIMIT: Rival = Named(super::LIMIT);
+const PLAIN: Rival = Named(super::PLAIN);
 /// Times that differ by less than this count as level.
 pub const LEVEL: f64 = 1.05;
 const DENSE_JOIN: &[Target] = &[
@@ -122,7 +125,53 @@ pub const FRAMES_DEBUG: &[Row] = &[
     CHURN.with(&[Faster(1.0, HECS)]),
 ];
 
-/// The race against all peers and the limit.
+/// Rows that share a table.
+pub struct Race {
+    /// The table's marker in `docs/performance.md`. As a filter it selects all the rows.
+    pub name: &'static str,
+    pub rows: &'static [Row],
+    pub default_rounds: usize,
+}
+
+/// The race that has the chart, and the table of our APIs.
+pub const MAIN_RACE: &str = "medians";
+
+#[rustfmt::skip]
+pub const RACES: &[Race] = &[
+    Race { name: MAIN_RACE, rows: PLAN, default_rounds: 400 },
+    Race { name: "terms", rows: TERMS, default_rounds: 400 },
+    Race { name: "states", rows: STATES, default_rounds: 200 },
+    Race { name: "tree", rows: TREE, default_rounds: 30 },
+];
+
+const LIKE_PLAIN: &[Target] = &[Within(1.5, PLAIN)];
+
+/// Our features against a plain `#[each]`.
+#[rustfmt::skip]
+const TERMS: &[Row] = &[
+    row("term-mut", "`Mut<T>`, 10k", Workload::Term(Term::Mut), 40, LIKE_PLAIN),
+    row("term-tracked", "`Mut<T>`, both sides `tracked`", Workload::Term(Term::TrackedMut), 40, LIKE_PLAIN),
+    row("term-view", "`View`", Workload::Term(Term::View), 40, LIKE_PLAIN),
+    row("term-option-full", "`Option<&T>` that all have", Workload::Term(Term::FullOption), 40, LIKE_PLAIN),
+    row("term-option-empty", "`Option<&T>` that none has", Workload::Term(Term::EmptyOption), 40, LIKE_PLAIN),
+];
+
+#[rustfmt::skip]
+const STATES: &[Row] = &[
+    row("scattered", "light body on 80% of 16k, scattered", Workload::Scattered(80), 20, &[Within(2.5, HECS)]),
+    row("switch", "switch the state of 10k", Workload::Switch, 1, &[Faster(8.0, BEVY)]),
+];
+
+const TREE_TARGETS: &[Target] = &[Faster(3.0, BEVY), Faster(1.0, FLECS)];
+
+#[rustfmt::skip]
+const TREE: &[Row] = &[
+    row("tree-build", "build a tree of 100k", Workload::Tree(Job::Build), 1, TREE_TARGETS),
+    row("tree-walk", "walk the tree", Workload::Tree(Job::Walk), 2, TREE_TARGETS),
+    row("tree-cascade", "despawn the tree from its root", Workload::Tree(Job::Cascade), 1, TREE_TARGETS),
+];
+
+/// The race against all peers but flecs, and the limit.
 #[rustfmt::skip]
 pub const PLAN: &[Row] = &[
     MOVE,

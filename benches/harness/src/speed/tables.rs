@@ -1,15 +1,16 @@
 //! The outcomes as tables.
 
+use anyhow::Result;
 use workloads::{Contender, Workload};
 
 use super::plan::{LEVEL, Rival, Target};
-use super::{OURS, Outcome};
+use super::{OURS, Outcome, PLAIN};
 use crate::machine;
-use crate::report::{Table, figure};
+use crate::report::{self, Table, figure};
 use crate::target::Bound;
 
 /// Every case, with its least time too, which a busy machine disturbs less.
-pub fn cases(outcomes: &[Outcome]) -> Table {
+fn cases(outcomes: &[Outcome]) -> Table {
     let mut table = Table::new(["workload", "contender", "API", "median", "least"]);
     for outcome in outcomes {
         for score in &outcome.scores {
@@ -24,19 +25,40 @@ pub fn cases(outcomes: &[Outcome]) -> Table {
     table
 }
 
-pub fn medians(outcomes: &[Outcome], contenders: &[Contender]) -> Table {
+/// A column for each contender that ran, and how we compare: with the best peer, or in a race that
+/// has none, with our plain side.
+fn medians(outcomes: &[Outcome], contenders: &[Contender]) -> Table {
+    let ran = |name: &&str| outcomes.iter().any(|outcome| outcome.of(name).is_some());
     let names = contenders.iter().map(|contender| contender.name);
-    let headings = ["workload"].into_iter().chain(names.clone());
-    let mut table = Table::new(headings.chain(["best peer ÷ ours"]));
+    let names = Vec::from_iter(names.filter(ran));
+    let has_peers = outcomes.iter().any(|outcome| outcome.best_peer().is_some());
+    let (heading, ratio): (_, fn(&Outcome) -> Option<f64>) = match has_peers {
+        true => ("best peer ÷ ours", |outcome| Some(lead(outcome)?.1)),
+        false => ("ours ÷ plain", |outcome| {
+            Some(outcome.of(OURS)? / outcome.of(PLAIN)?)
+        }),
+    };
+    let mut table = Table::new([&["workload"], &names[..], &[heading]].concat());
     for outcome in outcomes {
-        let cells = names
-            .clone()
-            .map(|name| outcome.of(name).map(figure).unwrap_or_default());
-        let lead = lead(outcome).map(|(_, lead)| format!("{lead:.2}"));
         let title = [outcome.row.title.to_owned()].into_iter();
-        table.row(title.chain(cells).chain([lead.unwrap_or_default()]));
+        let cells = names.iter().map(|name| outcome.of(name).map(figure));
+        let ratio = ratio(outcome).map(|ratio| format!("{ratio:.2}"));
+        table.row(title.chain(cells.chain([ratio]).map(Option::unwrap_or_default)));
     }
     table
+}
+
+/// Prints the tables of a race, and may publish its medians under the marker `name`.
+pub fn show(
+    name: &str,
+    outcomes: &[Outcome],
+    contenders: &[Contender],
+    publish: bool,
+) -> Result<()> {
+    println!("## {name}: cases\n\n{}", cases(outcomes));
+    report::show(name, &medians(outcomes, contenders).to_string(), publish)?;
+    println!("## {name}: targets\n\n{}", targets(outcomes));
+    Ok(())
 }
 
 /// The best peer, and its figure over ours.
@@ -63,7 +85,7 @@ pub fn our_apis(outcomes: &[Outcome]) -> Table {
     table
 }
 
-pub fn targets(outcomes: &[Outcome]) -> Table {
+fn targets(outcomes: &[Outcome]) -> Table {
     let mut table = Table::new(["workload", "our", "measured", "target", "verdict"]);
     for outcome in outcomes {
         let judged = outcome

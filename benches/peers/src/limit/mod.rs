@@ -9,7 +9,13 @@ use workloads::{Case, Workload};
 
 pub fn cases(workload: Workload) -> Vec<Case> {
     match workload {
-        Workload::Mixed(_) | Workload::Churn => vec![], // only Bevy and hecs run the frames
+        // These are races among fewer contenders.
+        Workload::Mixed(_)
+        | Workload::Churn
+        | Workload::Term(_)
+        | Workload::Scattered(_)
+        | Workload::Switch
+        | Workload::Tree(_) => vec![],
         Workload::Move(rows) => loops::advance(rows, |_| true),
         // Rows with the optional sit in a dense table of their own.
         Workload::Join(presence) => loops::advance(MANY_ROWS, |n| presence.includes(n)),

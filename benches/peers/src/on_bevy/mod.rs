@@ -2,12 +2,14 @@
 
 mod churn;
 mod mixed;
+mod switch;
+mod tree;
 
 use bevy_ecs::prelude::*;
 use bevy_ecs::schedule::SingleThreadedExecutor;
 use bevy_ecs::system::ScheduleSystem;
 use bevy_tasks::{ComputeTaskPool, TaskPoolBuilder};
-use workloads::data::{self, Bits, MANY_ROWS, MILLION, ROWS, SURVIVORS};
+use workloads::data::{self, Bits, MANY_ROWS, MILLION, ROWS, SCATTERED_ROWS, SURVIVORS};
 use workloads::{Case, Workload};
 
 use crate::components::*;
@@ -51,6 +53,10 @@ pub fn cases(workload: Workload) -> Vec<Case> {
             }
             vec![advance(world)]
         }
+        Workload::Term(_) => vec![], // we race ourselves
+        Workload::Scattered(percent) => vec![scattered(percent)],
+        Workload::Switch => switch::cases(),
+        Workload::Tree(job) => tree::cases(job),
     }
 }
 
@@ -101,6 +107,28 @@ fn wrap() -> Case {
         for (mut points, headings) in query.contiguous_iter_mut(world).unwrap() {
             for (point, heading) in points.bypass_change_detection().iter_mut().zip(headings) {
                 data::advance_and_wrap(&mut point.0, &heading.0, delta);
+            }
+        }
+    };
+    Case::steady(CONTIGUOUS, world, run, |world| {
+        digest(world, |point: &Point| point.0)
+    })
+}
+
+fn scattered(percent: u32) -> Case {
+    let mut world = World::new();
+    for entity in 0..SCATTERED_ROWS {
+        match data::is_among(percent, entity) {
+            true => world.spawn(wrapper(entity)),
+            false => world.spawn(wrapper(entity).0),
+        };
+    }
+    let mut query = world.query::<(&mut Point, &Heading)>();
+    let run = move |world: &mut World| {
+        let delta = data::delta();
+        for (mut points, headings) in query.contiguous_iter_mut(world).unwrap() {
+            for (point, heading) in points.bypass_change_detection().iter_mut().zip(headings) {
+                data::glide(&mut point.0, &heading.0, delta);
             }
         }
     };

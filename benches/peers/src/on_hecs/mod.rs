@@ -5,7 +5,8 @@ mod mixed;
 
 use hecs::{Bundle, ColumnBatchType, Component, PreparedQuery, World};
 use rayon::prelude::*;
-use workloads::data::{self, Bits, MANY_ROWS, MILLION, ROWS, SURVIVORS};
+use workloads::data::{self, Bits, MANY_ROWS, MILLION, ROWS, SCATTERED_ROWS, SURVIVORS};
+use workloads::switch::{self, Shifts};
 use workloads::{Case, Workload};
 
 use crate::components::*;
@@ -53,6 +54,10 @@ pub fn cases(workload: Workload) -> Vec<Case> {
             }
             vec![advance(world)]
         }
+        Workload::Term(_) => vec![], // we race ourselves
+        Workload::Scattered(percent) => vec![scattered(percent)],
+        Workload::Switch => vec![switch()],
+        Workload::Tree(_) => vec![], // hecs has no relations
     }
 }
 
@@ -88,6 +93,25 @@ fn wrap() -> Case {
         rows.for_each(|(point, heading)| data::advance_and_wrap(&mut point.0, &heading.0, delta));
     };
     Case::steady(PREPARED, world_of(ROWS, wrapper), run, |world| {
+        digest(world, |point: &Point| point.0)
+    })
+}
+
+fn scattered(percent: u32) -> Case {
+    let mut world = World::new();
+    for entity in 0..SCATTERED_ROWS {
+        match data::is_among(percent, entity) {
+            true => world.spawn(wrapper(entity)),
+            false => world.spawn((wrapper(entity).0,)),
+        };
+    }
+    let mut query = PreparedQuery::<(&mut Point, &Heading)>::new();
+    let run = move |world: &mut World| {
+        let delta = data::delta();
+        let rows = query.query_mut(world);
+        rows.for_each(|(point, heading)| data::glide(&mut point.0, &heading.0, delta));
+    };
+    Case::steady(PREPARED, world, run, |world| {
         digest(world, |point: &Point| point.0)
     })
 }
@@ -193,6 +217,40 @@ fn toggle() -> Case {
         *sum += removed.map(|shield| shield.unwrap().0.bits()).sum::<u64>();
     };
     Case::steady("insert_one, remove_one", 0, run, |sum| *sum)
+}
+
+fn switch() -> Case {
+    struct Working(u32);
+    struct Resting(u32);
+
+    let mut world = World::new();
+    let mut shifts = Shifts::new(|entity| {
+        let handle = world.spawn(unit(entity));
+        match switch::starts_working(entity) {
+            true => world.insert_one(handle, Working(0)).unwrap(),
+            false => world.insert_one(handle, Resting(0)).unwrap(),
+        }
+        handle
+    });
+    let run = move |world: &mut World| {
+        for &entity in &shifts.working {
+            let state = Resting(shifts.turn);
+            world.exchange_one::<Working, _>(entity, state).unwrap();
+        }
+        for &entity in &shifts.resting {
+            let state = Working(shifts.turn);
+            world.exchange_one::<Resting, _>(entity, state).unwrap();
+        }
+        shifts.changed_over();
+    };
+    Case::steady("exchange_one", world, run, |world| {
+        let mut working = world.query::<(&Health, &Working)>();
+        let mut resting = world.query::<(&Health, &Resting)>();
+        switch::checksum(
+            working.iter().map(|(number, state)| (number.0, state.0)),
+            resting.iter().map(|(number, state)| (number.0, state.0)),
+        )
+    })
 }
 
 fn get() -> Case {
