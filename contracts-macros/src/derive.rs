@@ -134,6 +134,10 @@ fn implement(kind: Kind, mut input: DeriveInput, seen: Input, errors: &mut Error
                 unsafe impl #parameters #public::Component #target {
                     type __Checked = ();
                     const __TYPE: #private::TypeDesc = #ty;
+                    const __COPY: ::core::primitive::bool = {
+                        use #private::NotCopy as _;
+                        #private::IsCopy::<Self>::__ANSWER
+                    };
                     #tracked
                     #sparse
                     #indexed

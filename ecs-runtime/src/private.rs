@@ -18,8 +18,8 @@ pub use crate::base::{TypeIndex, TypeIndexes};
 pub use crate::declare::descriptor::*;
 pub use crate::declare::{
     Distinct, FieldDemands, Fields, FieldsFit, FieldsOnceIn, FilledBy, Fits, HoldsOne, IndexData,
-    Is, KeyValue, Known, Listed, Parts, Provides, ProvidesState, RelationField, Requires,
-    ResourceField, declared,
+    Is, IsCopy, KeyValue, Known, Listed, NotCopy, Parts, Provides, ProvidesState, RelationField,
+    Requires, ResourceField, declared,
 };
 pub use crate::query::{BlockData, MemberComponent, Row};
 pub use crate::storage::{Table, VisitIndexed};

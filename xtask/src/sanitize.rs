@@ -16,6 +16,8 @@ pub fn run() -> Result<()> {
     tests.env_remove("CARGO_ENCODED_RUSTFLAGS");
     // Stands in for `ulimit -v` in the tests of damaged files.
     tests.env("ASAN_OPTIONS", "max_allocation_size_mb=1024");
+    // Queries then run the loops of a release build, which have most of the `unsafe` code.
+    tests.env("CARGO_PROFILE_TEST_DEBUG_ASSERTIONS", "false");
     tests.env("CARGO_INCREMENTAL", "0");
     shell::run(&mut tests).context("the tests did not pass under AddressSanitizer")
 }

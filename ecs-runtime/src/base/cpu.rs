@@ -19,6 +19,10 @@ pub enum InstructionSet {
     Avx512,
 }
 
+/// Whether to write for the optimiser. What helps it to vectorise a loop is only more work in a debug
+/// build, which therefore gets plain loops.
+pub(crate) const OPTIMISED: bool = !cfg!(debug_assertions);
+
 /// How many slices [`Cpu::run_exclusive`] takes.
 pub(crate) const EXCLUSIVE: usize = 4;
 

@@ -1,6 +1,8 @@
 //! Small tools that know nothing of contracts.
 
 #[macro_use]
+mod cheap;
+#[macro_use]
 mod example;
 #[macro_use]
 mod tuples;
@@ -19,7 +21,7 @@ mod value_type;
 
 pub use channel::{Channel, ReadPosition, ReaderPlaces};
 pub use cpu::InstructionSet;
-pub(crate) use cpu::{Cpu, EXCLUSIVE};
+pub(crate) use cpu::{Cpu, EXCLUSIVE, OPTIMISED};
 pub(crate) use executor::Executor;
 pub use keys::{AnyKeys, Keys};
 pub(crate) use raw_entity::{GENERATION, RawEntity};

@@ -29,6 +29,9 @@ pub unsafe trait Component: Sized + Send + Sync + 'static {
     const __TRACKED: bool = false;
     #[doc(hidden)]
     const __SPARSE: bool = false;
+    /// Whether it is known to be `Copy`.
+    #[doc(hidden)]
+    const __COPY: bool = false;
     #[doc(hidden)]
     const __INDEXED: Option<IndexData> = None;
     #[doc(hidden)]
@@ -50,6 +53,23 @@ pub unsafe trait Component: Sized + Send + Sync + 'static {
     #[doc(hidden)]
     fn __index() -> &'static TypeIndex;
 }
+
+/// Tells the derive whether `T` is `Copy`: rustc takes the inherent constant if its bound holds, and
+/// otherwise that of [`NotCopy`].
+pub struct IsCopy<T>(PhantomData<T>);
+
+impl<T: Copy> IsCopy<T> {
+    /// It is.
+    pub const __ANSWER: bool = true;
+}
+
+/// The other answer of [`IsCopy`].
+pub trait NotCopy {
+    /// It is not, or generic code cannot tell.
+    const __ANSWER: bool = false;
+}
+
+impl<T> NotCopy for IsCopy<T> {}
 
 /// A bound for generic code: the component has `#[component(tracked)]`, so `Added`, `Changed` and
 /// `Removed` take it.

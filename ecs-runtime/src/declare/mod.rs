@@ -21,7 +21,7 @@ pub use bundle::{
     Complete, Distinct, FieldDemands, Fields, FieldsFit, FieldsOnceIn, FilledBy, Fits, HoldsOne,
     Known, Parts, Proves, Provides, ProvidesState,
 };
-pub use data::{Component, Message, Resource, ResourceField, Tracked};
+pub use data::{Component, IsCopy, Message, NotCopy, Resource, ResourceField, Tracked};
 pub use descriptor::*;
 pub use entity::Entity;
 pub use error::EntityError;

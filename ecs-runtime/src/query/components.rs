@@ -1,14 +1,14 @@
 //! The terms that borrow a component: `&T`, `&mut T`, `Mut<T>`, and an `Option` of each.
 
-use std::mem::{MaybeUninit, needs_drop};
 use std::ptr;
 
 use contracts_model::rules::TermKind;
 
-use super::data::{QueryData, ReadOnly, read_only_data};
+use super::data::{QueryData, ReadOnly};
 use super::fetch::{Fetch, TableAccess};
-use super::mutable::Mut;
-use super::run::WrittenSlices;
+use super::mutable::{Mark, Mut};
+use super::run::{RunRow, WrittenSlices};
+use super::stage::{LateMark, Room, Staged};
 use crate::declare::{Component, Demand, Terms};
 use crate::storage::{ChangeMark, ChangeWindow, Coverage, Presence, Values};
 
@@ -47,7 +47,7 @@ macro_rules! select_component {
                         presence: Presence::ALL,
                         changed: ptr::null_mut(),
                         last_change: ptr::null(),
-                        window: access.window,
+                        window: *access.window,
                     };
                 }
                 let column = access.table.column::<T>();
@@ -56,11 +56,11 @@ macro_rules! select_component {
                     presence: access.presence(column),
                     changed: column.changed(),
                     last_change: column.last_change(),
-                    window: access.window,
+                    window: *access.window,
                 }
             }
 
-            #[inline]
+            #[inline(always)]
             fn coverage(column: &ColumnPointers<T>) -> Coverage {
                 column.presence.coverage
             }
@@ -85,54 +85,44 @@ select_component! {
     Mut<'_, T> => Write, OptionalWrite;
 }
 
-read_only_data!(impl[A: ?Sized, T: Component] &T => for<'w> &'w T, |column, row| &*column.values.at(row));
+// SAFETY: it reads the one component.
+unsafe impl<A: ?Sized, T: Component> QueryData<A> for &T {
+    type Item<'w> = &'w T;
+    type ReadItem<'w: 'q, 'q> = &'w T;
+    type Stage = Room;
+    const EMPTY_STAGE: Room = Room::EMPTY;
 
-// SAFETY: it is a shared reference.
-unsafe impl<T> ReadOnly for &T {}
-
-/// A local copy of a component, which goes back to its row when dropped, in a panic too.
-///
-/// A conditional store stops a loop from vectorising. A store to a local does not, and the one
-/// store back is unconditional.
-pub struct Staged<T> {
-    home: *mut T,
-    /// Bytes and not a `T`: a debug build would give a large `T` its room on the stack, unused.
-    copy: MaybeUninit<StagedBytes>,
-}
-
-/// Above this size, copying a whole component costs more than vectors win.
-#[repr(C, align(32))]
-struct StagedBytes([u8; 32]);
-
-impl<T> Staged<T> {
-    const FITS: bool =
-        size_of::<T>() <= size_of::<StagedBytes>() && align_of::<T>() <= align_of::<StagedBytes>();
-}
-
-impl<T: Component> Staged<T> {
-    /// Whether a loop works on a copy of the component, and not on its row.
-    const IS_USED: bool = Self::FITS && !needs_drop::<T>() && !T::__SPARSE;
-}
-
-impl<T> Drop for Staged<T> {
     #[inline(always)]
-    fn drop(&mut self) {
-        if const { Self::FITS } && !self.home.is_null() {
-            // SAFETY: `fetch_staged` moved the value out of a row that is still this loop's alone.
-            unsafe { self.home.write(self.copy.as_ptr().cast::<T>().read()) };
+    unsafe fn fetch<'w>(column: &ColumnPointers<T>, row: usize) -> &'w T {
+        // SAFETY: the row has the component, and nothing writes it.
+        unsafe { &*column.values.at(row) }
+    }
+
+    #[inline(always)]
+    unsafe fn read<'w: 'q, 'q>(column: &ColumnPointers<T>, row: usize) -> Self::ReadItem<'w, 'q> {
+        // SAFETY: as for `fetch`.
+        unsafe { &*column.values.at(row) }
+    }
+
+    #[inline(always)]
+    unsafe fn copy_reads(item: &mut &T, room: &mut Room) {
+        // A type that is `Copy` has no cell, so its copy cannot come to differ from the row.
+        if const { T::__COPY && Room::suits::<T>() } {
+            // SAFETY: the room suits it, and the caller keeps it for the item.
+            *item = unsafe { room.copy_of(*item) };
         }
     }
 }
+
+// SAFETY: it is a shared reference.
+unsafe impl<T> ReadOnly for &T {}
 
 // SAFETY: it writes the one component, and its stamp.
 unsafe impl<A: ?Sized, T: Component> QueryData<A> for &mut T {
     type Item<'w> = &'w mut T;
     type ReadItem<'w: 'q, 'q> = &'q T;
     type Stage = Staged<T>;
-    const EMPTY_STAGE: Staged<T> = Staged {
-        home: ptr::null_mut(),
-        copy: MaybeUninit::uninit(),
-    };
+    const EMPTY_STAGE: Staged<T> = Staged::EMPTY;
 
     #[inline]
     fn exchange_writes(column: &mut ColumnPointers<T>, written: &mut WrittenSlices) {
@@ -146,7 +136,7 @@ unsafe impl<A: ?Sized, T: Component> QueryData<A> for &mut T {
 
     #[inline(always)]
     unsafe fn prepare_writes(column: &ColumnPointers<T>) {
-        if T::__TRACKED && column.presence.coverage != Coverage::None {
+        if T::__TRACKED && !matches!(column.presence.coverage, Coverage::None) {
             // SAFETY: the column outlives the query.
             unsafe { &*column.last_change }.raise(column.window.latest());
         }
@@ -172,21 +162,11 @@ unsafe impl<A: ?Sized, T: Component> QueryData<A> for &mut T {
     #[inline(always)]
     unsafe fn fetch_staged<'s>(
         column: &ColumnPointers<T>,
-        row: usize,
+        at: RunRow,
         stage: &'s mut Staged<T>,
     ) -> &'s mut T {
         // SAFETY: the caller's promise is the same.
-        let value = unsafe { <Self as QueryData<A>>::fetch(column, row) };
-        if const { !Staged::<T>::IS_USED } {
-            return value;
-        }
-        stage.home = value;
-        let copy = stage.copy.as_mut_ptr().cast::<T>();
-        // SAFETY: a `T` fits there. Nothing looks at the row until the stage has written it back.
-        unsafe {
-            copy.write(stage.home.read());
-            &mut *copy
-        }
+        unsafe { stage.take(<Self as QueryData<A>>::fetch(column, at.row)) }
     }
 
     #[inline(always)]
@@ -195,14 +175,31 @@ unsafe impl<A: ?Sized, T: Component> QueryData<A> for &mut T {
         row: usize,
         stage: &'s mut Staged<T>,
     ) -> &'s mut T {
-        // SAFETY: `fetch_staged` has stamped the row, and left the value in this place.
-        unsafe {
-            if const { Staged::<T>::IS_USED } {
-                &mut *stage.copy.as_mut_ptr().cast::<T>()
-            } else {
-                &mut *column.values.at(row)
-            }
+        // SAFETY: `fetch_staged` has stamped the row, and taken this value.
+        unsafe { stage.again(column.values.at(row)) }
+    }
+
+    #[inline(always)]
+    fn put_back(stage: &mut Staged<T>) {
+        stage.put_back();
+    }
+}
+
+impl<T: Component> ColumnPointers<T> {
+    /// The row must have the component, and its stamp must be the caller's alone for `'w`.
+    #[inline(always)]
+    unsafe fn lend<'w>(&self, row: usize, value: &'w mut T, late: &'w mut LateMark) -> Mut<'w, T> {
+        if !T::__TRACKED {
+            return Mut::new(value, None, self.window);
         }
+        (late.mark, late.stamp) = (self.last_change, self.window.latest());
+        // SAFETY: the caller's promise.
+        let stamp = unsafe { &mut *self.changed.add(row) };
+        Mut::new(
+            value,
+            Some((stamp, Mark::Later(&mut late.is_due))),
+            self.window,
+        )
     }
 }
 
@@ -210,8 +207,8 @@ unsafe impl<A: ?Sized, T: Component> QueryData<A> for &mut T {
 unsafe impl<A: ?Sized, T: Component> QueryData<A> for Mut<'_, T> {
     type Item<'w> = Mut<'w, T>;
     type ReadItem<'w: 'q, 'q> = &'q T;
-    type Stage = ();
-    const EMPTY_STAGE: () = ();
+    type Stage = (Staged<T>, LateMark);
+    const EMPTY_STAGE: Self::Stage = (Staged::EMPTY, LateMark::EMPTY);
 
     #[inline]
     fn exchange_writes(column: &mut ColumnPointers<T>, written: &mut WrittenSlices) {
@@ -222,7 +219,13 @@ unsafe impl<A: ?Sized, T: Component> QueryData<A> for Mut<'_, T> {
     unsafe fn fetch<'w>(column: &ColumnPointers<T>, row: usize) -> Self::Item<'w> {
         // SAFETY: the row has the component, and it and its stamp are the caller's alone.
         unsafe {
-            let stamp = T::__TRACKED.then(|| (&mut *column.changed.add(row), &*column.last_change));
+            let stamp = match T::__TRACKED {
+                true => Some((
+                    &mut *column.changed.add(row),
+                    Mark::Now(&*column.last_change),
+                )),
+                false => None,
+            };
             Mut::new(&mut *column.values.at(row), stamp, column.window)
         }
     }
@@ -231,6 +234,31 @@ unsafe impl<A: ?Sized, T: Component> QueryData<A> for Mut<'_, T> {
     unsafe fn read<'w: 'q, 'q>(column: &ColumnPointers<T>, row: usize) -> Self::ReadItem<'w, 'q> {
         // SAFETY: the row has the component, and nothing writes it for `'q`.
         unsafe { &*column.values.at(row) }
+    }
+
+    #[inline(always)]
+    unsafe fn fetch_staged<'s>(
+        column: &ColumnPointers<T>,
+        RunRow { row, .. }: RunRow,
+        (stage, late): &'s mut Self::Stage,
+    ) -> Self::Item<'s> {
+        // SAFETY: the row has the component, and it and its stamp are the caller's alone.
+        unsafe { column.lend(row, stage.take(column.values.at(row)), late) }
+    }
+
+    #[inline(always)]
+    unsafe fn fetch_again<'s>(
+        column: &ColumnPointers<T>,
+        row: usize,
+        (stage, late): &'s mut Self::Stage,
+    ) -> Self::Item<'s> {
+        // SAFETY: as for `fetch_staged`, which has taken this value.
+        unsafe { column.lend(row, stage.again(column.values.at(row)), late) }
+    }
+
+    #[inline(always)]
+    fn put_back((stage, _): &mut Self::Stage) {
+        stage.put_back();
     }
 }
 
@@ -264,8 +292,16 @@ where
 {
     type Item<'w> = Option<D::Item<'w>>;
     type ReadItem<'w: 'q, 'q> = Option<D::ReadItem<'w, 'q>>;
-    type Stage = ();
-    const EMPTY_STAGE: () = ();
+    type Stage = D::Stage;
+    const EMPTY_STAGE: D::Stage = D::EMPTY_STAGE;
+    const HAS_OPTIONS: bool = true;
+
+    #[inline(always)]
+    unsafe fn options(column: &Self::Columns, word: usize) -> (u64, u64) {
+        // SAFETY: the caller's promise is the same.
+        let bits = unsafe { column.presence.word(word) };
+        (bits, bits)
+    }
 
     #[inline(always)]
     unsafe fn prepare_writes(column: &Self::Columns) {
@@ -276,13 +312,46 @@ where
     #[inline(always)]
     unsafe fn fetch<'w>(column: &Self::Columns, row: usize) -> Self::Item<'w> {
         // SAFETY: the caller's promise is the same, and the row has the component.
-        unsafe { column.presence.has(row).then(|| D::fetch(column, row)) }
+        unsafe { some_if!(column.presence.has(row), D::fetch(column, row)) }
     }
 
     #[inline(always)]
     unsafe fn read<'w: 'q, 'q>(column: &Self::Columns, row: usize) -> Self::ReadItem<'w, 'q> {
         // SAFETY: the caller's promise is the same, and the row has the component.
-        unsafe { column.presence.has(row).then(|| D::read(column, row)) }
+        unsafe { some_if!(column.presence.has(row), D::read(column, row)) }
+    }
+
+    #[inline(always)]
+    unsafe fn fetch_staged<'s>(
+        column: &Self::Columns,
+        at: RunRow,
+        stage: &'s mut D::Stage,
+    ) -> Self::Item<'s> {
+        // SAFETY: the caller's promise is the same, and the row has the component.
+        unsafe { some_if!(at.has(&column.presence), D::fetch_staged(column, at, stage)) }
+    }
+
+    #[inline(always)]
+    unsafe fn fetch_again<'s>(
+        column: &Self::Columns,
+        row: usize,
+        stage: &'s mut D::Stage,
+    ) -> Self::Item<'s> {
+        // SAFETY: the caller's promise is the same, and the row has the component.
+        unsafe { some_if!(column.presence.has(row), D::fetch_again(column, row, stage)) }
+    }
+
+    #[inline(always)]
+    fn put_back(stage: &mut D::Stage) {
+        D::put_back(stage);
+    }
+
+    #[inline(always)]
+    unsafe fn copy_reads(item: &mut Self::Item<'_>, stage: &mut D::Stage) {
+        if let Some(item) = item {
+            // SAFETY: the caller's promise is the same.
+            unsafe { D::copy_reads(item, stage) };
+        }
     }
 }
 

@@ -37,7 +37,7 @@ impl<C> PendingRows<C> {
         C: Copy,
     {
         if writes {
-            // SAFETY: the columns were just column.
+            // SAFETY: the columns were just opened.
             unsafe { D::prepare_writes(&scan.columns.0) };
         }
         Self {

@@ -6,7 +6,7 @@ use contracts_model::rules::TermKind;
 
 use super::Specific;
 use super::fetch::{Fetch, TableAccess};
-use super::run::WrittenSlices;
+use super::run::{RunRow, WrittenSlices};
 use crate::base::RawEntity;
 use crate::declare::{AnyArchetype, Component, Entity, Extends, Terms};
 use crate::storage::Presence;
@@ -38,11 +38,23 @@ pub unsafe trait QueryData<A: ?Sized>: Fetch<A> + super::sealed::Data {
     /// query could; what it may also write lives for `'q`, the borrow of the query.
     type ReadItem<'w: 'q, 'q>;
 
-    /// Where `fetch_staged` keeps copies, which it writes back when dropped.
+    /// Where a loop keeps its copies: see `stage.rs`.
     #[doc(hidden)]
     type Stage;
     #[doc(hidden)]
     const EMPTY_STAGE: Self::Stage;
+
+    /// Whether it has an `Option` or a `Has`.
+    #[doc(hidden)]
+    const HAS_OPTIONS: bool = false;
+
+    /// Which of the rows `64 * word..` have all of those components, and which have any. The first
+    /// row must be in the table.
+    #[doc(hidden)]
+    #[inline(always)]
+    unsafe fn options(_: &Self::Columns, _word: usize) -> (u64, u64) {
+        (!0, 0)
+    }
 
     /// Exchanges each array of which `fetch` writes every matching row's element.
     #[doc(hidden)]
@@ -62,16 +74,16 @@ pub unsafe trait QueryData<A: ?Sized>: Fetch<A> + super::sealed::Data {
     #[doc(hidden)]
     unsafe fn read<'w: 'q, 'q>(columns: &Self::Columns, row: usize) -> Self::ReadItem<'w, 'q>;
 
-    /// As `fetch`, for as long as the stage lives.
+    /// As `fetch`, until the stage is put back or dropped. It must hold nothing before.
     #[doc(hidden)]
     #[inline(always)]
     unsafe fn fetch_staged<'s>(
         columns: &Self::Columns,
-        row: usize,
+        at: RunRow,
         _: &'s mut Self::Stage,
     ) -> Self::Item<'s> {
         // SAFETY: the caller's promise is the same.
-        unsafe { Self::fetch(columns, row) }
+        unsafe { Self::fetch(columns, at.row) }
     }
 
     /// The item that `fetch_staged` gave for this row and stage, once more. The earlier one must
@@ -86,6 +98,17 @@ pub unsafe trait QueryData<A: ?Sized>: Fetch<A> + super::sealed::Data {
         // SAFETY: the caller's promise is the same.
         unsafe { Self::fetch(columns, row) }
     }
+
+    /// Returns the copies to their row.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn put_back(_: &mut Self::Stage) {}
+
+    /// Turns each `&T` of the item to a copy in the stage, if `T` is small and `Copy`. The item must
+    /// end before the stage moves or is used again.
+    #[doc(hidden)]
+    #[inline(always)]
+    unsafe fn copy_reads(_: &mut Self::Item<'_>, _: &mut Self::Stage) {}
 
     #[doc(hidden)]
     #[inline(always)]
@@ -155,7 +178,39 @@ unsafe impl<A: ?Sized, T: Component> Fetch<A> for Has<T> {
     }
 }
 
-read_only_data!(impl[A: ?Sized, T: Component] Has<T> => for<'w> bool, |presence, row| presence.has(row));
+// SAFETY: it reads presence only.
+unsafe impl<A: ?Sized, T: Component> QueryData<A> for Has<T> {
+    type Item<'w> = bool;
+    type ReadItem<'w: 'q, 'q> = bool;
+    type Stage = ();
+    const EMPTY_STAGE: () = ();
+    const HAS_OPTIONS: bool = true;
+
+    #[inline(always)]
+    unsafe fn options(presence: &Presence, word: usize) -> (u64, u64) {
+        // SAFETY: the caller's promise is the same.
+        let bits = unsafe { presence.word(word) };
+        (bits, bits)
+    }
+
+    #[inline(always)]
+    unsafe fn fetch<'w>(presence: &Presence, row: usize) -> Self::Item<'w> {
+        // SAFETY: the row is in the table.
+        unsafe { presence.has(row) }
+    }
+
+    #[inline(always)]
+    unsafe fn read<'w: 'q, 'q>(presence: &Presence, row: usize) -> Self::ReadItem<'w, 'q> {
+        // SAFETY: the row is in the table.
+        unsafe { presence.has(row) }
+    }
+
+    #[inline(always)]
+    unsafe fn fetch_staged<'s>(presence: &Presence, at: RunRow, (): &'s mut ()) -> Self::Item<'s> {
+        // SAFETY: the row is in the table.
+        unsafe { at.has(presence) }
+    }
+}
 
 /// The row's handle as a `B`, where plain `Entity` would give the binding.
 pub struct Handle<B: ?Sized>(PhantomData<*const B>);
@@ -204,6 +259,14 @@ macro_rules! data_tuple {
             type ReadItem<'w: 'q, 'q> = ($($element::ReadItem<'w, 'q>,)*);
             type Stage = ($($element::Stage,)*);
             const EMPTY_STAGE: Self::Stage = ($($element::EMPTY_STAGE,)*);
+            const HAS_OPTIONS: bool = false $(|| $element::HAS_OPTIONS)*;
+
+            #[inline(always)]
+            unsafe fn options(columns: &Self::Columns, word: usize) -> (u64, u64) {
+                // SAFETY: the caller's promise covers each element.
+                let each = unsafe { ($($element::options(&columns.$n, word),)*) };
+                (!0 $(& each.$n.0)*, 0 $(| each.$n.1)*)
+            }
 
             #[inline]
             fn exchange_writes(columns: &mut Self::Columns, written: &mut WrittenSlices) {
@@ -231,11 +294,22 @@ macro_rules! data_tuple {
             #[inline(always)]
             unsafe fn fetch_staged<'s>(
                 columns: &Self::Columns,
-                row: usize,
+                at: RunRow,
                 stage: &'s mut Self::Stage,
             ) -> Self::Item<'s> {
                 // SAFETY: the caller's promise covers each element.
-                unsafe { ($($element::fetch_staged(&columns.$n, row, &mut stage.$n),)*) }
+                unsafe { ($($element::fetch_staged(&columns.$n, at, &mut stage.$n),)*) }
+            }
+
+            #[inline(always)]
+            fn put_back(stage: &mut Self::Stage) {
+                $($element::put_back(&mut stage.$n);)*
+            }
+
+            #[inline(always)]
+            unsafe fn copy_reads(item: &mut Self::Item<'_>, stage: &mut Self::Stage) {
+                // SAFETY: the caller's promise covers each element.
+                unsafe { $($element::copy_reads(&mut item.$n, &mut stage.$n);)* }
             }
 
             #[inline(always)]

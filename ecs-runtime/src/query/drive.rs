@@ -51,6 +51,20 @@ impl<A: Archetype + ?Sized, D: QueryData<A>, F: QueryFilter<A>> Query<'_, A, D, 
         Ok(())
     }
 
+    /// As `try_rows` for a debug build. `visit` may fetch the row that it is given, for the call.
+    pub(crate) fn try_rows_plainly<E>(
+        &mut self,
+        mut visit: impl FnMut(&D::Columns, usize) -> Result<(), E>,
+    ) -> Result<(), E> {
+        for table in self.source.each_table() {
+            if let Some(scan) = Scan::<A, D, F>::open(table, self.source.window) {
+                // SAFETY: the query is borrowed exclusively.
+                unsafe { scan.try_plainly(0..scan.len, &mut visit) }?;
+            }
+        }
+        Ok(())
+    }
+
     #[inline(always)]
     pub(crate) fn try_rows_partitioned<E: Send>(
         &mut self,

@@ -7,13 +7,13 @@ use crate::storage::{ChangeWindow, Column, Coverage, Presence, Table};
 #[derive(Clone, Copy)]
 pub struct TableAccess<'w> {
     pub(super) table: &'w Table,
-    pub(super) window: ChangeWindow,
+    pub(super) window: &'w ChangeWindow,
     /// For a scan it pays to find out whether all rows have an optional, or none.
     pub(super) scans: bool,
 }
 
 impl TableAccess<'_> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn presence(&self, column: &Column) -> Presence {
         if self.scans {
             column.presence_among(self.table.len())
@@ -39,7 +39,7 @@ pub unsafe trait Fetch<A: ?Sized> {
 
     fn open(access: TableAccess<'_>) -> Self::Columns;
 
-    #[inline]
+    #[inline(always)]
     fn coverage(_: &Self::Columns) -> Coverage {
         Coverage::All
     }
@@ -81,9 +81,9 @@ macro_rules! fetch_tuple {
                 ($($element::open(access),)*)
             }
 
-            #[inline]
+            #[inline(always)]
             fn coverage(columns: &Self::Columns) -> Coverage {
-                Coverage::All $(.min($element::coverage(&columns.$n)))*
+                Coverage::All $(.and($element::coverage(&columns.$n)))*
             }
 
             #[inline]

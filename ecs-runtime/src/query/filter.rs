@@ -200,7 +200,7 @@ macro_rules! change_filter {
                 Stamps {
                     presence: access.presence(column),
                     stamps: column.$stamps(),
-                    window: access.window,
+                    window: *access.window,
                     may_be_new: access.window.may_be_new(column.last_change()),
                 }
             }
@@ -208,7 +208,7 @@ macro_rules! change_filter {
             #[inline]
             fn coverage(stamps: &Stamps) -> Coverage {
                 let new = if stamps.may_be_new { Coverage::Some } else { Coverage::None };
-                stamps.presence.coverage.min(new)
+                stamps.presence.coverage.and(new)
             }
 
             #[inline]
@@ -272,7 +272,7 @@ macro_rules! filter_tuple {
 
             #[inline]
             fn coverage(columns: &Self::Columns) -> Coverage {
-                Coverage::None $(.max($element::coverage(&columns.$n)))*
+                Coverage::None $(.or($element::coverage(&columns.$n)))*
             }
 
             #[inline]

@@ -21,6 +21,7 @@ mod row;
 mod run;
 mod scan;
 mod sealed;
+mod stage;
 #[cfg(test)]
 mod tests;
 mod view;
@@ -41,7 +42,7 @@ pub use view::View;
 
 use self::cursor::Cursor;
 use self::scan::Scan;
-use crate::base::{Executor, Invariant};
+use crate::base::{Executor, Invariant, RawEntity};
 use crate::declare::{Archetype, Entity, QueryDesc, Role};
 use crate::storage::{ChangeWindow, Storage, Table};
 
@@ -128,8 +129,7 @@ impl<'w, A: Archetype + ?Sized, D: QueryData<A>, F: QueryFilter<A>> Query<'w, A,
     /// The caller has the query exclusively while the copy lives, or the query only reads.
     #[inline(always)]
     pub(crate) unsafe fn alias(&self) -> Query<'_, A, D, F> {
-        // SAFETY: the caller's promise leaves no conflict between the two.
-        unsafe { Query::new(self.source) }
+        Query { ..*self }
     }
 
     /// Iterates over the data of each matching entity, read-only: `&mut T` and `Mut<T>` yield `&T`.
@@ -194,25 +194,24 @@ impl<'w, A: Archetype + ?Sized, D: QueryData<A>, F: QueryFilter<A>> Query<'w, A,
         );
     }
 
+    /// Calls `fetch` with the columns and the row of the entity, if it matches.
     #[inline(always)]
-    fn find(&self, entity: Entity) -> Option<(D::Columns, usize)> {
-        let QuerySource {
-            storage,
-            tables,
-            window,
-            ..
-        } = self.source;
+    fn find<R>(&self, entity: RawEntity, fetch: impl FnOnce(&D::Columns, usize) -> R) -> Option<R> {
+        let source = &self.source;
         // With one table nothing here depends on the handle but the last steps, so a loop of
         // lookups opens the columns once.
-        let (columns, row) = if let &[position] = tables {
-            let columns = Scan::<A, D, F>::open_for_row(self.source.table(position), window);
-            (columns, storage.slots().row_in(entity.raw, position)?)
+        let (columns, row);
+        if let &[position] = source.tables {
+            columns = Scan::<A, D, F>::open_for_row(source.table(position), &source.window);
+            row = some!(source.storage.slots().row_in(entity, position));
         } else {
-            let (table, row) = storage.locate(Entity::<A>::new(entity.raw))?;
-            (Scan::<A, D, F>::open_for_row(table, window), row)
-        };
+            let table;
+            (table, row) = some!(source.storage.locate(Entity::<A>::new(entity)));
+            columns = Scan::<A, D, F>::open_for_row(table, &source.window);
+        }
         // SAFETY: the row is live, and the query may read its stamps.
-        unsafe { Scan::<A, D, F>::matches(&columns, row) }.then_some((columns.0, row))
+        let matches = unsafe { Scan::<A, D, F>::matches(&columns, row) };
+        some_if!(matches, fetch(&columns.0, row))
     }
 
     /// The data of one entity, read-only, or `None` if the entity is gone or does not match. The
@@ -225,9 +224,12 @@ impl<'w, A: Archetype + ?Sized, D: QueryData<A>, F: QueryFilter<A>> Query<'w, A,
     /// ```
     #[inline(always)]
     pub fn get(&self, entity: Entity<impl ?Sized>) -> Option<D::ReadItem<'w, '_>> {
-        let (columns, row) = self.find(entity.erase())?;
-        // SAFETY: the row matches, and the query is borrowed for as long as its writes must wait.
-        Some(unsafe { D::read(&columns, row) })
+        self.find(
+            entity.raw,
+            #[inline(always)]
+            // SAFETY: the row matches, and the query is borrowed for as long as its writes must wait.
+            |columns, row| unsafe { D::read(columns, row) },
+        )
     }
 
     /// As [`get`](Self::get), with the access that the query asks for.
@@ -240,9 +242,12 @@ impl<'w, A: Archetype + ?Sized, D: QueryData<A>, F: QueryFilter<A>> Query<'w, A,
     /// ```
     #[inline(always)]
     pub fn get_mut(&mut self, entity: Entity<impl ?Sized>) -> Option<D::Item<'_>> {
-        let (columns, row) = self.find(entity.erase())?;
-        // SAFETY: the row matches, and the query is borrowed exclusively.
-        Some(unsafe { D::fetch_one(&columns, row) })
+        self.find(
+            entity.raw,
+            #[inline(always)]
+            // SAFETY: the row matches, and the query is borrowed exclusively.
+            |columns, row| unsafe { D::fetch_one(columns, row) },
+        )
     }
 
     /// As [`get_mut`](Self::get_mut), for several entities at once.
@@ -265,7 +270,7 @@ impl<'w, A: Archetype + ?Sized, D: QueryData<A>, F: QueryFilter<A>> Query<'w, A,
         entities: [Entity<impl ?Sized>; N],
     ) -> Result<[D::Item<'_>; N], QueryError> {
         let entities = entities.map(Entity::erase);
-        let rows = entities.map(|entity| self.find(entity));
+        let rows = entities.map(|entity| self.find(entity.raw, |&columns, row| (columns, row)));
         for (position, &entity) in entities.iter().enumerate() {
             if rows[position].is_none() {
                 return Err(QueryError::NoMatch { entity });
@@ -284,7 +289,7 @@ impl<'w, A: Archetype + ?Sized, D: QueryData<A>, F: QueryFilter<A>> Query<'w, A,
     /// Whether the entity matches. The handle may be of any archetype.
     #[inline(always)]
     pub fn contains(&self, entity: Entity<impl ?Sized>) -> bool {
-        self.find(entity.erase()).is_some()
+        self.find(entity.raw, |_, _| ()).is_some()
     }
 
     fn only(&self) -> Result<(D::Columns, usize), QueryError> {

@@ -21,15 +21,22 @@ use crate::storage::{ChangeMark, ChangeWindow};
 pub struct Mut<'w, T> {
     value: &'w mut T,
     /// `None` for an untracked component.
-    stamp: Option<(&'w mut u64, &'w ChangeMark)>,
+    stamp: Option<(&'w mut u64, Mark<'w>)>,
     window: ChangeWindow,
+}
+
+/// How the column learns of a write.
+pub(super) enum Mark<'w> {
+    Now(&'w ChangeMark),
+    /// The loop raises the mark as it ends, if this is set.
+    Later(&'w mut bool),
 }
 
 impl<'w, T> Mut<'w, T> {
     #[inline(always)]
     pub(super) fn new(
         value: &'w mut T,
-        stamp: Option<(&'w mut u64, &'w ChangeMark)>,
+        stamp: Option<(&'w mut u64, Mark<'w>)>,
         window: ChangeWindow,
     ) -> Self {
         Self {
@@ -75,9 +82,12 @@ impl<T> Deref for Mut<'_, T> {
 impl<T> DerefMut for Mut<'_, T> {
     #[inline(always)]
     fn deref_mut(&mut self) -> &mut T {
-        if let Some((stamp, column)) = &mut self.stamp {
+        if let Some((stamp, mark)) = &mut self.stamp {
             self.window.stamp(stamp);
-            column.raise(self.window.latest());
+            match mark {
+                Mark::Now(mark) => mark.raise(self.window.latest()),
+                Mark::Later(is_due) => **is_due = true,
+            }
         }
         self.value
     }

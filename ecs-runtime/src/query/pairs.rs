@@ -8,6 +8,7 @@
 
 use std::convert::Infallible;
 
+use super::run::RunRow;
 use super::scan::Scan;
 use super::{Query, QueryData, QueryFilter, QuerySource};
 use crate::declare::Archetype;
@@ -84,7 +85,7 @@ unsafe fn pair_with_later<A: ?Sized, D: QueryData<A>, F: QueryFilter<A>>(
             // SAFETY: the scan starts past `row` or is of another table, so it reaches neither the
             // values of `row` nor its stamps. Both items end with the call.
             let Ok(()) = unsafe {
-                D::fetch_staged(&columns, row, &mut stage);
+                D::fetch_staged(&columns, RunRow::alone(row), &mut stage);
                 scan.try_items_from(
                     source.executor.cpu,
                     start,

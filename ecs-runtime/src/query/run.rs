@@ -6,9 +6,42 @@ use std::ptr;
 
 use super::QueryData;
 use crate::base::{Cpu, EXCLUSIVE};
+use crate::storage::{Coverage, Presence};
 
 /// A shorter run gains less from wide vectors than the call to reach them costs.
 pub(super) const WIDE_RUN: usize = 32;
+
+/// A row, and what its loop knows about it.
+#[derive(Clone, Copy)]
+pub struct RunRow {
+    pub(super) row: usize,
+    /// `row / 64`, in a form that the optimiser can see does not change within the loop.
+    word: usize,
+    /// Which of the query's optional components it has.
+    options: Coverage,
+}
+
+impl RunRow {
+    #[inline(always)]
+    pub(super) fn alone(row: usize) -> Self {
+        Self {
+            row,
+            word: row / 64,
+            options: Coverage::Some,
+        }
+    }
+
+    /// Whether it has one of the query's optional components. The row must be in the table.
+    #[inline(always)]
+    pub(super) unsafe fn has(self, presence: &Presence) -> bool {
+        match self.options {
+            Coverage::All => true,
+            Coverage::None => false,
+            // SAFETY: the word is the row's.
+            Coverage::Some => (unsafe { presence.word(self.word) }) >> (self.row % 64) & 1 != 0,
+        }
+    }
+}
 
 /// The parts of the first few arrays that a loop writes, as slices of bytes.
 ///
@@ -77,23 +110,62 @@ pub(super) unsafe fn try_run<A: ?Sized, D: QueryData<A>, E>(
             let mut columns = columns;
             D::exchange_writes(&mut columns, &mut WrittenSlices::new(slices, rows.clone()));
             // SAFETY: the caller's promise is the same, and the pointers are as they were.
-            unsafe { counted::<A, D, E>(&columns, rows, body) }
+            unsafe { by_options::<A, D, E>(&columns, rows, body) }
         },
     )
 }
 
-/// As `try_run`, in the instruction set of the caller.
+/// Gives the words in which every row has all of the optional components, or none of them, a loop
+/// that is compiled for that case.
 #[inline(always)]
-pub(super) unsafe fn counted<A: ?Sized, D: QueryData<A>, E>(
+unsafe fn by_options<A: ?Sized, D: QueryData<A>, E>(
     columns: &D::Columns,
-    rows: Range<usize>,
+    Range { mut start, end }: Range<usize>,
     body: &mut impl for<'a> FnMut(D::Item<'a>) -> Result<(), E>,
 ) -> Result<(), E> {
-    let mut row = rows.start;
-    while row < rows.end {
-        let mut stage = D::EMPTY_STAGE;
-        // SAFETY: as for `try_run`; each item ends with the call.
-        body(unsafe { D::fetch_staged(columns, row, &mut stage) })?;
+    // SAFETY: as for `try_run`. Each word is one of the run's, and is as its loop is told.
+    unsafe {
+        if const { !D::HAS_OPTIONS } {
+            return staged::<A, D, E>(columns, start..end, Coverage::All, body);
+        }
+        let options_at = |row: usize| match D::options(columns, row / 64) {
+            (u64::MAX, _) => Coverage::All,
+            (_, 0) => Coverage::None,
+            _ => Coverage::Some,
+        };
+        while start < end {
+            let (options, mut next) = (options_at(start), (start | 63) + 1);
+            while options != Coverage::Some && next < end && options_at(next) == options {
+                next += 64;
+            }
+            let rows = start..next.min(end);
+            match options {
+                Coverage::All => staged::<A, D, E>(columns, rows, Coverage::All, body),
+                Coverage::None => staged::<A, D, E>(columns, rows, Coverage::None, body),
+                Coverage::Some => staged::<A, D, E>(columns, rows, Coverage::Some, body),
+            }?;
+            start = next;
+        }
+    }
+    Ok(())
+}
+
+/// The loop itself. With `Coverage::Some`, the rows must be of one word.
+#[inline(always)]
+unsafe fn staged<A: ?Sized, D: QueryData<A>, E>(
+    columns: &D::Columns,
+    Range {
+        start: mut row,
+        end,
+    }: Range<usize>,
+    options: Coverage,
+    body: &mut impl for<'a> FnMut(D::Item<'a>) -> Result<(), E>,
+) -> Result<(), E> {
+    let (mut stage, word) = (D::EMPTY_STAGE, row / 64);
+    while row < end {
+        // SAFETY: as for `try_run`; each item ends with the call, and is then put back.
+        body(unsafe { D::fetch_staged(columns, RunRow { row, word, options }, &mut stage) })?;
+        D::put_back(&mut stage);
         row += 1;
     }
     Ok(())

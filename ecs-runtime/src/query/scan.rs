@@ -3,17 +3,26 @@
 use std::ops::Range;
 
 use super::fetch::{Fetch, TableAccess};
-use super::run::{WIDE_RUN, counted, try_run};
+use super::run::{WIDE_RUN, try_run};
 use super::{QueryData, QueryFilter};
-use crate::base::Cpu;
+use crate::base::{Cpu, OPTIMISED};
 use crate::storage::{ChangeWindow, Coverage, Table};
 
-/// The `unsafe` methods need the query's right to its rows, and the table to be as it was column.
+/// The `unsafe` methods need the query's right to its rows, and the table to be as it was opened.
 pub(super) struct Scan<A: ?Sized, D: Fetch<A>, F: Fetch<A>> {
     pub columns: (D::Columns, F::Columns),
     pub len: usize,
     pub is_dense: bool,
 }
+
+impl<A: ?Sized, D: Fetch<A>, F: Fetch<A>> Clone for Scan<A, D, F> {
+    #[inline(always)]
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<A: ?Sized, D: Fetch<A>, F: Fetch<A>> Copy for Scan<A, D, F> {}
 
 impl<A: ?Sized, D: QueryData<A>, F: QueryFilter<A>> Scan<A, D, F> {
     /// `None` if the table is sure to have no matching row.
@@ -25,7 +34,7 @@ impl<A: ?Sized, D: QueryData<A>, F: QueryFilter<A>> Scan<A, D, F> {
         }
         let columns = <(D, F)>::open(TableAccess {
             table,
-            window,
+            window: &window,
             scans: true,
         });
         match <(D, F)>::coverage(&columns) {
@@ -39,7 +48,7 @@ impl<A: ?Sized, D: QueryData<A>, F: QueryFilter<A>> Scan<A, D, F> {
     }
 
     #[inline(always)]
-    pub fn open_for_row(table: &Table, window: ChangeWindow) -> (D::Columns, F::Columns) {
+    pub fn open_for_row(table: &Table, window: &ChangeWindow) -> (D::Columns, F::Columns) {
         <(D, F)>::open(TableAccess {
             table,
             window,
@@ -52,7 +61,7 @@ impl<A: ?Sized, D: QueryData<A>, F: QueryFilter<A>> Scan<A, D, F> {
     pub unsafe fn matches(columns: &(D::Columns, F::Columns), row: usize) -> bool {
         let (word, bit) = (row / 64, 1 << (row % 64));
         // SAFETY: the row is in the table, and its stamps are read only if the query is present.
-        <(D, F)>::coverage(columns) == Coverage::All
+        matches!(<(D, F)>::coverage(columns), Coverage::All)
             || unsafe {
                 <(D, F)>::present(columns, word) & bit != 0
                     && F::changed(&columns.1, word, bit) != 0
@@ -128,54 +137,118 @@ impl<A: ?Sized, D: QueryData<A>, F: QueryFilter<A>> Scan<A, D, F> {
         body: &mut impl for<'a> FnMut(D::Item<'a>) -> Result<(), E>,
     ) -> Result<(), E> {
         let columns = self.columns.0;
-        let mut base = rows.start;
         // SAFETY: each base is in the table. Each row matches and is visited once, and its item
         // ends with the call.
         unsafe {
-            D::prepare_writes(&columns);
-            if self.is_dense && rows.end - rows.start < WIDE_RUN {
-                return counted::<A, D, E>(&columns, rows, body);
+            if !OPTIMISED {
+                return self.try_plainly(rows, &mut fetching::<A, D, E>(body));
             }
+            D::prepare_writes(&columns);
+            if !self.is_dense {
+                return self.try_words(cpu, rows, body);
+            }
+            if rows.len() >= WIDE_RUN {
+                return try_run::<A, D, E>(cpu, columns, rows, body);
+            }
+            for row in rows {
+                body(D::fetch(&columns, row))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// `try_items` where only some rows match. As a function of its own, it has all the registers.
+    #[inline(never)]
+    unsafe fn try_words<E>(
+        self,
+        cpu: Cpu,
+        rows: Range<usize>,
+        body: &mut impl for<'a> FnMut(D::Item<'a>) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let (columns, mut base) = (self.columns.0, rows.start);
+        // SAFETY: as for `try_items`.
+        unsafe {
             // The rows of the word at `base` that are still to visit.
-            let mut bits = if self.is_dense {
-                0
-            } else {
-                self.matching(base)
-            };
+            let mut bits = self.matching(base);
             loop {
-                let mut run = rows.start..rows.end;
-                if !self.is_dense {
-                    while !starts_run(bits) {
-                        while bits != 0 {
-                            body(D::fetch(&columns, base + bits.trailing_zeros() as usize))?;
-                            bits &= bits - 1;
-                        }
-                        base += 64;
-                        if base >= rows.end {
-                            return Ok(());
-                        }
-                        bits = self.matching(base);
+                while !starts_run(bits) {
+                    while bits != 0 {
+                        body(D::fetch(&columns, base + bits.trailing_zeros() as usize))?;
+                        bits &= bits - 1;
                     }
-                    run.start = base + bits.trailing_zeros() as usize;
-                    bits = u64::MAX;
-                    while bits == u64::MAX {
-                        base += 64;
-                        bits = if base < rows.end {
-                            self.matching(base)
-                        } else {
-                            0
-                        };
+                    base += 64;
+                    if base >= rows.end {
+                        return Ok(());
                     }
-                    run.end = base + bits.trailing_ones() as usize;
-                    bits &= bits + 1;
+                    bits = self.matching(base);
                 }
-                try_run::<A, D, E>(cpu, columns, run, body)?;
-                if self.is_dense {
-                    return Ok(());
+                std::hint::cold_path();
+                let start = base + bits.trailing_zeros() as usize;
+                bits = u64::MAX;
+                while bits == u64::MAX {
+                    base += 64;
+                    bits = if base < rows.end {
+                        self.matching(base)
+                    } else {
+                        0
+                    };
                 }
+                let end = base + bits.trailing_ones() as usize;
+                bits &= bits + 1;
+                try_run::<A, D, E>(cpu, columns, start..end, body)?;
             }
         }
     }
+
+    /// The loops of a debug build, where each call and each move costs time: even `?` and `for` are
+    /// calls. It gives `visit` the columns and each matching row. `rows` is as for `try_items`.
+    #[allow(clippy::question_mark)]
+    pub unsafe fn try_plainly<E>(
+        &self,
+        Range {
+            start: mut row,
+            end,
+        }: Range<usize>,
+        visit: &mut impl FnMut(&D::Columns, usize) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let columns = &self.columns.0;
+        // SAFETY: the columns are open.
+        unsafe { D::prepare_writes(columns) };
+        if self.is_dense {
+            while row < end {
+                if let Err(error) = visit(columns, row) {
+                    return Err(error);
+                }
+                row += 1;
+            }
+        }
+        while row < end {
+            // SAFETY: the row starts a word of the table.
+            let mut bits = unsafe { self.matching(row) };
+            while bits != 0 {
+                if let Err(error) = visit(columns, row | bits.trailing_zeros() as usize) {
+                    return Err(error);
+                }
+                bits &= bits - 1;
+            }
+            row += 64;
+        }
+        Ok(())
+    }
+}
+
+/// Turns a body that takes items into one that takes rows, each of which it fetches.
+///
+/// # Safety
+///
+/// The result may be called only as `D::fetch` may.
+#[inline(always)]
+unsafe fn fetching<A: ?Sized, D: QueryData<A>, E>(
+    body: &mut impl for<'a> FnMut(D::Item<'a>) -> Result<(), E>,
+) -> impl FnMut(&D::Columns, usize) -> Result<(), E> {
+    #[inline(always)]
+    // SAFETY: the caller's promise, and the item ends with the call.
+    move |columns, row| body(unsafe { D::fetch(columns, row) })
 }
 
 /// Whether the word's rows are one run of some length, which may go on in the next word.

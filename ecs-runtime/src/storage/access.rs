@@ -3,14 +3,35 @@
 use std::hint::select_unpredictable;
 use std::ptr;
 
+use crate::base::OPTIMISED;
 use crate::declare::Component;
 
-/// Which rows of a table have, or match, something. `min` is "and", and `max` is "or".
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+/// Which rows of a table have, or match, something.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Coverage {
     None,
     Some,
     All,
+}
+
+impl Coverage {
+    #[inline(always)]
+    pub(crate) fn and(self, other: Self) -> Self {
+        if (other as u8) < self as u8 {
+            other
+        } else {
+            self
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn or(self, other: Self) -> Self {
+        if other as u8 > self as u8 {
+            other
+        } else {
+            self
+        }
+    }
 }
 
 /// A column's presence bits, good until the table's structure changes.
@@ -45,18 +66,18 @@ impl Presence {
     /// # Safety
     ///
     /// The row must be in the table.
-    #[inline]
+    #[inline(always)]
     pub(crate) unsafe fn has(self, row: usize) -> bool {
-        self.coverage == Coverage::All
-            || self.coverage == Coverage::Some
+        matches!(self.coverage, Coverage::All)
+            || matches!(self.coverage, Coverage::Some)
                 // SAFETY: only an optional column covers some rows, and it has a bit for each.
-                && u32::from(unsafe { *self.words.cast::<u8>().add(byte_of(row)) }) & 1 << (row % 8) != 0
+                && unsafe { *self.words.cast::<u8>().add(byte_of(row)) } as u32 & 1 << (row % 8) != 0
     }
 }
 
 /// Where a row's bit is among the words. Single rows are reached by the byte, so that changes to
 /// neighbouring rows seldom wait for each other's stores.
-#[inline]
+#[inline(always)]
 pub(super) fn byte_of(row: usize) -> usize {
     if cfg!(target_endian = "little") {
         row / 8
@@ -81,7 +102,7 @@ impl<T> Clone for Values<T> {
 impl<T> Copy for Values<T> {}
 
 impl<T: Component> Values<T> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn dense(start: *mut T) -> Self {
         Self {
             start,
@@ -93,19 +114,18 @@ impl<T: Component> Values<T> {
     ///
     /// The row must have the component or, in a column that is not sparse, be within capacity.
     #[inline(always)]
-    pub(crate) unsafe fn at(self, row: usize) -> *mut T {
+    pub(crate) unsafe fn at(&self, mut row: usize) -> *mut T {
         // SAFETY: such a row has a place in the buffer.
         unsafe {
-            let place = if T::__SPARSE {
-                *self.places.add(row) as usize
-            } else {
-                row
-            };
-            std::hint::assert_unchecked(!self.start.is_null());
-            let value = self.start.add(place);
-            // An `Option` of a reference to it then needs no test.
-            std::hint::assert_unchecked(!value.is_null());
-            value
+            if T::__SPARSE {
+                row = *self.places.add(row) as usize;
+            }
+            if OPTIMISED {
+                // An `Option` of a reference to it then needs no test.
+                std::hint::assert_unchecked(!self.start.is_null());
+                std::hint::assert_unchecked(!self.start.add(row).is_null());
+            }
+            self.start.add(row)
         }
     }
 }

@@ -55,9 +55,11 @@ impl Slots {
     /// The entity's row, if it is live and in this table.
     #[inline]
     pub fn row_in(&self, entity: RawEntity, table: u32) -> Option<usize> {
-        let slot = self.slots.get(entity.index())?;
-        (slot.generation_and_table == entity.generation() | (table + 1))
-            .then_some(slot.row as usize)
+        let slot = some!(self.slots.get(entity.index()));
+        some_if!(
+            slot.generation_and_table == entity.generation() | (table + 1),
+            slot.row as usize
+        )
     }
 
     /// The entity in a slot that has one, and its table.

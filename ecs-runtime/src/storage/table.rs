@@ -235,13 +235,14 @@ impl Table {
     }
 
     /// The values of `T`, if every row has one and there is nothing else to know about them.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn simple_values<T: Component>(&self) -> Option<Values<T>> {
-        if T::__TRACKED || T::__SPARSE {
+        let index = T::__index().get();
+        if T::__TRACKED || T::__SPARSE || index >= self.required_starts.len() {
             return None;
         }
-        let start = self.required_starts.get(T::__index().get())?.get();
-        (!start.is_null()).then_some(Values::dense(start.cast()))
+        let start = self.required_starts[index].get();
+        some_if!(start as usize != 0, Values::dense(start.cast()))
     }
 
     /// The `T` of a live row, if it has one.

@@ -1,129 +1,158 @@
-//! `#[each]` and `#[each_block]`: a function, called for the rows of a query.
+//! `#[each]`: a function, called for each row of a query.
 //!
 //! The other parameters are fetched once a run and moved into the loop's closure, where the
 //! optimiser can see that no store to a column changes them.
 
-use std::mem::ManuallyDrop;
-
-use super::each_param::{BlockParam, Partitionable, RowParam};
+use super::each_param::{ForAllThreads, Partitionable, RowParam};
 use super::param::Params;
 use super::{Outcome, PrepareContext, Runner, SystemParam};
-use crate::declare::Archetype;
-use crate::query::{BlockData, Query, QueryData, QueryFilter};
+use crate::base::OPTIMISED;
+use crate::declare::{Access, Archetype};
+use crate::query::{Fetch, Query, QueryData, QueryFilter};
 
-/// The parameters of a `partitioned` system that are no part of the row.
-struct ForAllThreads<'w, P: Params>(P::Items<'w>);
+const fn has_query(access: &Access) -> bool {
+    let Access::Group(parts) = access else {
+        return matches!(access, Access::Query(_));
+    };
+    let mut next = 0;
+    while next < parts.len() && !has_query(&parts[next].access) {
+        next += 1;
+    }
+    next < parts.len()
+}
 
-// SAFETY: `Partitionable` allows any thread a copy.
-unsafe impl<P: Params + Partitionable> Sync for ForAllThreads<'_, P> {}
+/// An `#[each]` function's parameters as nested pairs, split into the rows' data and the rest.
+pub trait RowParams<A: ?Sized> {
+    type Data: QueryData<A>;
+    type Rest: Params;
+    type Items<'a, 'r>;
+    const HAS_QUERY: bool;
 
-impl<'w, P: Params + Partitionable> ForAllThreads<'w, P> {
+    fn join<'a, 'r>(
+        data: <Self::Data as QueryData<A>>::Item<'a>,
+        rest: &'r mut <Self::Rest as Params>::Items<'_>,
+    ) -> Self::Items<'a, 'r>;
+
+    /// Fetches a row and joins it, in fewer moves. The promise is that of [`QueryData::fetch`].
+    unsafe fn at_row<'a, 'r>(
+        columns: &<Self::Data as Fetch<A>>::Columns,
+        row: usize,
+        rest: &'r mut <Self::Rest as Params>::Items<'_>,
+    ) -> Self::Items<'a, 'r>;
+}
+
+impl<A: ?Sized> RowParams<A> for () {
+    type Data = ();
+    type Rest = ();
+    type Items<'a, 'r> = ();
+    const HAS_QUERY: bool = false;
+
     #[inline(always)]
-    fn copy(&self) -> ManuallyDrop<P::Items<'w>> {
-        // SAFETY: `Partitionable` allows it, and only the original is dropped.
-        ManuallyDrop::new(unsafe { std::ptr::read(&self.0) })
+    fn join<'a, 'r>((): <() as QueryData<A>>::Item<'a>, (): &'r mut ()) -> Self::Items<'a, 'r> {}
+
+    #[inline(always)]
+    unsafe fn at_row<'a, 'r>(_: &(), _: usize, _: &'r mut ()) -> Self::Items<'a, 'r> {}
+}
+
+impl<A: ?Sized, H: RowParam<A>, T: RowParams<A>> RowParams<A> for (H, T) {
+    type Data = (H::Data, T::Data);
+    type Rest = (H::Param, T::Rest);
+    type Items<'a, 'r> = (H::Item<'a, 'r>, T::Items<'a, 'r>);
+    const HAS_QUERY: bool = has_query(&<H::Param as SystemParam>::ACCESS) || T::HAS_QUERY;
+
+    #[inline(always)]
+    fn join<'a, 'r>(
+        data: <Self::Data as QueryData<A>>::Item<'a>,
+        (head, tail): &'r mut <Self::Rest as Params>::Items<'_>,
+    ) -> Self::Items<'a, 'r> {
+        (
+            H::pick(data.0, H::Param::reborrow(head)),
+            T::join(data.1, tail),
+        )
+    }
+
+    #[inline(always)]
+    unsafe fn at_row<'a, 'r>(
+        columns: &<Self::Data as Fetch<A>>::Columns,
+        row: usize,
+        rest: &'r mut <Self::Rest as Params>::Items<'_>,
+    ) -> Self::Items<'a, 'r> {
+        // SAFETY: the caller's promise covers both.
+        unsafe {
+            (
+                H::at_row(&columns.0, row, &mut rest.0),
+                T::at_row(&columns.1, row, &mut rest.1),
+            )
+        }
     }
 }
 
-/// The two forms differ only in the names given here.
-macro_rules! form {
-    (
-        $param:ident, $data:ident, $part:ident, $list:ident,
-        $serial:ident => $drive:ident, $partitioned:ident => $drive_partitioned:ident
-    ) => {
-        /// A function's parameters as nested pairs, split into the rows' data and the rest.
-        pub trait $list<A: ?Sized> {
-            type Data: $data<A>;
-            type Rest: Params;
-            type Items<'a, 'r>;
-
-            fn join<'a, 'r>(
-                data: <Self::Data as $data<A>>::$part<'a>,
-                rest: &'r mut <Self::Rest as Params>::Items<'_>,
-            ) -> Self::Items<'a, 'r>;
-        }
-
-        impl<A: ?Sized> $list<A> for () {
-            type Data = ();
-            type Rest = ();
-            type Items<'a, 'r> = ();
-
-            #[inline(always)]
-            fn join<'a, 'r>(
-                (): <() as $data<A>>::$part<'a>,
-                (): &'r mut (),
-            ) -> Self::Items<'a, 'r> {
-            }
-        }
-
-        impl<A: ?Sized, H: $param<A>, T: $list<A>> $list<A> for (H, T) {
-            type Data = (H::Data, T::Data);
-            type Rest = (H::Param, T::Rest);
-            type Items<'a, 'r> = (H::Item<'a, 'r>, T::Items<'a, 'r>);
-
-            #[inline(always)]
-            fn join<'a, 'r>(
-                data: <Self::Data as $data<A>>::$part<'a>,
-                (head, tail): &'r mut <Self::Rest as Params>::Items<'_>,
-            ) -> Self::Items<'a, 'r> {
-                (
-                    H::pick(data.0, H::Param::reborrow(head)),
-                    T::join(data.1, tail),
-                )
-            }
-        }
-
-        pub fn $serial<A, F, P, R>(
-            context: &mut PrepareContext<'_>,
-            body: impl for<'a, 'r> Fn(P::Items<'a, 'r>) -> R + Copy + Send + 'static,
-        ) -> Runner
-        where
-            A: Archetype + ?Sized,
-            F: QueryFilter<A> + 'static,
-            P: $list<A> + 'static,
-            R: Outcome,
-        {
-            super::function::<(Query<'static, A, P::Data, F>, P::Rest), _>(
-                context,
-                move |(mut rows, mut rest)| {
-                    rows.$drive(
-                        #[inline(always)]
-                        move |data| body(P::join(data, &mut rest)).into_result(),
-                    )
-                },
-            )
-        }
-
-        pub fn $partitioned<A, F, P, R>(
-            context: &mut PrepareContext<'_>,
-            body: impl for<'a, 'r> Fn(P::Items<'a, 'r>) -> R + Copy + Send + Sync + 'static,
-        ) -> Runner
-        where
-            A: Archetype + ?Sized,
-            F: QueryFilter<A> + 'static,
-            P: $list<A, Rest: Partitionable> + 'static,
-            R: Outcome,
-        {
-            super::function::<(Query<'static, A, P::Data, F>, P::Rest), _>(
-                context,
-                move |(mut rows, rest)| {
-                    let rest = ForAllThreads::<P::Rest>(rest);
-                    rows.$drive_partitioned(
-                        #[inline(always)]
-                        move |data| body(P::join(data, &mut rest.copy())).into_result(),
-                    )
-                },
-            )
-        }
-    };
+/// Calls the function with one row, of which it may read copies: see `query/stage.rs`.
+///
+/// A system that has a query reads the row itself, since it could compare the two addresses to tell
+/// its own entity from the others.
+#[inline(always)]
+fn call<A: ?Sized, P: RowParams<A>, R: Outcome>(
+    body: impl for<'a, 'r> Fn(P::Items<'a, 'r>) -> R,
+    mut data: <P::Data as QueryData<A>>::Item<'_>,
+    rest: &mut <P::Rest as Params>::Items<'_>,
+) -> Result<(), R::Error> {
+    let mut stage = P::Data::EMPTY_STAGE;
+    if const { OPTIMISED && !P::HAS_QUERY } {
+        // SAFETY: the item ends with the call, which cannot keep it.
+        unsafe { P::Data::copy_reads(&mut data, &mut stage) };
+    }
+    body(P::join(data, rest)).into_result()
 }
 
-form! {
-    RowParam, QueryData, Item, RowParams,
-    each => try_rows, each_partitioned => try_rows_partitioned
+pub fn each<A, F, P, R>(
+    context: &mut PrepareContext<'_>,
+    body: impl for<'a, 'r> Fn(P::Items<'a, 'r>) -> R + Copy + Send + 'static,
+) -> Runner
+where
+    A: Archetype + ?Sized,
+    F: QueryFilter<A> + 'static,
+    P: RowParams<A> + 'static,
+    R: Outcome,
+{
+    super::function::<(Query<'static, A, P::Data, F>, P::Rest), _>(
+        context,
+        move |(mut rows, mut rest)| {
+            if OPTIMISED {
+                return rows.try_rows(
+                    #[inline(always)]
+                    move |data| call::<A, P, R>(body, data, &mut rest),
+                );
+            }
+            rows.try_rows_plainly(
+                #[inline(always)]
+                move |columns, row| {
+                    // SAFETY: it is the row given, and its items end with the call.
+                    body(unsafe { P::at_row(columns, row, &mut rest) }).into_result()
+                },
+            )
+        },
+    )
 }
 
-form! {
-    BlockParam, BlockData, Slices, BlockParams,
-    each_block => try_blocks, each_block_partitioned => try_blocks_partitioned
+pub fn each_partitioned<A, F, P, R>(
+    context: &mut PrepareContext<'_>,
+    body: impl for<'a, 'r> Fn(P::Items<'a, 'r>) -> R + Copy + Send + Sync + 'static,
+) -> Runner
+where
+    A: Archetype + ?Sized,
+    F: QueryFilter<A> + 'static,
+    P: RowParams<A, Rest: Partitionable> + 'static,
+    R: Outcome,
+{
+    super::function::<(Query<'static, A, P::Data, F>, P::Rest), _>(
+        context,
+        move |(mut rows, rest)| {
+            let rest = ForAllThreads::<P::Rest>(rest);
+            rows.try_rows_partitioned(
+                #[inline(always)]
+                move |data| call::<A, P, R>(body, data, &mut rest.copy()),
+            )
+        },
+    )
 }

@@ -2,7 +2,9 @@
 //! ordinary system parameter, and its type says which.
 
 use std::marker::PhantomData;
+use std::mem::ManuallyDrop;
 
+use super::param::Params;
 use super::{Entities, PrepareContext, Res, RunContext, SystemParam};
 use crate::declare::{Access, Archetype, Component, Entity, Extends, Indexed, Resource, Terms};
 use crate::query::{
@@ -34,7 +36,7 @@ pub struct AsBool<H>(PhantomData<H>);
 
 /// Declares the trait for the parameters of one form of system.
 macro_rules! param_trait {
-    ($(#[$attribute:meta])* $name:ident, $data:ident, $part:ident) => {
+    ($(#[$attribute:meta])* $name:ident, $data:ident, $part:ident, { $($items:tt)* }) => {
         /// # Safety
         ///
         /// `TERMS` must be those of `Data`, and `ACCESS` must cover `Param`: conflicts are judged
@@ -54,6 +56,8 @@ macro_rules! param_trait {
                 data: <Self::Data as $data<A>>::$part<'a>,
                 param: <Self::Param as SystemParam>::Item<'r>,
             ) -> Self::Item<'a, 'r>;
+
+            $($items)*
         }
     };
 }
@@ -88,7 +92,22 @@ param_trait! {
         note = "a component needs `#[derive(Component)]`",
         note = "`Has<T>` must be written out, with no alias: the function is given a `bool` in its place"
     )]
-    RowParam, QueryData, Item
+    RowParam, QueryData, Item, {
+        /// Fetches both halves and picks one. An impl that knows which spares a debug build the other.
+        ///
+        /// # Safety
+        ///
+        /// As for [`QueryData::fetch`].
+        #[inline(always)]
+        unsafe fn at_row<'a, 'r>(
+            columns: &<Self::Data as Fetch<A>>::Columns,
+            row: usize,
+            param: &'r mut <Self::Param as SystemParam>::Item<'_>,
+        ) -> Self::Item<'a, 'r> {
+            // SAFETY: the caller's promise is the same.
+            Self::pick(unsafe { Self::Data::fetch(columns, row) }, Self::Param::reborrow(param))
+        }
+    }
 }
 
 param_trait! {
@@ -97,17 +116,26 @@ param_trait! {
         label = "neither a slice of components nor a system parameter",
         note = "take components as `&[T]` or `&mut [T]`, and handles as `&[Entity<A>]`"
     )]
-    BlockParam, BlockData, Slices
+    BlockParam, BlockData, Slices, {}
 }
 
 /// Lets `#[each]` and `#[each_block]` take a [`SystemParam`]. Rust would not let one impl cover them
 /// all, since another crate could make a reference a `SystemParam`.
 macro_rules! also_in_each {
     ([$($generics:tt)*] $param:ty) => {
-        also_in_each!(@form RowParam, QueryData, Item; [$($generics)*] $param);
-        also_in_each!(@form BlockParam, BlockData, Slices; [$($generics)*] $param);
+        also_in_each!(@form RowParam, QueryData, Item; [$($generics)*] $param;
+            #[inline(always)]
+            unsafe fn at_row<'a, 'r>(
+                _: &<() as $crate::query::Fetch<A>>::Columns,
+                _: usize,
+                param: &'r mut <Self as SystemParam>::Item<'_>,
+            ) -> Self::Item<'a, 'r> {
+                Self::reborrow(param)
+            }
+        );
+        also_in_each!(@form BlockParam, BlockData, Slices; [$($generics)*] $param;);
     };
-    (@form $name:ident, $data:ident, $part:ident; [$($generics:tt)*] $param:ty) => {
+    (@form $name:ident, $data:ident, $part:ident; [$($generics:tt)*] $param:ty; $($items:tt)*) => {
         // SAFETY: it keeps the default constants.
         unsafe impl<A: ?Sized, $($generics)*> $crate::system::$name<A> for $param where Self: SystemParam {
             type Data = ();
@@ -122,13 +150,15 @@ macro_rules! also_in_each {
             ) -> Self::Item<'a, 'r> {
                 param
             }
+
+            $($items)*
         }
     };
 }
 pub(crate) use also_in_each;
 
 macro_rules! part_of_row {
-    ($name:ident, $data:ident, $part:ident; $([$($generics:tt)*] $param:ty => $term:ty, $access:expr;)*) => {$(
+    ($name:ident, $data:ident, $part:ident, $items:ident; $([$($generics:tt)*] $param:ty => $term:ty, $access:expr;)*) => {$(
         // SAFETY: it keeps the default `TERMS`, and its `Param` reaches nothing.
         unsafe impl<'w, $($generics)*> $name<A> for $param {
             const ACCESS: Access = $access;
@@ -144,12 +174,32 @@ macro_rules! part_of_row {
             ) -> Self::Item<'a, 'r> {
                 data
             }
+
+            $items!($term);
         }
     )*};
 }
 
+macro_rules! fetch_at_row {
+    ($term:ty) => {
+        #[inline(always)]
+        unsafe fn at_row<'a, 'r>(
+            columns: &<$term as Fetch<A>>::Columns,
+            row: usize,
+            _: &'r mut <Unused as SystemParam>::Item<'_>,
+        ) -> Self::Item<'a, 'r> {
+            // SAFETY: the caller's promise is the same.
+            unsafe { <$term as QueryData<A>>::fetch(columns, row) }
+        }
+    };
+}
+
+macro_rules! no_items {
+    ($term:ty) => {};
+}
+
 part_of_row! {
-    RowParam, QueryData, Item;
+    RowParam, QueryData, Item, fetch_at_row;
     [A: ?Sized, T: Component] &'w T => Self, Access::Row(T::__DESC);
     [A: ?Sized, T: Component] &'w mut T => Self, Access::Row(T::__DESC);
     [A: ?Sized, T: Component] Mut<'w, T> => Self, Access::Row(T::__DESC);
@@ -162,7 +212,7 @@ part_of_row! {
 }
 
 part_of_row! {
-    BlockParam, BlockData, Slices;
+    BlockParam, BlockData, Slices, no_items;
     [A: ?Sized, T: Component] &'w [T] => &'w T, Access::Row(T::__DESC);
     [A: ?Sized, T: Component] &'w mut [T] => &'w mut T, Access::Row(T::__DESC);
     [A: Extends<B> + ?Sized, B: Archetype + ?Sized] &'w [Entity<B>] => Handle<B>, Access::Nothing;
@@ -204,4 +254,18 @@ partitionable! {
     [T: Resource] Option<Res<'_, T>>;
     [A: Archetype + ?Sized, T: Indexed] Lookup<'_, A, T>;
     [A: Archetype + ?Sized, D: QueryData<A> + ReadOnly, F: QueryFilter<A>] Query<'_, A, D, F>;
+}
+
+/// The parameters of a `partitioned` system that are no part of the row.
+pub(super) struct ForAllThreads<'w, P: Params>(pub P::Items<'w>);
+
+// SAFETY: `Partitionable` allows any thread a copy.
+unsafe impl<P: Params + Partitionable> Sync for ForAllThreads<'_, P> {}
+
+impl<'w, P: Params + Partitionable> ForAllThreads<'w, P> {
+    #[inline(always)]
+    pub fn copy(&self) -> ManuallyDrop<P::Items<'w>> {
+        // SAFETY: `Partitionable` allows it, and only the original is dropped.
+        ManuallyDrop::new(unsafe { std::ptr::read(&self.0) })
+    }
 }

@@ -9,6 +9,8 @@ mod commands;
 #[allow(missing_docs)]
 mod each;
 #[allow(missing_docs)]
+mod each_block;
+#[allow(missing_docs)]
 mod each_param;
 mod entities;
 #[allow(missing_docs)]
@@ -29,7 +31,8 @@ mod spawner;
 mod wrapper;
 
 pub use commands::Commands;
-pub use each::{each, each_block, each_block_partitioned, each_partitioned};
+pub use each::{each, each_partitioned};
+pub use each_block::{each_block, each_block_partitioned};
 pub(crate) use each_param::also_in_each;
 pub use each_param::{AsBool, BlockParam, Partitionable, RowFilter, RowParam};
 pub use entities::Entities;
