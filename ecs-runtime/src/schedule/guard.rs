@@ -2,14 +2,16 @@
 
 use std::ops::Range;
 
-use super::step::PreparedStep;
+use super::step::{Group, PreparedSystem, run_in_turn};
 use super::{Report, TickError, WorldMut};
 use crate::declare::{KeptStep, StepDesc};
 use crate::system::PrepareContext;
 
-/// Some of a schedule's steps, by position.
+/// Some of a schedule's systems, by position.
 pub(super) enum Block {
-    Always(Range<usize>),
+    /// Each is a step of its own.
+    InTurn(Range<usize>),
+    Parallel(Group),
     Guarded(Guard),
 }
 
@@ -19,34 +21,40 @@ pub(super) struct Guard {
     body: Vec<Block>,
 }
 
-/// Adds the listed steps to `steps`, and the blocks that run them to `blocks`.
+/// Adds the systems of the listed steps to `systems`, and the blocks that run them to `blocks`.
 pub(super) fn prepare(
     listed: &[KeptStep],
     context: &mut PrepareContext<'_>,
-    steps: &mut Vec<PreparedStep>,
+    systems: &mut Vec<PreparedSystem>,
     blocks: &mut Vec<Block>,
 ) {
     for step in listed {
-        if step.systems.is_empty() {
-            prepare(&step.nested, context, steps, blocks);
-            continue;
+        let position = systems.len();
+        match step.systems[..] {
+            [] => {
+                prepare(&step.nested, context, systems, blocks);
+                continue;
+            }
+            [system] => systems.push(PreparedSystem::alone(system, context)),
+            _ => {
+                blocks.push(Block::Parallel(Group::new(&step.systems, context, systems)));
+                continue;
+            }
         }
-        let position = steps.len();
-        steps.push(PreparedStep::new(&step.systems, context));
         if let StepDesc::Guard(guard) = step.entry.step {
             // A reader that may be skipped for ever must not make its channel grow for ever.
             let (every_tick, mut body) = (std::mem::take(&mut context.every_tick), Vec::new());
-            prepare(&step.nested, context, steps, &mut body);
+            prepare(&step.nested, context, systems, &mut body);
             context.every_tick = every_tick;
             blocks.push(Block::Guarded(Guard {
                 condition: position,
                 repeats: guard.repeats,
                 body,
             }));
-        } else if let Some(Block::Always(run)) = blocks.last_mut() {
+        } else if let Some(Block::InTurn(run)) = blocks.last_mut() {
             run.end += 1;
         } else {
-            blocks.push(Block::Always(position..position + 1));
+            blocks.push(Block::InTurn(position..position + 1));
         }
     }
 }
@@ -54,18 +62,15 @@ pub(super) fn prepare(
 #[inline]
 pub(super) fn run(
     blocks: &[Block],
-    steps: &mut [PreparedStep],
+    systems: &mut [PreparedSystem],
     world: &mut WorldMut<'_>,
     report: &mut Report,
 ) -> Result<(), TickError> {
     for block in blocks {
         match block {
-            Block::Always(run) => {
-                for step in &mut steps[run.clone()] {
-                    step.run(world, report)?;
-                }
-            }
-            Block::Guarded(guard) => guard.run(steps, world, report)?,
+            Block::InTurn(run) => run_in_turn(&mut systems[run.clone()], world, report)?,
+            Block::Parallel(group) => group.run(systems, world, report)?,
+            Block::Guarded(guard) => guard.run(systems, world, report)?,
         }
     }
     Ok(())
@@ -75,21 +80,21 @@ impl Guard {
     #[inline(never)]
     fn run(
         &self,
-        steps: &mut [PreparedStep],
+        systems: &mut [PreparedSystem],
         world: &mut WorldMut<'_>,
         report: &mut Report,
     ) -> Result<(), TickError> {
         #[cfg(feature = "tracing")]
-        let _span = match (self.repeats, steps[self.condition].name()) {
+        let _span = match (self.repeats, systems[self.condition].name()) {
             (true, condition) => tracing::info_span!("repeat", condition).entered(),
             (false, condition) => tracing::info_span!("when", condition).entered(),
         };
         loop {
-            steps[self.condition].run(world, report)?;
-            if !steps[self.condition].answer() {
+            run_in_turn(&mut systems[self.condition..][..1], world, report)?;
+            if !systems[self.condition].answer() {
                 return Ok(());
             }
-            run(&self.body, steps, world, report)?;
+            run(&self.body, systems, world, report)?;
             if !self.repeats {
                 return Ok(());
             }

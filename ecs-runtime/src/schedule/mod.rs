@@ -9,7 +9,7 @@ pub(crate) use outline::Outline;
 pub use report::{Report, Skipped, TickError};
 
 use self::guard::Block;
-use self::step::PreparedStep;
+use self::step::PreparedSystem;
 use crate::base::Executor;
 use crate::declare::{EntryDesc, KeptStep};
 use crate::storage::Storage;
@@ -27,21 +27,21 @@ pub(crate) struct WorldMut<'a> {
 /// A schedule that is ready to run.
 pub(crate) struct PreparedSchedule {
     /// In listed order, with conditions and nested steps.
-    steps: Vec<PreparedStep>,
+    systems: Vec<PreparedSystem>,
     /// Which of them run, and how often.
     blocks: Vec<Block>,
 }
 
 impl PreparedSchedule {
     pub fn new(entries: &'static [EntryDesc], context: &mut PrepareContext<'_>) -> Self {
-        let (mut steps, mut blocks) = (Vec::new(), Vec::new());
-        guard::prepare(&KeptStep::list(entries), context, &mut steps, &mut blocks);
-        Self { steps, blocks }
+        let (mut systems, mut blocks) = (Vec::new(), Vec::new());
+        guard::prepare(&KeptStep::list(entries), context, &mut systems, &mut blocks);
+        Self { systems, blocks }
     }
 
     pub fn run(&mut self, world: &mut WorldMut<'_>) -> Result<Report, TickError> {
         let mut report = Report::default();
-        guard::run(&self.blocks, &mut self.steps, world, &mut report)?;
+        guard::run(&self.blocks, &mut self.systems, world, &mut report)?;
         Ok(report)
     }
 }

@@ -78,6 +78,9 @@ unsafe impl Send for Storage {}
 unsafe impl Sync for Storage {}
 
 impl Storage {
+    /// How far a run moves the clock: to its own stamp, and on to that of what follows it.
+    const RUN: u64 = 2 * ChangeWindow::STEP;
+
     pub(crate) fn new(archetypes: impl Iterator<Item = &'static ArchetypeDesc>) -> Self {
         let tables: Vec<Table> = archetypes.map(Table::new).collect();
         assert!(tables.len() <= contracts_model::limits::ARCHETYPES);
@@ -198,8 +201,21 @@ impl Storage {
     /// The stamp for one run of a system.
     #[inline]
     pub(crate) fn start_run(&mut self) -> u64 {
-        self.now += 2 * ChangeWindow::STEP;
-        self.now - ChangeWindow::STEP
+        let stamp = self.now + ChangeWindow::STEP;
+        self.count_runs(1);
+        stamp
+    }
+
+    /// The stamps for several runs, one after another. The caller must then count those it used.
+    #[inline]
+    pub(crate) fn upcoming_runs(&self) -> impl Iterator<Item = u64> + use<> {
+        let first = self.now + ChangeWindow::STEP;
+        (0..).map(move |run| first + run * Self::RUN)
+    }
+
+    #[inline]
+    pub(crate) fn count_runs(&mut self, runs: usize) {
+        self.now += runs as u64 * Self::RUN;
     }
 }
 

@@ -48,10 +48,12 @@ struct Unaligned<T>(T);
 
 /// All the parameters of a system share it, so recording needs only `&self`. That runs no user code,
 /// and so cannot be interrupted by more recording.
+// The length comes first, since a step reads it after each run.
+#[repr(C)]
 pub struct Queue {
-    records: Buffer,
     /// How many bytes of `records` are in use.
     len: Cell<usize>,
+    records: Buffer,
     /// Where the first record that has not been consumed starts.
     cursor: usize,
     /// The ids that this run's spawns have been promised.

@@ -36,6 +36,14 @@ pub struct IdLane {
     pub stride: usize,
 }
 
+impl IdLane {
+    /// Every id, for a system that runs alone.
+    pub const ONLY: Self = Self {
+        offset: 0,
+        stride: 1,
+    };
+}
+
 #[derive(Default)]
 pub struct Slots {
     slots: Vec<Slot>,

@@ -13,15 +13,13 @@ pub(crate) struct Memory<'a> {
 impl PreparedSchedule {
     /// In the order that the systems were prepared.
     pub fn memories(&self) -> impl Iterator<Item = Memory<'_>> {
-        let instances = self.steps.iter().flat_map(|step| &*step.members);
-        instances.map(|instance| Memory {
+        self.systems.iter().map(|instance| Memory {
             seen: instance.seen,
             saved: &instance.extras.saved,
         })
     }
 
     pub fn seen_mut(&mut self) -> impl Iterator<Item = &mut u64> {
-        let instances = self.steps.iter_mut().flat_map(|step| &mut *step.members);
-        instances.map(|instance| &mut instance.seen)
+        self.systems.iter_mut().map(|instance| &mut instance.seen)
     }
 }
