@@ -111,8 +111,6 @@ fn implement(kind: Kind, mut input: DeriveInput, seen: Input, errors: &mut Error
     let name = &input.ident;
     let (parameters, arguments, bounds) = input.generics.split_for_impl();
     let target = quote!(for #name #arguments #bounds);
-    let ty = runtime.type_desc(quote!(Self), name, is_generic);
-    let index = runtime.index_function(is_generic);
     let items = match kind {
         Kind::Component => {
             let marker = tracked.then(
@@ -128,12 +126,13 @@ fn implement(kind: Kind, mut input: DeriveInput, seen: Input, errors: &mut Error
                     const __SPARSE: ::core::primitive::bool = true;
                 )
             });
+            let definition = runtime.definition(name, is_generic);
             let stored = stored.data(&runtime, &input, subject);
             quote! {
                 #[automatically_derived]
                 unsafe impl #parameters #public::Component #target {
                     type __Checked = ();
-                    const __TYPE: #private::TypeDesc = #ty;
+                    #definition
                     const __COPY: ::core::primitive::bool = {
                         use #private::NotCopy as _;
                         #private::IsCopy::<Self>::__ANSWER
@@ -141,7 +140,6 @@ fn implement(kind: Kind, mut input: DeriveInput, seen: Input, errors: &mut Error
                     #tracked
                     #sparse
                     #indexed
-                    #index
                 }
                 #marker
                 #indexed_impls
@@ -149,6 +147,7 @@ fn implement(kind: Kind, mut input: DeriveInput, seen: Input, errors: &mut Error
             }
         }
         Kind::Resource => {
+            let ty = runtime.type_desc(name, is_generic);
             let stored = stored.data(&runtime, &input, subject);
             quote! {
                 #[automatically_derived]
@@ -163,17 +162,18 @@ fn implement(kind: Kind, mut input: DeriveInput, seen: Input, errors: &mut Error
             let waivers = waivers.descriptors(&runtime, &Site::of(name));
             let submit = runtime.submit("Message", quote!(<#name as #public::Message>::__DESC));
             let submit = submit.filter(|_| !is_generic);
+            let definition = runtime.definition(name, is_generic);
             let stored = stored.message(&runtime);
             quote! {
                 #[automatically_derived]
                 unsafe impl #parameters #public::Message #target {
                     const __DESC: &'static #private::MessageDesc = &#private::MessageDesc {
-                        ty: #ty,
+                        ty: <Self as #public::Message>::__DEFINITION.ty,
                         waivers: #waivers,
                         runtime: <Self as #public::Message>::__RUNTIME,
                     };
                     #stored
-                    #index
+                    #definition
                 }
                 #submit
             }

@@ -70,32 +70,22 @@ impl Runtime {
         quote!(<#checked as #private::Then>::Type<#ty>)
     }
 
-    /// The `TypeDesc` of `ty`, which `name` defines.
-    pub fn type_desc(&self, ty: TokenStream, name: &Ident, is_generic: bool) -> TokenStream {
+    /// The `TypeDesc` of `Self`, which `name` defines.
+    pub fn type_desc(&self, name: &Ident, is_generic: bool) -> TokenStream {
         let (private, site, text) = (&self.private, Site::of(name), name_of(name));
-        // With the module's path, which the runtime adds, this tells any two definitions apart.
-        let package = ["CARGO_PKG_NAME", "CARGO_PKG_VERSION"].map(|key| env::var(key).ok());
-        let identity = format!("{package:?}{text}{:?}", site.position());
-        let fnv = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
-        let seed = identity.bytes().fold(0xcbf2_9ce4_8422_2325, fnv);
-        let site = site.describe(private);
-        quote!(#private::TypeDesc::of::<#ty>(#text, #site, #seed, #is_generic))
+        let (seed, site) = (seed(&text, &site), site.describe(private));
+        quote!(#private::TypeDesc::of::<Self>(#text, #site, #seed, #is_generic))
     }
 
-    /// `__index`, which gives a type its number at run time.
-    pub fn index_function(&self, is_generic: bool) -> TokenStream {
-        let private = &self.private;
-        // All instantiations of a generic function share its static.
-        let (ty, lookup) = match is_generic {
-            true => (quote!(#private::TypeIndexes), quote!(__INDEX.of::<Self>())),
-            false => (quote!(#private::TypeIndex), quote!(&__INDEX)),
-        };
+    /// The const that holds the `Definition` of `Self`, which `name` defines.
+    pub fn definition(&self, name: &Ident, is_generic: bool) -> TokenStream {
+        let (private, site, text) = (&self.private, Site::of(name), name_of(name));
+        let (seed, site) = (seed(&text, &site), site.arguments());
         quote! {
-            #[inline]
-            fn __index() -> &'static #private::TypeIndex {
-                static __INDEX: #ty = #ty::new();
-                #lookup
-            }
+            const __DEFINITION: #private::Definition = {
+                static __INDEXES: #private::TypeIndexes = #private::TypeIndexes::new();
+                #private::Definition::of::<Self>(#text, #site, #seed, #is_generic, &__INDEXES)
+            };
         }
     }
 
@@ -105,6 +95,14 @@ impl Runtime {
         is_checker_build()
             .then(|| quote!(#private::inventory::submit!(#private::Declared::#kind(#descriptor));))
     }
+}
+
+/// With the module's path, which the runtime adds, this tells any two definitions apart.
+fn seed(name: &str, site: &Site) -> u64 {
+    let package = ["CARGO_PKG_NAME", "CARGO_PKG_VERSION"].map(|key| env::var(key).ok());
+    let identity = format!("{package:?}{name}{:?}", site.position());
+    let fnv = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
+    identity.bytes().fold(0xcbf2_9ce4_8422_2325, fnv)
 }
 
 /// The checker reports what the build-time assertions would, and needs a build that succeeds.

@@ -35,9 +35,15 @@ impl Site {
         quote!(#private::Site { file: #file, module: ::core::module_path!(), span: #span })
     }
 
+    /// The fields of the runtime's `Site`, as three arguments.
+    pub fn arguments(&self) -> TokenStream {
+        let (file, span) = (&self.file, numbers(self.name));
+        quote!(#file, ::core::module_path!(), #span)
+    }
+
     /// The runtime's `Span` for a part of the item: the first stretch of it that is written in one
     /// piece in the item's file, or else the item's name.
-    pub fn span(&self, part: impl ToTokens) -> TokenStream {
+    pub fn span(&self, part: impl ToTokens) -> Literal {
         let mut tokens = Vec::from_iter(part.into_token_stream());
         // Asking for a position is slow, and what is on one line is in one piece.
         if let [first, _, .., last] = &tokens[..]
@@ -71,7 +77,7 @@ fn locate(span: Span) -> (String, Range) {
     (span.file(), ends.map(|end| (end.line(), end.column())))
 }
 
-fn numbers([(line, column), (end_line, end_column)]: Range) -> TokenStream {
+fn numbers([(line, column), (end_line, end_column)]: Range) -> Literal {
     let numbers = [line, column, end_line, end_column].map(|number| number as u32);
-    Literal::u128_unsuffixed(pack(numbers)).into_token_stream()
+    Literal::u128_unsuffixed(pack(numbers))
 }

@@ -77,6 +77,12 @@ impl Waivers {
         self.0.iter().any(|(waived, _)| waived == lint.name)
     }
 
+    /// A call that adds them to a descriptor, if there are any.
+    pub fn added(&self, runtime: &Runtime, site: &Site) -> Option<TokenStream> {
+        let waivers = (!self.0.is_empty()).then(|| self.descriptors(runtime, site))?;
+        Some(quote!(.waiving(#waivers)))
+    }
+
     pub fn descriptors(&self, runtime: &Runtime, site: &Site) -> TokenStream {
         let private = &runtime.private;
         let waivers = self.0.iter().map(|(lint, reason)| {

@@ -14,12 +14,12 @@ pub use contracts_model::verify::{ClosedWorld, flat_archetypes, links};
 pub use contracts_model::{limits, rules};
 pub use inventory;
 
-pub use crate::base::{TypeIndex, TypeIndexes};
+pub use crate::base::TypeIndexes;
 pub use crate::declare::descriptor::*;
 pub use crate::declare::{
-    Distinct, FieldDemands, Fields, FieldsFit, FieldsOnceIn, FilledBy, Fits, HoldsOne, IndexData,
-    Is, IsCopy, KeyValue, Known, Listed, NotCopy, Parts, Provides, ProvidesState, RelationField,
-    Requires, ResourceField, declared,
+    Definition, Distinct, FieldDemands, Fields, FieldsFit, FieldsOnceIn, FilledBy, Fits, HoldsOne,
+    IndexData, Is, IsCopy, KeyValue, Known, Listed, NotCopy, Parts, Provides, ProvidesState,
+    RelationField, Requires, ResourceField, declared,
 };
 pub use crate::query::{BlockData, MemberComponent, Row};
 pub use crate::storage::{Table, VisitIndexed};
@@ -79,8 +79,11 @@ macro_rules! __count_as_tuple {
 
 /// Makes one mistake in a system's signature give one error, although the macro repeats its types.
 ///
-/// `<Gate<{ .. }> as Open<T>>::Type` is just `T`. The macro puts the system's descriptor in the
-/// const. If that has an error, rustc treats the whole type as already reported.
+/// `Gated<{ .. }, T>` is just `T`. The macro puts the system's descriptor in the const. If that has
+/// an error, rustc treats the whole type as already reported.
+pub type Gated<const N: usize, T> = <Gate<N> as Open<T>>::Type;
+
+/// Holds the const of a [`Gated`] type.
 pub struct Gate<const N: usize>;
 
 pub trait Open<T: ?Sized> {
@@ -161,7 +164,19 @@ impl<S> NoDrop<S> for () {}
 
 pub fn parameter_in_contract<Demands: Met>() {}
 
-pub fn term_in_contract<Term: Fetch<A, Demands: Met>, A: ?Sized>() {}
+/// Assertions for a system that is not generic. The macro names this type as a [`Gated`] one, so
+/// rustc skips them if the descriptor has an error.
+pub enum Contract {}
+
+impl Contract {
+    pub fn has_term<Term: Fetch<A, Demands: Met>, A: ?Sized>() {}
+
+    pub fn has_parameter<P: SystemParam<Demands: Met>>() {}
+
+    pub fn has_row<P: RowParam<A, Demands: Met>, A: ?Sized>() {}
+
+    pub fn has_block<P: BlockParam<A, Demands: Met>, A: ?Sized>() {}
+}
 
 pub const fn field_of_bundle<B: Bundle>() {}
 

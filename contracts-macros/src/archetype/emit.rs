@@ -170,7 +170,7 @@ fn descriptor(
         public, private, ..
     } = runtime;
     let (name, is_abstract) = (&archetype.item.ident, archetype.is_abstract);
-    let ty = runtime.type_desc(quote!(dyn #name), name, false);
+    let definition = runtime.definition(name, false);
     let site = Site::of(name);
     let parents = archetype.parents.iter().map(|parent| {
         let parent = dyn_of(parent);
@@ -186,52 +186,43 @@ fn descriptor(
                 member.required,
             );
             let (accessor, span) = (name_of(&member.accessor), site.span(&member.accessor));
-            let waivers = member.waivers.descriptors(runtime, &site);
-            let one_of = member.one_of.as_ref().map(name_of).unwrap_or_default();
-            let packed = member.packed;
-            quote!(#private::MemberDesc {
-                component: <#component as #private::MemberComponent>::DESC,
-                required: #required,
-                one_of: #one_of,
-                packed: #packed,
-                accessor: #accessor,
-                span: #span,
-                waivers: #waivers,
-            })
+            let waivers = member.waivers.added(runtime, &site);
+            let one_of = member.one_of.as_ref().map(name_of);
+            let one_of = one_of.map(|group| quote!(.one_of(#group)));
+            let packed = member.packed.then(|| quote!(.packed()));
+            quote! {
+                <#component as #private::MemberComponent>::DESC
+                    .member(#accessor, #required, #span) #one_of #packed #waivers
+            }
         });
+    // Most archetypes have no parent, and are spared two consts.
+    let (parents, lineage) = match archetype.parents.is_empty() {
+        true => (quote!(&[]), quote!(__FLAT.lone_lineage())),
+        false => (
+            quote!(const { &[#(#parents),*] }),
+            quote!(__FLAT.lineage::<{ __FLAT.lineage_len }>()),
+        ),
+    };
     let inheritance = Extent::of(name).call(
         quote!(#private::Inheritance::new),
-        quote!(<dyn #name as #public::Archetype>::__TYPE, const { &[#(#parents),*] }, &[#(#members),*]),
+        quote!(<dyn #name as #public::Archetype>::__DEFINITION.ty, #parents, &[#(#members),*]),
     );
     let waivers = archetype.waivers.descriptors(runtime, &site);
     let provided = provided_methods(archetype);
-    let index = runtime.index_function(false);
     quote! {
         const __FLAT: &#private::Inheritance = &#inheritance;
 
         unsafe impl #public::Archetype for dyn #name {
             type Tag = #tag;
-            const __TYPE: #private::TypeDesc = #ty;
+            #definition
             const __DESC: ::core::option::Option<&'static #private::ArchetypeDesc> =
-                ::core::option::Option::Some(&#private::ArchetypeDesc {
-                    ty: __FLAT.ty,
-                    parents: __FLAT.parents,
-                    members: __FLAT.own,
-                    provided: &[#(#provided),*],
-                    waivers: #waivers,
-                    flat: #private::rules::FlatArchetype {
-                        key: __FLAT.ty.key,
-                        name: __FLAT.ty.name,
-                        is_abstract: #is_abstract,
-                        lineage: &__FLAT.lineage::<{ __FLAT.lineage_len }>(),
-                        members: &__FLAT.members::<{ __FLAT.members_len }>(),
-                        has_states: __FLAT.has_states,
-                        has_relations: __FLAT.has_relations,
-                    },
-                    packed: __FLAT.packed,
-                    runtime: &#private::ArchetypeData(<Self as #public::Archetype>::__index),
-                });
-            #index
+                ::core::option::Option::Some(&__FLAT.describe(
+                    #is_abstract,
+                    (&#lineage, &__FLAT.members::<{ __FLAT.members_len }>()),
+                    &[#(#provided),*],
+                    #waivers,
+                    &#private::ArchetypeData(<Self as #public::Archetype>::__index),
+                ));
         }
     }
 }

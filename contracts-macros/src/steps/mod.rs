@@ -283,7 +283,7 @@ pub fn descriptors(runtime: &Runtime, site: &Site, steps: &[Listed]) -> TokenStr
             }
         };
         let span = site.span(written);
-        quote!(#private::EntryDesc { step: #step, span: #span })
+        quote!(#step.at(#span))
     });
     quote!(&[#(#entries),*])
 }

@@ -2,9 +2,10 @@
 
 use contracts_model::lints::UNDECLARED_COMPONENT;
 use proc_macro2::TokenStream;
-use quote::{ToTokens, quote};
+use quote::quote;
 use syn::Type;
 
+use super::Form;
 use super::emit::System;
 use super::rows::Rows;
 use super::signature::Phase;
@@ -18,7 +19,7 @@ impl System<'_> {
         if is_checker_build() || self.waivers.allow(UNDECLARED_COMPONENT) {
             return assertions;
         }
-        let (private, kind) = (&self.runtime.private, self.param_trait(rows));
+        let private = &self.runtime.private;
         // Without a gate, a single term that is no term at all would get a second error.
         let has_gate = self.generics.is_empty();
         if let Some(Rows {
@@ -42,20 +43,24 @@ impl System<'_> {
                 for terms in terms {
                     self.assert_terms(binding, terms, &mut assertions);
                 }
+            } else if has_gate {
+                assertions.extend(self.assert_param(&param.ty, rows));
             } else {
-                let ty = if has_gate {
-                    self.gated(&param.ty)
-                } else {
-                    param.ty.to_token_stream()
-                };
-                assertions.extend(assert_met(
-                    private,
-                    quote!(<#ty as #kind>::Demands),
-                    &param.ty,
-                ));
+                let (ty, kind) = (&param.ty, self.param_trait(rows));
+                assertions.extend(assert_met(private, quote!(<#ty as #kind>::Demands), ty));
             }
         }
         assertions
+    }
+
+    /// For a system that has a gate. See the runtime's `Contract`.
+    fn assert_param(&self, ty: &Type, rows: Option<&Rows>) -> TokenStream {
+        let gate = self.runtime.own_name("Gate");
+        match rows.map(|rows| (rows.form, &rows.binding)) {
+            None => quote!(let _ = <#gate>::has_parameter::<#ty>;),
+            Some((Form::Each, binding)) => quote!(let _ = <#gate>::has_row::<#ty, #binding>;),
+            Some((_, binding)) => quote!(let _ = <#gate>::has_block::<#ty, #binding>;),
+        }
     }
 
     fn assert_terms(&self, binding: &Type, terms: &Type, assertions: &mut TokenStream) {
@@ -66,8 +71,8 @@ impl System<'_> {
                 }
             }
             _ => {
-                let (private, term) = (&self.runtime.private, spanning(self.gated(terms), terms));
-                quote!(_ = #private::term_in_contract::<#term, #binding>;).to_tokens(assertions);
+                let gate = self.runtime.own_name("Gate");
+                assertions.extend(quote!(let _ = <#gate>::has_term::<#terms, #binding>;));
             }
         }
     }

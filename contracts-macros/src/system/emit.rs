@@ -41,16 +41,17 @@ impl System<'_> {
         };
         let name = name_of(&self.name);
         let items = if generics.is_empty() {
-            let gate = runtime.own_name("Gate");
+            let (gate, gated) = (runtime.own_name("Gate"), runtime.own_name("T"));
             let data = quote!(&#private::SystemData(<Self as #kind>::__build));
-            let descriptor = self.descriptor(&name, quote!(of::<Self>()), phases, data);
+            let descriptor = self.descriptor(&name, quote!(Self), phases, data);
             let submit = runtime.submit("System", quote!(<#ty as #kind>::__DESC));
             quote! {
                 unsafe impl #kind for #ty {
                     const __DESC: &'static #private::SystemDesc = #descriptor;
 
                     fn __build(__context: &mut #private::PrepareContext<'_>) -> #private::Runner {
-                        type #gate = #private::Gate<{ <#ty as #kind>::__DESC.phases.len() }>;
+                        type #gate<#gated = #private::Contract> =
+                            #private::Gated<{ <#ty as #kind>::__DESC.phases.len() }, #gated>;
                         #build
                     }
                 }
@@ -60,13 +61,13 @@ impl System<'_> {
             // Generic code can have no gate. But within one body, rustc reports a bound that fails
             // at one place only once, so the descriptor holds the code that prepares the system.
             let data = quote!(&#private::SystemData(|__context| { #build }));
-            let descriptor = self.descriptor(&name, quote!(of_instance::<Self>()), phases, data);
+            let descriptor = self.descriptor(&name, quote!(Self), phases, data);
             let (declared, predicates) = (&generics.declared, &generics.predicates);
             let keyword = (!predicates.is_empty()).then(|| quote!(where));
             let submit = self.submit_generic();
             quote! {
                 unsafe impl<#(#declared),*> #kind for #ty #keyword #(#predicates),* {
-                    const __DESC: &'static #private::SystemDesc = #descriptor;
+                    const __DESC: &'static #private::SystemDesc = #descriptor.instance::<Self>();
                 }
                 #submit
             }
@@ -99,6 +100,7 @@ impl System<'_> {
         })
     }
 
+    /// `identity` is the type that stands for the system.
     fn descriptor(
         &self,
         name: &str,
@@ -107,18 +109,13 @@ impl System<'_> {
         data: TokenStream,
     ) -> TokenStream {
         let (private, calls) = (&self.runtime.private, &self.calls);
-        let site = self.site.describe(private);
-        let waivers = self.waivers.descriptors(self.runtime, &self.site);
+        let site = self.site.arguments();
+        let waivers = self.waivers.added(self.runtime, &self.site);
         let condition = self.is_condition.then(|| quote!(.condition()));
-        quote!(&#private::SystemDesc {
-            name: #name,
-            site: #site,
-            identity: #private::Identity::#identity #condition,
-            phases: #phases,
-            calls: #calls,
-            waivers: #waivers,
-            runtime: #data,
-        })
+        quote! {
+            &#private::SystemDesc::of::<#identity>(#name, #site, #phases, #calls, #data)
+                #condition #waivers
+        }
     }
 
     /// Tells the checker of a generic system, as one with no phases. It meets the instantiations in
@@ -127,7 +124,7 @@ impl System<'_> {
         let names: Vec<_> = self.generics.names.iter().map(name_of).collect();
         let name = format!("{}<{}>", name_of(&self.name), names.join(", "));
         let unique = self.runtime.own_name("Generic");
-        let descriptor = self.descriptor(&name, quote!(of::<#unique>()), quote!(&[]), quote!(&()));
+        let descriptor = self.descriptor(&name, quote!(#unique), quote!(&[]), quote!(&()));
         let submit = self.runtime.submit("System", descriptor)?;
         Some(quote!(const _: () = { enum #unique {} #submit };))
     }
@@ -140,8 +137,8 @@ impl System<'_> {
     /// The descriptor is where each parameter's type is checked, at its own span. Elsewhere types
     /// go through a gate on it, so that a mistake is reported once.
     pub fn gated(&self, ty: impl ToTokens) -> TokenStream {
-        let (private, gate) = (&self.runtime.private, self.runtime.own_name("Gate"));
-        quote!(<#gate as #private::Open<#ty>>::Type)
+        let gate = self.runtime.own_name("Gate");
+        quote!(#gate<#ty>)
     }
 
     /// The binding and the filter of the rows, behind the gate.
@@ -225,12 +222,7 @@ impl System<'_> {
                 let param = spanning(quote!(<#ty as #kind>::Param), ty);
                 access = quote!({ #private::partitionable::<#param, _>(); #access });
             }
-            quote!(#private::ParamDesc {
-                name: #name,
-                text: #text,
-                span: #span,
-                access: #access,
-            })
+            quote!(#access.param(#name, #text, #span))
         });
         let (name, params) = (name_of(&phase.name), query.into_iter().chain(params));
         quote!(#private::PhaseDesc { name: #name, params: &[#(#params),*] })
@@ -252,15 +244,13 @@ impl System<'_> {
             quote!(#private::Terms::NONE),
             |filter| quote!(<#filter as #private::RowFilter<#binding>>::TERMS),
         );
-        quote!(#private::ParamDesc {
-            name: "",
-            text: #text,
-            span: #span,
-            access: #private::Access::of_rows(
+        quote! {
+            #private::Access::of_rows(
                 <#binding as #public::Archetype>::__DESC,
                 &[#(<#types as #kind>::TERMS),*],
                 #filter,
-            ),
-        })
+            )
+            .param("", #text, #span)
+        }
     }
 }

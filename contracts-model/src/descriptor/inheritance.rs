@@ -1,8 +1,10 @@
 //! An archetype's inheritance, flattened where it is declared.
 
-use super::{ArchetypeDesc, Indexing, MemberDesc, PackedDesc, TypeDesc, hash};
+use super::{
+    ArchetypeDesc, Indexing, MemberDesc, PackedDesc, RuntimeData, TypeDesc, WaiverDesc, hash,
+};
 use crate::limits;
-use crate::rules::{FlatMember, Key, MemberKind};
+use crate::rules::{FlatArchetype, FlatMember, Key, MemberKind};
 use crate::words::{self, Text, same};
 
 /// An archetype with all that it inherits, in arrays that have room for any archetype. The macro
@@ -79,8 +81,42 @@ impl<'a> Inheritance<'a> {
         whole
     }
 
+    /// The archetype's descriptor, given the two arrays as they were cut.
+    pub const fn describe(
+        &self,
+        is_abstract: bool,
+        (lineage, members): (&'a [Key], &'a [FlatMember]),
+        provided: &'a [(&'a str, &'a str)],
+        waivers: &'a [WaiverDesc<'a>],
+        runtime: RuntimeData<'a>,
+    ) -> ArchetypeDesc<'a> {
+        ArchetypeDesc {
+            ty: self.ty,
+            parents: self.parents,
+            members: self.own,
+            provided,
+            waivers,
+            flat: FlatArchetype {
+                key: self.ty.key,
+                name: self.ty.name,
+                is_abstract,
+                lineage,
+                members,
+                has_states: self.has_states,
+                has_relations: self.has_relations,
+            },
+            packed: self.packed,
+            runtime,
+        }
+    }
+
     pub const fn lineage<const N: usize>(&self) -> [Key; N] {
         *self.lineage.first_chunk().expect("`N` is `lineage_len`")
+    }
+
+    /// The lineage of an archetype that has no parent.
+    pub const fn lone_lineage(&self) -> [Key; 1] {
+        self.lineage()
     }
 
     pub const fn members<const N: usize>(&self) -> [FlatMember; N] {

@@ -2,6 +2,7 @@
 
 mod access;
 mod inheritance;
+mod shorthand;
 mod steps;
 mod system;
 

@@ -35,18 +35,6 @@ impl Identity {
             is_condition: false,
         }
     }
-
-    pub const fn of_instance<S: 'static>() -> Self {
-        Self {
-            instance: Some(type_name::<S>),
-            ..Self::of::<S>()
-        }
-    }
-
-    pub const fn condition(mut self) -> Self {
-        self.is_condition = true;
-        self
-    }
 }
 
 /// One method of a system with state. A function has one phase, with its own name.
@@ -73,6 +61,43 @@ impl ParamDesc<'_> {
 }
 
 impl<'a> SystemDesc<'a> {
+    /// A step with no waivers, which the type `S` stands for. Its site is taken apart, since that
+    /// is shorter for a macro to write.
+    pub const fn of<S: 'static>(
+        name: &'a str,
+        file: &'a str,
+        module: &'a str,
+        span: Span,
+        phases: &'a [PhaseDesc<'a>],
+        calls: &'a str,
+        runtime: RuntimeData<'a>,
+    ) -> Self {
+        Self {
+            name,
+            site: Site { file, module, span },
+            identity: Identity::of::<S>(),
+            phases,
+            calls,
+            waivers: &[],
+            runtime,
+        }
+    }
+
+    /// The same system, as the instantiation `S` of a generic one.
+    pub const fn instance<S>(mut self) -> Self {
+        self.identity.instance = Some(type_name::<S>);
+        self
+    }
+
+    pub const fn condition(mut self) -> Self {
+        self.identity.is_condition = true;
+        self
+    }
+
+    pub const fn waiving(self, waivers: &'a [WaiverDesc<'a>]) -> Self {
+        Self { waivers, ..self }
+    }
+
     /// The same system, under the name that a list gives it.
     pub const fn named(&self, name: &'a str) -> Self {
         Self { name, ..*self }

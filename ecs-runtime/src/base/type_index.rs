@@ -35,17 +35,35 @@ pub(crate) static COMPONENTS: Numbering = Numbering(AtomicU32::new(1));
 pub(crate) static ARCHETYPES: Numbering = Numbering(AtomicU32::new(1));
 pub(crate) static MESSAGES: Numbering = Numbering(AtomicU32::new(1));
 
-/// The numbers of a generic type, whose instantiations all share one `static`.
+/// The numbers that one definition of a type has. A macro puts them in a `static`, which all
+/// instantiations of a generic type share.
 #[derive(Debug, Default)]
-pub struct TypeIndexes(OnceLock<Box<(TypeId, TypeIndex, TypeIndexes)>>);
+pub struct TypeIndexes {
+    /// That of a type that is not generic.
+    pub(crate) only: TypeIndex,
+    pub(crate) instances: Instances,
+}
 
 impl TypeIndexes {
     pub const fn new() -> Self {
+        Self {
+            only: TypeIndex::new(),
+            instances: Instances::new(),
+        }
+    }
+}
+
+/// A list of a generic type's instantiations, each with its number.
+#[derive(Debug, Default)]
+pub(crate) struct Instances(OnceLock<Box<(TypeId, TypeIndex, Instances)>>);
+
+impl Instances {
+    const fn new() -> Self {
         Self(OnceLock::new())
     }
 
     #[inline]
-    pub fn of<T: 'static>(&self) -> &TypeIndex {
+    pub fn of<T: ?Sized + 'static>(&self) -> &TypeIndex {
         let wanted = TypeId::of::<T>();
         let mut list = self;
         loop {

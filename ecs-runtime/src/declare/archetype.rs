@@ -1,7 +1,8 @@
 //! Archetypes as types.
 
-use super::{ArchetypeDesc, Component, Declares, Is, Optional, Seal, Site, TypeDesc};
-use crate::base::TypeIndex;
+use super::definition::defined;
+use super::{ArchetypeDesc, Component, Declares, Definition, Is, Optional, Seal};
+use crate::base::TypeIndexes;
 
 /// `dyn Trait` for a trait with [`#[archetype]`](macro@crate::archetype), or [`AnyArchetype`].
 ///
@@ -20,17 +21,14 @@ pub unsafe trait Archetype: 'static {
     /// Stands for the archetype in its own supertraits, where `dyn Self` would be a cycle.
     #[doc(hidden)]
     type Tag;
-    /// Apart from `__DESC`, so that a relation can name the archetype that declares it.
-    #[doc(hidden)]
-    const __TYPE: TypeDesc;
     #[doc(hidden)]
     const __DESC: Option<&'static ArchetypeDesc>;
     /// Whether this is `AnyArchetype`. Asking `__DESC` would put it in every user's code.
     #[doc(hidden)]
     const __ANY: bool = false;
 
-    #[doc(hidden)]
-    fn __index() -> &'static TypeIndex;
+    // Apart from `__DESC`, so that a relation can name the archetype that declares it.
+    defined!();
 }
 
 /// A bound for generic code: the archetype is not `abstract`, so it can have a
@@ -65,15 +63,12 @@ pub enum AnyArchetype {}
 // SAFETY: it has no declaration, and the constants say so.
 unsafe impl Archetype for AnyArchetype {
     type Tag = Self;
-    const __TYPE: TypeDesc = TypeDesc::of::<Self>("AnyArchetype", Site::NOWHERE, 0, false);
+    const __DEFINITION: Definition = {
+        static NEVER_ASSIGNED: TypeIndexes = TypeIndexes::new();
+        Definition::of::<Self>("AnyArchetype", "", "", 0, 0, false, &NEVER_ASSIGNED)
+    };
     const __DESC: Option<&'static ArchetypeDesc> = None;
     const __ANY: bool = true;
-
-    #[inline]
-    fn __index() -> &'static TypeIndex {
-        static NEVER_ASSIGNED: TypeIndex = TypeIndex::new();
-        &NEVER_ASSIGNED
-    }
 }
 
 // SAFETY: every archetype is itself.

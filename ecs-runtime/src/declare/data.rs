@@ -4,10 +4,11 @@ use std::marker::PhantomData;
 
 use contracts_model::descriptor::Indexing;
 
+use super::definition::defined;
 use super::{
     ComponentData, ComponentDesc, FieldDesc, IndexData, MessageDesc, RuntimeData, Span, TypeDesc,
 };
-use crate::base::{TypeIndex, ValueType};
+use crate::base::ValueType;
 
 /// Data that entities carry. Implement it with [`#[derive(Component)]`](macro@crate::Component).
 ///
@@ -24,8 +25,6 @@ pub unsafe trait Component: Sized + Send + Sync + 'static {
     #[doc(hidden)]
     type __Checked;
     #[doc(hidden)]
-    const __TYPE: TypeDesc;
-    #[doc(hidden)]
     const __TRACKED: bool = false;
     #[doc(hidden)]
     const __SPARSE: bool = false;
@@ -36,7 +35,7 @@ pub unsafe trait Component: Sized + Send + Sync + 'static {
     const __INDEXED: Option<IndexData> = None;
     #[doc(hidden)]
     const __DESC: &'static ComponentDesc = &ComponentDesc {
-        ty: Self::__TYPE,
+        ty: Self::__DEFINITION.ty,
         tracked: Self::__TRACKED,
         sparse: Self::__SPARSE,
         indexing: match Self::__INDEXED {
@@ -50,8 +49,7 @@ pub unsafe trait Component: Sized + Send + Sync + 'static {
         },
     };
 
-    #[doc(hidden)]
-    fn __index() -> &'static TypeIndex;
+    defined!();
 }
 
 /// Tells the derive whether `T` is `Copy`: rustc takes the inherent constant if its bound holds, and
@@ -187,6 +185,5 @@ pub unsafe trait Message: Sized + Send + Sync + 'static {
     #[doc(hidden)]
     const __RUNTIME: RuntimeData = &();
 
-    #[doc(hidden)]
-    fn __index() -> &'static TypeIndex;
+    defined!();
 }

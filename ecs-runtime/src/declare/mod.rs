@@ -6,6 +6,7 @@
 mod archetype;
 mod bundle;
 mod data;
+mod definition;
 #[allow(missing_docs)]
 pub mod descriptor;
 mod entity;
@@ -22,6 +23,7 @@ pub use bundle::{
     Known, Parts, Proves, Provides, ProvidesState,
 };
 pub use data::{Component, IsCopy, Message, NotCopy, Resource, ResourceField, Tracked};
+pub use definition::Definition;
 pub use descriptor::*;
 pub use entity::Entity;
 pub use error::EntityError;
