@@ -113,7 +113,12 @@ pub fn expand(
             |__manifest| { let __field = (&mut __manifest.#member,); __field },
         ))
     });
-    let [entries, on_load] = [systems, on_load].map(|list| descriptors(runtime, &site, list));
+    // A variable keeps rustc from making the list a const of its own. `cargo check` would evaluate
+    // that const after each edit, and validate every descriptor in the program.
+    let [entries, on_load] = [systems, on_load].map(|list| {
+        let entries = descriptors(runtime, &site, list);
+        quote!(&[#({ let __entry = #entries; __entry }),*])
+    });
     let schedule_spans = schedules.iter().map(|schedule| site.span(schedule));
     let (name, described) = (name_of(ident), site.describe(private));
     let (list, any) = (runtime.own_name("Archetypes"), runtime.own_name("S"));

@@ -6,12 +6,12 @@ use std::time::SystemTime;
 use std::{env, fs};
 
 use proc_macro2::{Ident, Span, TokenStream};
-use quote::{ToTokens, format_ident, quote};
+use quote::{ToTokens, quote};
 use toml::de::{DeTable, DeValue};
 
 use crate::input::Input;
 use crate::site::Site;
-use crate::tokens::{name_of, spanning};
+use crate::tokens::{name_of, reusable, spanning};
 
 const PACKAGE: &str = "ecs-runtime";
 
@@ -32,8 +32,9 @@ impl Runtime {
             let name: Ident = name.unwrap_or_else(|| Ident::new("ecs_runtime", Span::call_site()));
             quote!(::#name)
         });
+        let public = reusable(public);
         Self {
-            private: quote!(#public::__private),
+            private: reusable(quote!(#public::__private)),
             public,
             input,
         }
@@ -46,7 +47,7 @@ impl Runtime {
         while self.input.reserved_names.contains(&name) {
             name.push('_');
         }
-        format_ident!("{name}")
+        Ident::new(&name, Span::call_site())
     }
 
     /// Generated items that repeat the user's names. If one of those is deprecated, only what the

@@ -67,7 +67,7 @@ pub fn expand(
                     name: #name,
                     site: #site,
                     id: #private::TypeId::of::<Self>(),
-                    entries: #entries,
+                    entries: &[#(#entries),*],
                 };
             }
 

@@ -44,13 +44,12 @@ impl Site {
     /// The runtime's `Span` for a part of the item: the first stretch of it that is written in one
     /// piece in the item's file, or else the item's name.
     pub fn span(&self, part: impl ToTokens) -> Literal {
-        let mut tokens = Vec::from_iter(part.into_token_stream());
+        let tokens = Vec::from_iter(part.into_token_stream());
         // Asking for a position is slow, and what is on one line is in one piece.
-        if let [first, _, .., last] = &tokens[..]
-            && proc_macro::is_available()
-            && first.span().unwrap().line() == last.span().unwrap().line()
+        if let [first, .., last] = &tokens[..]
+            && let Some(range) = self.on_one_line(first.span(), last.span())
         {
-            tokens.drain(1..tokens.len() - 1);
+            return numbers(range);
         }
         let mut ranges = tokens
             .iter()
@@ -66,6 +65,15 @@ impl Site {
         }
         numbers([start, end])
     }
+
+    /// From one token to another, if they are in that order on one line of the item's file.
+    fn on_one_line(&self, first: Span, last: Span) -> Option<Range> {
+        let (first, last) =
+            proc_macro::is_available().then(|| (first.unwrap(), last.unwrap().end()))?;
+        let [start, end] = [first, last].map(|at| (at.line(), at.column()));
+        let is_here = first.file() == self.file && last.file() == self.file;
+        (is_here && start.0 == end.0 && start < end).then_some([start, end])
+    }
 }
 
 fn locate(span: Span) -> (String, Range) {
@@ -73,7 +81,8 @@ fn locate(span: Span) -> (String, Range) {
         return Default::default();
     }
     let span = span.unwrap();
-    let ends = [span.start(), span.end()];
+    // The line and the column of a span are those of its start.
+    let ends = [span, span.end()];
     (span.file(), ends.map(|end| (end.line(), end.column())))
 }
 

@@ -1,8 +1,9 @@
 //! Positions and spellings of the user's tokens.
 
+use std::fmt::Write;
+
 use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
-use syn::ext::IdentExt;
 use syn::{GenericArgument, Item, PathArguments, Type};
 
 /// The first and last token of some syntax. Stable Rust cannot join spans.
@@ -35,6 +36,12 @@ impl Extent {
         });
         moved.collect()
     }
+}
+
+/// The same tokens, for a stream that is interpolated many times. `quote!` holds back its last
+/// tokens, and each copy would hand those to rustc again.
+pub fn reusable(tokens: TokenStream) -> TokenStream {
+    TokenStream::from_iter([tokens])
 }
 
 pub fn is_punct(token: &TokenTree, mark: char) -> bool {
@@ -92,19 +99,27 @@ pub fn with_generics(item: impl ToTokens, keyword: &str) -> TokenStream {
 }
 
 pub fn name_of(ident: &Ident) -> String {
-    ident.unraw().to_string()
+    let name = ident.to_string();
+    match name.strip_prefix("r#") {
+        Some(plain) => plain.to_owned(),
+        None => name,
+    }
+}
+
+fn is_in_word(letter: char) -> bool {
+    letter.is_alphanumeric() || letter == '_'
 }
 
 /// Syntax as rustfmt would space it, for messages.
 pub fn spelling(syntax: impl ToTokens) -> String {
     fn write(tokens: TokenStream, text: &mut String) {
         for token in tokens {
-            let after_word = text.ends_with(|c: char| c.is_alphanumeric() || c == '_');
             match token {
                 TokenTree::Group(group) => {
                     let (open, close) = match group.delimiter() {
                         Delimiter::Parenthesis => ("(", ")"),
-                        Delimiter::Bracket => (if after_word { " [" } else { "[" }, "]"),
+                        Delimiter::Bracket if text.ends_with(is_in_word) => (" [", "]"),
+                        Delimiter::Bracket => ("[", "]"),
                         Delimiter::Brace => ("{", "}"),
                         Delimiter::None => ("", ""),
                     };
@@ -117,8 +132,12 @@ pub fn spelling(syntax: impl ToTokens) -> String {
                     '=' | '+' => text.extend([' ', punct.as_char(), ' ']),
                     other => text.push(other),
                 },
-                word if after_word => text.push_str(&format!(" {word}")),
-                word => text.push_str(&word.to_string()),
+                word => {
+                    if text.ends_with(is_in_word) {
+                        text.push(' ');
+                    }
+                    _ = write!(text, "{word}");
+                }
             }
         }
     }
@@ -141,7 +160,7 @@ pub fn mentions(syntax: impl ToTokens, words: &[&str]) -> bool {
         .into_token_stream()
         .into_iter()
         .any(|token| match token {
-            TokenTree::Ident(ident) => words.iter().any(|word| ident == word),
+            TokenTree::Ident(ident) => words.contains(&ident.to_string().as_str()),
             TokenTree::Group(group) => mentions(group.stream(), words),
             _ => false,
         })
@@ -157,10 +176,11 @@ pub fn regroup(group: &Group, contents: TokenStream) -> TokenTree {
 /// `(a, (b, ()))`, which has no limit on its length.
 pub fn nested_pairs(
     items: impl IntoIterator<Item: ToTokens, IntoIter: DoubleEndedIterator>,
-) -> TokenStream {
-    items
-        .into_iter()
-        .rfold(quote!(()), |tail, head| quote!((#head, #tail)))
+) -> Group {
+    // A group is one token, which is quicker to interpolate than a stream.
+    let tuple = |elements| Group::new(Delimiter::Parenthesis, elements);
+    let pair = |tail, head| tuple(quote!(#head, #tail));
+    items.into_iter().rfold(tuple(TokenStream::new()), pair)
 }
 
 /// Gives a type's first and last token the spans of what the user wrote.

@@ -9,7 +9,7 @@ use crate::calls::calls_of;
 use crate::exempt;
 use crate::runtime::Runtime;
 use crate::site::Site;
-use crate::tokens::{Extent, dyn_of, name_of, nested_pairs, spanning, with_generics};
+use crate::tokens::{Extent, dyn_of, name_of, nested_pairs, reusable, spanning, with_generics};
 
 pub(super) fn archetype(runtime: &Runtime, archetype: Archetype) -> TokenStream {
     let Runtime {
@@ -119,7 +119,9 @@ fn name_components(
     let written = archetype.members.iter().map(|member| &member.component);
     let names = (0..written.len()).map(|position| format_ident!("M{position}"));
     let names: Vec<_> = names.collect();
-    let components = names.iter().map(|name| quote!(<() as #members>::#name));
+    let components = names
+        .iter()
+        .map(|name| reusable(quote!(<() as #members>::#name)));
     (
         quote!(trait #members { #(type #names;)* }),
         quote!(impl #members for () { #(type #names = #written;)* }),

@@ -185,12 +185,14 @@ fn member(
     let signature = &method.signature;
     let accessor = signature.ident.clone();
     let returned = returned_component(&signature.output);
-    let meant = returned
-        .as_ref()
-        .map_or("T".into(), |(component, ..)| spelling(component));
-    let shape = format!(
-        "write `fn {accessor}(&self) -> &{meant};` to require `{meant}`, or `-> Option<&{meant}>` to allow it"
-    );
+    let shape = || {
+        let meant = returned
+            .as_ref()
+            .map_or("T".into(), |(component, ..)| spelling(component));
+        format!(
+            "write `fn {accessor}(&self) -> &{meant};` to require `{meant}`, or `-> Option<&{meant}>` to allow it"
+        )
+    };
     let body = match &returned {
         Some((component, required, true)) if takes_only_self(signature) => {
             let (private, read) = (
@@ -205,12 +207,19 @@ fn member(
             Some(quote!(<#component as #private::MemberComponent>::#read(#this)))
         }
         Some((_, _, true)) => {
-            errors.at(signature, format!("the member `{accessor}` must be a plain method that takes only `&self`: {shape}"));
+            errors.at(
+                signature,
+                format!(
+                    "the member `{accessor}` must be a plain method that takes only `&self`: {}",
+                    shape()
+                ),
+            );
             None
         }
         _ => {
             let message = format!(
-                "the member `{accessor}` must return a shared reference to a component: {shape}"
+                "the member `{accessor}` must return a shared reference to a component: {}",
+                shape()
             );
             match &signature.output {
                 ReturnType::Type(_, ty) => errors.at(ty, message),

@@ -263,8 +263,8 @@ fn not_a_name(list: &TokenStream) -> Option<&'static str> {
     first.parse2(list.clone()).ok().flatten()
 }
 
-/// An expression for the descriptors of a list.
-pub fn descriptors(runtime: &Runtime, site: &Site, steps: &[Listed]) -> TokenStream {
+/// An expression for the descriptor of each entry of a list.
+pub fn descriptors(runtime: &Runtime, site: &Site, steps: &[Listed]) -> Vec<TokenStream> {
     let private = &runtime.private;
     let entries = steps.iter().map(|Listed { step, written }| {
         let step = match step {
@@ -278,14 +278,14 @@ pub fn descriptors(runtime: &Runtime, site: &Site, steps: &[Listed]) -> TokenStr
                 quote!(#private::StepDesc::Guard(#private::GuardDesc {
                     condition: #condition,
                     repeats: #repeats,
-                    entries: #entries,
+                    entries: &[#(#entries),*],
                 }))
             }
         };
         let span = site.span(written);
         quote!(#step.at(#span))
     });
-    quote!(&[#(#entries),*])
+    entries.collect()
 }
 
 /// A list that starts with a plain name, and has more after it. `usage` says so.

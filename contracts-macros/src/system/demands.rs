@@ -44,7 +44,7 @@ impl System<'_> {
                     self.assert_terms(binding, terms, &mut assertions);
                 }
             } else if has_gate {
-                assertions.extend(self.assert_param(&param.ty, rows));
+                assertions.extend([self.assert_param(&param.ty, rows)]);
             } else {
                 let (ty, kind) = (&param.ty, self.param_trait(rows));
                 assertions.extend(assert_met(private, quote!(<#ty as #kind>::Demands), ty));
@@ -72,7 +72,7 @@ impl System<'_> {
             }
             _ => {
                 let gate = self.runtime.own_name("Gate");
-                assertions.extend(quote!(let _ = <#gate>::has_term::<#terms, #binding>;));
+                assertions.extend([quote!(let _ = <#gate>::has_term::<#terms, #binding>;)]);
             }
         }
     }

@@ -1,7 +1,9 @@
 //! Writes a system's descriptor, and the call that prepares it.
 
-use proc_macro2::{Ident, Span, TokenStream};
-use quote::{ToTokens, format_ident, quote};
+use std::iter;
+
+use proc_macro2::{Group, Ident, Span, TokenStream};
+use quote::{ToTokens, quote};
 use syn::Type;
 
 use super::Form;
@@ -10,7 +12,7 @@ use super::signature::{Param, Phase};
 use crate::generics::Parameters;
 use crate::runtime::Runtime;
 use crate::site::Site;
-use crate::tokens::{name_of, nested_pairs, spanning};
+use crate::tokens::{name_of, nested_pairs, reusable, spanning};
 use crate::waiver::Waivers;
 
 pub(super) struct System<'a> {
@@ -26,7 +28,7 @@ pub(super) struct System<'a> {
 }
 
 impl System<'_> {
-    /// `phases` is an expression for their descriptors, and `build` the body that prepares them.
+    /// `phases` lists their descriptors, and `build` the body that prepares them.
     pub fn implement(&self, phases: TokenStream, build: TokenStream) -> TokenStream {
         let Self {
             runtime,
@@ -35,10 +37,10 @@ impl System<'_> {
             ..
         } = self;
         let private = &runtime.private;
-        let kind = match self.is_condition {
+        let kind = reusable(match self.is_condition {
             true => quote!(#private::Condition),
             false => quote!(#private::System),
-        };
+        });
         let name = name_of(&self.name);
         let items = if generics.is_empty() {
             let (gate, gated) = (runtime.own_name("Gate"), runtime.own_name("T"));
@@ -73,7 +75,7 @@ impl System<'_> {
             }
         };
         let as_step = self.is_condition.then(|| self.refuse_as_step());
-        runtime.without_deprecation(quote!(#items #as_step))
+        runtime.without_deprecation(iter::once(items).chain(as_step).collect())
     }
 
     /// Gives a condition that is listed as a step its own message.
@@ -113,7 +115,7 @@ impl System<'_> {
         let waivers = self.waivers.added(self.runtime, &self.site);
         let condition = self.is_condition.then(|| quote!(.condition()));
         quote! {
-            &#private::SystemDesc::of::<#identity>(#name, #site, #phases, #calls, #data)
+            &#private::SystemDesc::of::<#identity>(#name, #site, &[#phases], #calls, #data)
                 #condition #waivers
         }
     }
@@ -124,14 +126,14 @@ impl System<'_> {
         let names: Vec<_> = self.generics.names.iter().map(name_of).collect();
         let name = format!("{}<{}>", name_of(&self.name), names.join(", "));
         let unique = self.runtime.own_name("Generic");
-        let descriptor = self.descriptor(&name, quote!(#unique), quote!(&[]), quote!(&()));
+        let descriptor = self.descriptor(&name, quote!(#unique), quote!(), quote!(&()));
         let submit = self.runtime.submit("System", descriptor)?;
         Some(quote!(const _: () = { enum #unique {} #submit };))
     }
 
     /// After an error: something that a manifest can list, and that has nothing to check.
     pub fn stub(&self) -> TokenStream {
-        self.implement(quote!(&[]), quote!(::core::unreachable!()))
+        self.implement(quote!(), quote!(::core::unreachable!()))
     }
 
     /// The descriptor is where each parameter's type is checked, at its own span. Elsewhere types
@@ -147,20 +149,18 @@ impl System<'_> {
         let Runtime {
             public, private, ..
         } = runtime;
-        let gated = |ty: &Type, checked: TokenStream| match self.generics.is_empty() {
-            true => self.gated(ty),
-            false => runtime.after(checked, ty, ty),
+        let filter = rows.filter.as_ref();
+        let (binding, filter) = if self.generics.is_empty() {
+            (self.gated(binding), filter.map(|filter| self.gated(filter)))
+        } else {
+            let tag = quote!(<#binding as #public::Archetype>::Tag);
+            let filter = filter.map(|filter| {
+                let demands = quote!(<#filter as #private::RowFilter<#binding>>::Demands);
+                runtime.after(demands, filter, filter)
+            });
+            (runtime.after(tag, binding, binding), filter)
         };
-        let filter = rows.filter.as_ref().map_or(quote!(()), |filter| {
-            gated(
-                filter,
-                quote!(<#filter as #private::RowFilter<#binding>>::Demands),
-            )
-        });
-        (
-            gated(binding, quote!(<#binding as #public::Archetype>::Tag)),
-            filter,
-        )
+        (binding, filter.unwrap_or_else(|| quote!(())))
     }
 
     /// The type of a phase's parameters, the closure's pattern for them, and their names.
@@ -168,13 +168,13 @@ impl System<'_> {
         &self,
         phase: &Phase,
         rows: Option<&Rows>,
-    ) -> (TokenStream, TokenStream, Vec<Ident>) {
-        let name = |position| format_ident!("__{position}", span = Span::mixed_site());
+    ) -> (TokenStream, Group, Vec<Ident>) {
+        let name = |position| Ident::new(&format!("__{position}"), Span::mixed_site());
         let names: Vec<_> = (0..phase.params.len()).map(name).collect();
         let types = phase.params.iter().map(|param| &param.ty);
         let types = match self.generics.is_empty() {
             true => self.gated(nested_pairs(types)),
-            false => nested_pairs(types.map(|ty| self.checked_param(ty, rows))),
+            false => nested_pairs(types.map(|ty| self.checked_param(ty, rows))).into_token_stream(),
         };
         (types, nested_pairs(&names), names)
     }
@@ -207,25 +207,31 @@ impl System<'_> {
     }
 
     pub fn describe(&self, phase: &Phase, rows: Option<&Rows>) -> TokenStream {
-        let (private, kind) = (&self.runtime.private, self.param_trait(rows));
-        let query = rows.map(|rows| self.describe_rows(phase, rows, &kind));
-        let params = phase.params.iter().map(|param| {
-            let Param {
-                name,
-                text,
-                written,
-                ty,
-            } = param;
-            let span = self.site.span(written);
-            let mut access = quote!(<#ty as #kind>::ACCESS);
-            if rows.is_some_and(|rows| rows.partitioned) && self.generics.is_empty() {
-                let param = spanning(quote!(<#ty as #kind>::Param), ty);
-                access = quote!({ #private::partitionable::<#param, _>(); #access });
-            }
-            quote!(#access.param(#name, #text, #span))
+        let (private, kind) = (&self.runtime.private, reusable(self.param_trait(rows)));
+        let mut params = rows.map_or_else(TokenStream::new, |rows| {
+            self.describe_rows(phase, rows, &kind)
         });
-        let (name, params) = (name_of(&phase.name), query.into_iter().chain(params));
-        quote!(#private::PhaseDesc { name: #name, params: &[#(#params),*] })
+        let is_partitioned = rows.is_some_and(|rows| rows.partitioned);
+        for Param {
+            name,
+            text,
+            written,
+            ty,
+        } in &phase.params
+        {
+            let span = self.site.span(written);
+            let param = if is_partitioned && self.generics.is_empty() {
+                let param = spanning(quote!(<#ty as #kind>::Param), ty);
+                let access =
+                    quote!({ #private::partitionable::<#param, _>(); <#ty as #kind>::ACCESS });
+                quote!(#access.param(#name, #text, #span),)
+            } else {
+                quote!(<#ty as #kind>::ACCESS.param(#name, #text, #span),)
+            };
+            params.extend([param]);
+        }
+        let name = name_of(&phase.name);
+        quote!(#private::PhaseDesc { name: #name, params: &[#params] })
     }
 
     fn describe_rows(&self, phase: &Phase, rows: &Rows, kind: &TokenStream) -> TokenStream {
@@ -240,8 +246,8 @@ impl System<'_> {
         } = rows;
         let span = self.site.span(arguments);
         let types = phase.params.iter().map(|param| &param.ty);
-        let filter = rows.filter.as_ref().map_or(
-            quote!(#private::Terms::NONE),
+        let filter = rows.filter.as_ref().map_or_else(
+            || quote!(#private::Terms::NONE),
             |filter| quote!(<#filter as #private::RowFilter<#binding>>::TERMS),
         );
         quote! {
@@ -250,7 +256,7 @@ impl System<'_> {
                 &[#(<#types as #kind>::TERMS),*],
                 #filter,
             )
-            .param("", #text, #span)
+            .param("", #text, #span),
         }
     }
 }

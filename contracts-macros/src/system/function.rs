@@ -39,24 +39,25 @@ pub(super) fn expand(
     let marker = generated(&phase.name);
     let mut generics = Parameters::of(&function.signature.generics, errors);
     if let Some(Rows { binding, form, .. }) = &rows {
-        // True of every archetype, and what a row's `Entity<A>` and `Entity` need.
-        let public = &runtime.public;
-        let bounds = quote! {
-            #public::Archetype + #public::Extends<#binding> + #public::Extends<#public::AnyArchetype>
-        };
-        generics.restrict(&spelling(binding), bounds);
+        if !generics.is_empty() {
+            // True of every archetype, and what a row's `Entity<A>` and `Entity` need.
+            let public = &runtime.public;
+            let bounds = quote! {
+                #public::Archetype + #public::Extends<#binding> + #public::Extends<#public::AnyArchetype>
+            };
+            generics.restrict(&spelling(binding), bounds);
+        }
         if *form == Form::Each {
             take_has_as_bool(runtime, &mut function.signature, &mut phase);
         }
     }
-    let (arguments, unbounded, phantom) = (
-        generics.arguments(),
-        &generics.unbounded,
-        generics.phantom(),
-    );
+    let (arguments, unbounded) = (generics.arguments(), &generics.unbounded);
     let shape = match generics.is_empty() {
         true => quote!({}),
-        false => quote!(<#(#unbounded),*> { __arguments: #phantom }),
+        false => {
+            let phantom = generics.phantom();
+            quote!(<#(#unbounded),*> { __arguments: #phantom })
+        }
     };
     // rustc suggests a new `where` clause after this type, so it must end where the signature does.
     let ty = match (&function.signature.output, generics.is_empty()) {
@@ -80,12 +81,12 @@ pub(super) fn expand(
     };
     let implementation = if errors.is_empty() {
         let phases = system.describe(&phase, rows.as_ref());
-        let demands = system.assert_demands(&phase, rows.as_ref());
-        let build = build(&system, &phase, rows.as_ref());
-        let implementation = system.implement(quote!(&[#phases]), quote!(#demands #build));
+        let mut body = system.assert_demands(&phase, rows.as_ref());
+        body.extend([build(&system, &phase, rows.as_ref())]);
+        let mut implementation = system.implement(phases, body);
         let answer = possible_answer(&function.signature).filter(|_| !is_condition);
-        let as_condition = answer.map(|answer| system.pass_for_condition(answer));
-        quote!(#implementation #as_condition)
+        implementation.extend(answer.map(|answer| system.pass_for_condition(answer)));
+        implementation
     } else {
         system.stub()
     };
@@ -105,13 +106,13 @@ pub(super) fn expand(
         // Saves a second call, with its parameters in memory, on each run.
         None => quote!(#[cfg_attr(not(debug_assertions), inline)]),
     });
-    let body = body.map_or(quote!(;), |body| quote!(#body));
+    let semicolon = body.is_none().then(|| quote!(;));
     let signature = with_generics(signature, "fn");
     Some(quote! {
         #(#attributes)*
         #allowed
         #inline
-        #visibility #signature #body
+        #visibility #signature #body #semicolon
 
         #[doc(hidden)]
         #visibility struct #marker #shape

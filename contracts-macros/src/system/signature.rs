@@ -10,7 +10,7 @@ use crate::errors::Errors;
 use crate::generics::{lifetimes_of, rename_lifetimes};
 use crate::parts::Function;
 use crate::runtime::Runtime;
-use crate::tokens::{mentions, name_of, peel, spanning, spelling, type_arguments};
+use crate::tokens::{mentions, name_of, peel, reusable, spanning, spelling, type_arguments};
 
 pub(super) struct Phase {
     pub name: Ident,
@@ -51,7 +51,9 @@ impl Phase {
             if cfg::is_disabled(&mut input.attrs, errors) {
                 continue;
             }
-            if mentions(&input.ty, &["impl"]) {
+            let written = reusable(input.ty.to_token_stream());
+            let text = spelling(&written);
+            if text.contains("impl") && mentions(&written, &["impl"]) {
                 let fix = "give it a type parameter, which a schedule can name";
                 let message = format!("the system `{name}` cannot take an `impl Trait`: {fix}");
                 errors.at(&input.ty, message);
@@ -61,8 +63,8 @@ impl Phase {
                     Pat::Ident(pattern) => name_of(&pattern.ident),
                     other => spelling(other),
                 },
-                text: spelling(&input.ty),
-                written: input.ty.to_token_stream(),
+                text,
+                written,
                 ty: without_lifetimes(&input.ty, &lifetimes),
             });
         }

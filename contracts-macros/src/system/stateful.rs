@@ -163,7 +163,7 @@ fn implement(system: &System<'_>, phases: &[(usize, Phase)]) -> TokenStream {
         .iter()
         .map(|(_, phase)| system.assert_demands(phase, None));
     system.implement(
-        quote!(&[#(#descriptors),*]),
+        quote!(#(#descriptors),*),
         quote!(#(#demands)* #private::stateful::<#ty, _, _>([#(#main),*], [#(#after),*])),
     )
 }
