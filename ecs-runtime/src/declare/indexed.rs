@@ -93,9 +93,8 @@ impl IndexData {
 
 #[inline]
 fn target_of<T: Indexed<Key: RelationField>>(value: &dyn Any) -> RawEntity {
-    let key = value
-        .downcast_ref()
-        .or_else(|| value.downcast_ref().map(T::__key));
+    let key = value.downcast_ref().map(T::__key);
+    let key = key.or_else(|| value.downcast_ref());
     key.expect("it is the relation or its key").erase().raw
 }
 

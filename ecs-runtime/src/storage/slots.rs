@@ -53,9 +53,13 @@ pub struct Slots {
 
 impl Slots {
     /// The entity's row and table. For a stale handle, the table is past any that exists.
-    #[inline]
+    #[inline(always)]
     pub(super) fn locate(&self, entity: RawEntity) -> Option<(usize, usize)> {
-        let slot = self.slots.get(entity.index())?;
+        let (slots, index): (&[Slot], _) = (&self.slots, entity.index());
+        if index >= slots.len() {
+            return None;
+        }
+        let slot = &slots[index];
         let table = (slot.generation_and_table ^ entity.generation()).wrapping_sub(1);
         Some((table as usize, slot.row as usize))
     }
@@ -141,19 +145,19 @@ impl Slots {
     }
 
     /// The entity must be from a row of this storage.
-    #[inline]
+    #[inline(always)]
     pub(super) unsafe fn move_to_row(&mut self, entity: RawEntity, row: usize) {
         // SAFETY: slots and rows agree.
-        unsafe { self.slots.get_unchecked_mut(entity.index()) }.row = row as u32;
+        unsafe { (*self.slots.as_mut_ptr().add(entity.index())).row = row as u32 };
     }
 
     /// Ends an id. A slot whose generations have run out is never used again.
-    #[inline]
+    #[inline(always)]
     pub(super) fn release(&mut self, entity: RawEntity) {
-        let next = entity.generation().checked_add(GENERATION);
-        self.slots[entity.index()].generation_and_table = next.unwrap_or(0);
-        if next.is_some() {
-            self.free.push(entity.index() as u32);
+        let (index, next) = (entity.index(), entity.generation().wrapping_add(GENERATION));
+        (*self.slots)[index].generation_and_table = next;
+        if next != 0 {
+            self.free.push(index as u32);
         }
     }
 
