@@ -84,11 +84,11 @@ impl Chains {
     }
 
     /// Puts a slot that is in no chain at the end of one.
+    #[inline]
     pub fn append(&mut self, slot: u32, chain: u32) {
-        self.links
-            .resize(self.links.len().max(slot as usize + 1), UNLINKED);
-        self.ends
-            .resize(self.ends.len().max(chain as usize + 1), NO_ENDS);
+        if slot as usize >= self.links.len() || chain as usize >= self.ends.len() {
+            self.grow(slot, chain);
+        }
         let ends = &mut self.ends[chain as usize];
         let previous = std::mem::replace(&mut ends.last, slot);
         match some(previous) {
@@ -102,7 +102,31 @@ impl Chains {
         };
     }
 
+    /// Makes room for the slot and the chain, and for some that follow.
+    #[cold]
+    fn grow(&mut self, slot: u32, chain: u32) {
+        // `NONE` stays out of bounds.
+        let room = |len: usize, index: u32| len.max((index | 63).saturating_add(1) as usize);
+        self.links.resize(room(self.links.len(), slot), UNLINKED);
+        self.ends.resize(room(self.ends.len(), chain), NO_ENDS);
+    }
+
+    /// Takes each slot out of a chain, in order, and visits it.
+    #[inline(always)]
+    pub fn empty(&mut self, chain: u32, mut visit: impl FnMut(u32)) {
+        let Some(mut slot) = self.first(chain) else {
+            return;
+        };
+        self.ends[chain as usize] = NO_ENDS;
+        while slot != NONE {
+            let link = std::mem::replace(&mut self.links[slot as usize], UNLINKED);
+            visit(slot);
+            slot = link.next;
+        }
+    }
+
     /// Takes a slot out of its chain, if it is in one. Returns the chain if that is now empty.
+    #[inline(always)]
     pub fn remove(&mut self, slot: u32) -> Option<u32> {
         let Link {
             chain,
@@ -128,17 +152,15 @@ impl Chains {
         successors(slot, |&slot| self.chain_of(slot)).skip(1)
     }
 
-    /// In an acyclic relation: all that lead to `root`, depth first. It needs no stack, since each
-    /// slot knows its parent.
+    /// In an acyclic relation: all that lead to `root`, depth first.
     #[inline]
-    pub fn descendants(&self, root: Option<u32>) -> impl Iterator<Item = u32> + Clone {
-        let next = move |&slot: &u32| {
-            let below_root = successors(Some(slot), |&slot| self.chain_of(slot));
-            let mut below_root = below_root.take_while(|&slot| Some(slot) != root);
-            self.first(slot)
-                .or_else(|| below_root.find_map(|slot| some(self.link(slot).next)))
-        };
-        successors(root.and_then(|root| self.first(root)), next)
+    pub fn descendants(&self, root: Option<u32>) -> Descendants<'_> {
+        Descendants {
+            links: &self.links,
+            ends: &self.ends,
+            root: root.unwrap_or(NONE),
+            next: root.and_then(|root| self.first(root)).unwrap_or(NONE),
+        }
     }
 
     /// In an acyclic relation: whether `target` is `source` or one of its descendants.
@@ -150,5 +172,36 @@ impl Chains {
             .ancestors(Some(target))
             .zip(self.descendants(Some(source)));
         source == target || way_up.any(|(ancestor, _)| ancestor == source)
+    }
+}
+
+/// A walk through a tree. It needs no stack, since each slot knows its parent.
+#[derive(Clone)]
+pub(super) struct Descendants<'a> {
+    links: &'a [Link],
+    ends: &'a [Ends],
+    root: u32,
+    next: u32,
+}
+
+impl Iterator for Descendants<'_> {
+    type Item = u32;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<u32> {
+        let slot = self.next;
+        if slot as usize >= self.links.len() {
+            return None;
+        }
+        if (slot as usize) < self.ends.len() && self.ends[slot as usize].first != NONE {
+            self.next = self.ends[slot as usize].first;
+            return Some(slot);
+        }
+        let mut link = &self.links[slot as usize];
+        while link.next == NONE && link.chain != self.root {
+            link = &self.links[link.chain as usize];
+        }
+        self.next = link.next;
+        Some(slot)
     }
 }

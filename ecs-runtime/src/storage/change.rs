@@ -2,7 +2,8 @@
 //!
 //! Each change first makes the structure whole again, and only then runs a user's `Drop`.
 
-use super::{Bundle, Moving, Storage, Table, stale};
+use super::shortcuts::{OptionalOf, TableOf};
+use super::{Bundle, Column, Moving, Storage, Table, stale};
 use crate::base::{HeldPanic, RawEntity};
 use crate::declare::{Archetype, Component, Entity, EntityError, evidence};
 
@@ -18,10 +19,30 @@ impl Storage {
         &self,
         entity: Entity<A>,
     ) -> Result<(usize, usize), EntityError> {
-        let is_live =
-            |&(table, _): &(usize, usize)| self.tables.get(table).is_some_and(Table::is::<A>);
-        let position = self.slots.locate(entity.raw).filter(is_live);
-        position.ok_or_else(|| stale(entity.raw))
+        let tables: &[Table] = &self.tables;
+        match self.slots.locate(entity.raw) {
+            Some((table, row)) if table < tables.len() && tables[table].is::<A>() => {
+                Ok((table, row))
+            }
+            _ => Err(stale(entity.raw)),
+        }
+    }
+
+    /// As `position_of`, with the table itself first, and by a shortcut if there is one.
+    #[inline(always)]
+    fn find_row<A: Archetype + ?Sized>(
+        &mut self,
+        entity: Entity<A>,
+    ) -> Option<(*const Table, usize, usize)> {
+        let (position, row) = some!(self.slots.locate(entity.raw));
+        if let Some(table) = self.shortcuts.get::<TableOf<A>>(position) {
+            return Some((table, position, row));
+        }
+        std::hint::cold_path();
+        let table = self.tables.get(position)?;
+        // SAFETY: the storage keeps its tables for life.
+        let table = unsafe { self.shortcuts.remember::<TableOf<A>>(position, table) }?;
+        Some((table, position, row))
     }
 
     /// Gives the old value, if there was one.
@@ -59,66 +80,74 @@ impl Storage {
         entity: Entity<A>,
         value: Moving<'v, T>,
     ) -> Result<Option<Moving<'v, T>>, EntityError> {
-        let (position, row) = self.position_of(entity)?;
-        let table = &self.tables[position];
-        let column = table.column::<T>();
-        // SAFETY: the storage is borrowed exclusively, the column is `T`'s and the row is live.
-        unsafe {
-            if column.is_independent() && !column.has_bit(row) {
-                column.occupy(row, T::__SPARSE);
-                value.move_to(column.values::<T>().at(row));
-                if T::__TRACKED {
-                    column.set_stamps(row, self.now, self.now);
+        if let Some((table, row)) = self.slots.locate(entity.raw)
+            && let Some(column) = self.shortcuts.get::<OptionalOf<A, T>>(table)
+        {
+            // SAFETY: the storage is borrowed exclusively, the column is an independent optional of
+            // `T`, and the row is live.
+            unsafe {
+                if column.has_bit(row) {
+                    std::hint::cold_path();
+                    return Ok(Some(replace(column, row, value, self.now)));
                 }
-                return Ok(None);
+                column.put(row, value, self.now);
             }
-            if !column.is_declared() {
-                return Err(undeclared::<T>(table));
-            }
-            if !column.presence().has(row) {
-                let value = value.release().cast();
-                self.attach(entity.raw, (position, row), T::__index().get(), value);
-                return Ok(None);
-            }
-            if T::__TRACKED {
-                column.set_stamps(row, self.now, self.now);
-            }
-            Ok(Some(value.replace(&mut *column.values::<T>().at(row))))
+            return Ok(None);
         }
+        std::hint::cold_path();
+        self.insert_in_full(entity, value)
     }
 
-    /// Gives an entity a state or a packed optional that it lacks. It drops the state that this
-    /// displaces.
+    #[inline(never)]
+    fn insert_in_full<'v, A: Archetype + ?Sized, T: Component>(
+        &mut self,
+        entity: Entity<A>,
+        value: Moving<'v, T>,
+    ) -> Result<Option<Moving<'v, T>>, EntityError> {
+        let Some((table, position, mut row)) = self.find_row(entity) else {
+            return Err(stale(entity.raw));
+        };
+        // SAFETY: the storage keeps its tables for life.
+        let table = unsafe { &*table };
+        let column = table.column::<T>();
+        // SAFETY: the storage is borrowed exclusively, the column is `T`'s and the row is live. The
+        // storage keeps its tables for life.
+        unsafe {
+            if column.is_independent() {
+                self.shortcuts.remember::<OptionalOf<A, T>>(position, table);
+            } else if !column.is_declared() {
+                return Err(undeclared::<T>(table));
+            }
+            if column.is_required() || column.has_bit(row) {
+                return Ok(Some(replace(column, row, value, self.now)));
+            }
+            if column.is_packed() {
+                row = table.move_to_run_of(column, row, &mut self.slots);
+            }
+            column.put(row, value, self.now);
+            if column.is_state()
+                && let Some(old) = column.forget_other_state(row)
+            {
+                self.discard_state(entity.raw, old, row);
+            }
+        }
+        Ok(None)
+    }
+
+    /// Takes away a state that another has displaced.
     ///
     /// # Safety
     ///
-    /// The row must be the entity's, the component an optional of its table, and `value` one that the
-    /// caller gives up.
-    unsafe fn attach(
-        &mut self,
-        entity: RawEntity,
-        (table, mut row): (usize, usize),
-        component_index: usize,
-        value: *const u8,
-    ) {
-        let table = &self.tables[table];
-        let column = table.column_at(component_index);
+    /// The column must be of the entity's table, and have a value in its row.
+    unsafe fn discard_state(&mut self, entity: RawEntity, column: *const Column, row: usize) {
         let mut panic = HeldPanic::default();
-        // SAFETY: the storage is borrowed exclusively, and the row is live.
+        // SAFETY: the storage is borrowed exclusively, and the caller's promise.
         unsafe {
-            if column.is_packed() {
-                let run = table.run_with(|other| std::ptr::eq(other, column));
-                row = table.move_to_run(row, run, &mut self.slots);
+            let column = &*column;
+            column.discard(row, entity, &mut self.logs, &mut panic);
+            if column.is_indexed() {
+                self.indexes.unlink(column.component_index(), entity);
             }
-            column.put(row, value, self.now);
-            let Some(old) = column.other_states().find(|old| old.has_bit(row)) else {
-                return;
-            };
-            old.discard(row, entity, &mut self.logs, &mut panic);
-            if !old.is_indexed() {
-                return panic.resume();
-            }
-            self.indexes.unlink(old.component_index(), entity);
         }
         self.settle(panic);
     }
@@ -128,23 +157,21 @@ impl Storage {
         &mut self,
         entity: Entity<A>,
     ) -> Result<Option<Moving<'_, T>>, EntityError> {
-        let (table, mut row) = self.position_of(entity)?;
-        let table = &self.tables[table];
-        let column = table.column::<T>();
+        let (column, row) = if let Some((table, row)) = self.slots.locate(entity.raw)
+            && let Some(column) = self.shortcuts.get::<OptionalOf<A, T>>(table)
+        {
+            (column, row)
+        } else {
+            std::hint::cold_path();
+            self.prepare_removal::<A, T>(entity)?
+        };
         // SAFETY: the storage is borrowed exclusively, the column is `T`'s and optional, and the
-        // row is live. Once vacated, the value is ours, and the borrow keeps the column as it is.
+        // row is live. Once taken, the value is ours, and the borrow keeps the column as it is.
         let value = unsafe {
-            if !column.is_independent() {
-                std::hint::cold_path();
-                if !column.is_packed() || column.is_state() {
-                    return Err(not_removable::<T>(table));
-                }
-                row = table.move_to_last_run(row, &mut self.slots);
-            }
             if !column.has_bit(row) {
                 return Ok(None);
             }
-            Moving::new(column.vacate(row, T::__SPARSE).cast::<T>())
+            Moving::new(column.take::<T>(row))
         };
         if T::__TRACKED {
             self.logs.removed(T::__index().get(), entity.raw);
@@ -156,20 +183,48 @@ impl Storage {
         Ok(Some(value))
     }
 
+    /// The column and row to take `T` from, which the caller must do at once: in a packed table the
+    /// row has already moved.
+    #[inline(never)]
+    fn prepare_removal<A: Archetype + ?Sized, T: Component>(
+        &mut self,
+        entity: Entity<A>,
+    ) -> Result<(&Column, usize), EntityError> {
+        let Some((table, position, mut row)) = self.find_row(entity) else {
+            return Err(stale(entity.raw));
+        };
+        // SAFETY: the storage keeps its tables for life.
+        let table = unsafe { &*table };
+        let column = table.column::<T>();
+        // SAFETY: the storage is borrowed exclusively, and keeps its tables for life. The row is live.
+        unsafe {
+            if column.is_independent() {
+                self.shortcuts.remember::<OptionalOf<A, T>>(position, table);
+            } else if column.is_packed() && !column.is_state() {
+                row = table.move_to_last_run(row, &mut self.slots);
+            } else {
+                return Err(not_removable::<T>(table));
+            }
+        }
+        Ok((column, row))
+    }
+
     #[inline]
     pub(crate) fn despawn<A: Archetype + ?Sized>(
         &mut self,
         entity: Entity<A>,
     ) -> Result<(), EntityError> {
-        let (table, row) = self.position_of(entity)?;
+        let Some((rows, table, row)) = self.find_row(entity) else {
+            return Err(stale(entity.raw));
+        };
         self.slots.release(entity.raw);
         // SAFETY: the storage is borrowed exclusively, and the entity is in that row.
         unsafe {
-            let rows = self.tables.get_unchecked(table);
+            let rows = &*rows;
             if rows.is_plain() {
                 let last = rows.len() - 1;
-                rows.copy_row(last, row);
                 rows.swap_remove_entity(row, last, &mut self.slots);
+                rows.copy_plain_row(last, row);
             } else {
                 self.lose_row(entity.raw, table, row);
             }
@@ -198,11 +253,13 @@ impl Storage {
                 self.depart(entity, (table, row), None);
             } else {
                 self.remove_row(entity, table, row, |_, _| Fate::Lost);
+                self.drop_pending();
             }
         }
     }
 
-    /// `fate` must say `Moved` for exactly the values that now belong to another row.
+    /// `fate` must say `Moved` for exactly the values that now belong to another row. The caller must
+    /// drop the pending values before the table changes again.
     #[inline(always)]
     pub(super) unsafe fn remove_row(
         &mut self,
@@ -216,33 +273,59 @@ impl Storage {
         // SAFETY: the storage is borrowed exclusively, and both rows are in the table.
         unsafe {
             if table.tracks_changes() {
-                for (position, column) in table.columns().iter().enumerate() {
+                for (position, column) in table.other_columns() {
                     if column.presence().has(row) && fate(&self.fates, position) == Fate::Lost {
                         self.logs.removed(column.component_index(), entity);
                     }
                 }
             }
-            for (position, column) in table.columns().iter().enumerate() {
+            table.swap_remove_entity(row, last, &mut self.slots);
+            table.copy_plain_row(last, row);
+            for (position, column) in table.other_columns() {
                 if let Some(pending) = column.swap_remove(row, last)
                     && fate(&self.fates, position) != Fate::Moved
                 {
                     self.pending_drops.push(pending);
                 }
             }
-            table.swap_remove_entity(row, last, &mut self.slots);
-        }
-        if !self.pending_drops.is_empty() {
-            self.drop_pending();
         }
     }
 
-    fn drop_pending(&mut self) {
-        let mut panic = HeldPanic::default();
+    #[inline(always)]
+    pub(super) fn drop_pending(&mut self) {
+        if !self.pending_drops.is_empty() {
+            let mut panic = HeldPanic::default();
+            self.drop_pending_holding(&mut panic);
+            panic.resume();
+        }
+    }
+
+    pub(super) fn drop_pending_holding(&mut self, panic: &mut HeldPanic) {
         for PendingDrop { value, drop } in self.pending_drops.drain(..) {
             // SAFETY: no row owns the value, and its column has not changed since it left.
             panic.run(|| unsafe { drop(value) });
         }
-        panic.resume();
+    }
+}
+
+/// Gives a row a new value, and returns its old one.
+///
+/// # Safety
+///
+/// The column must be of `T`, be held exclusively, and have a value in that row.
+#[inline(always)]
+unsafe fn replace<'v, T: Component>(
+    column: &Column,
+    row: usize,
+    value: Moving<'v, T>,
+    now: u64,
+) -> Moving<'v, T> {
+    // SAFETY: the caller's promise.
+    unsafe {
+        if T::__TRACKED {
+            column.set_stamps(row, now, now);
+        }
+        value.replace(&mut *column.values::<T>().at(row))
     }
 }
 

@@ -24,8 +24,10 @@ pub struct Column {
     declared: Coverage,
     /// Required, not sparse, untracked and without drop glue: removing a row is a copy.
     plain: bool,
-    /// An optional that is no state and is not packed: attaching it concerns no other column.
+    /// An optional that is no state and is not packed.
     independent: bool,
+    /// Not sparse, untracked, not indexed and without drop glue: to lose a value is to forget it.
+    forgettable: bool,
     packed: bool,
     indexed: bool,
     tracked: bool,
@@ -63,6 +65,7 @@ impl Column {
         column.sparse = sparse;
         column.component_index = data.assign_index();
         column.indexed = data.indexed.is_some();
+        column.forgettable = !tracked && !sparse && !column.indexed && column.drop.is_none();
         column.member = Some(member);
         column
     }
@@ -73,6 +76,7 @@ impl Column {
             declared: Coverage::None,
             plain: false,
             independent: false,
+            forgettable: false,
             packed: false,
             indexed: false,
             tracked: false,
@@ -101,19 +105,19 @@ impl Column {
         &ABSENT.0
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn is_declared(&self) -> bool {
-        self.declared != Coverage::None
+        !matches!(self.declared, Coverage::None)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn is_required(&self) -> bool {
-        self.declared == Coverage::All
+        matches!(self.declared, Coverage::All)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn is_optional(&self) -> bool {
-        self.declared == Coverage::Some
+        matches!(self.declared, Coverage::Some)
     }
 
     /// A state is an optional too.
@@ -122,6 +126,7 @@ impl Column {
         !self.next_state.get().is_null()
     }
 
+    /// Whether it is an optional whose coming and going concerns no other column.
     #[inline(always)]
     pub(super) fn is_independent(&self) -> bool {
         self.independent
@@ -183,6 +188,11 @@ impl Column {
 
     pub(super) fn is_plain(&self) -> bool {
         self.plain
+    }
+
+    /// The values, if the column is plain.
+    pub(super) fn plain_values(&self) -> Option<&Buffer> {
+        self.plain.then_some(&self.values)
     }
 
     #[inline]

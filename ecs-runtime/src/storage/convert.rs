@@ -84,7 +84,7 @@ impl<A: Archetype + ?Sized> TableMut<'_, A> {
             bundle.into_row(&given, row, storage.now);
             target.push(row, entity.raw);
             storage.slots.place(entity.raw, to, row);
-            if from != to {
+            if from != to && target.is_packed() {
                 target.sort_last_row(&mut storage.slots);
             }
             if const { B::__HAS_INDEXED } {
@@ -94,6 +94,7 @@ impl<A: Archetype + ?Sized> TableMut<'_, A> {
                 storage.depart(entity.raw, (from, old_row), Some(to));
             } else {
                 storage.remove_row(entity.raw, from, old_row, |fates, column| fates[column]);
+                storage.drop_pending();
             }
         }
         Ok(())

@@ -28,12 +28,24 @@ pub(super) struct Indexes {
     all: Vec<Index>,
     /// By component index: the position in `all`.
     positions: Vec<Option<usize>>,
-    /// For each indexed value of the change under way, its index, and its chain or why it has none.
-    prepared: Vec<(usize, Result<u32, EntityError>)>,
+    /// By table.
+    roles: Vec<Roles>,
+    /// For each indexed value of the change under way, its index, and its chain unless it was refused.
+    prepared: Vec<(usize, Option<u32>)>,
+    /// Why the first of those was refused.
+    refusal: Option<EntityError>,
     /// Indexes and chains whose keys may be unused.
     maybe_unused: Vec<(usize, u32)>,
     /// The entities that a relation has yet to be taken from, oldest first, with its index.
     orphans: VecDeque<(RawEntity, usize)>,
+}
+
+/// The indexes that concern one table, by their positions.
+struct Roles {
+    /// Those of its columns, each after the position of that column.
+    held: Vec<(usize, usize)>,
+    /// The relations that can lead to its entities.
+    targeted: Vec<usize>,
 }
 
 pub(super) struct Index {
@@ -86,6 +98,16 @@ impl Index {
         })
     }
 
+    /// `position` is this index's own.
+    #[inline]
+    fn unlink(&mut self, entity: RawEntity, position: usize, maybe_unused: &mut Vec<(usize, u32)>) {
+        if let Some(emptied) = self.chains.remove(slot(entity))
+            && matches!(self.keys, KeyStore::Values(_))
+        {
+            maybe_unused.push((position, emptied));
+        }
+    }
+
     fn can_lead_to(&self, table: &Table) -> bool {
         matches!(&self.keys, KeyStore::Targets(relation) if table.is_under(relation.archetype))
     }
@@ -95,19 +117,35 @@ impl Indexes {
     /// Marks the tables that they concern as watched.
     pub fn new(tables: &[Table]) -> Self {
         let mut indexes = Self::default();
-        for table in tables {
-            for column in table.columns().iter().filter(|column| column.is_indexed()) {
-                table.watch();
-                let position = at_or_default(&mut indexes.positions, column.component_index());
-                if position.is_none() {
-                    *position = Some(indexes.all.len());
-                    indexes.all.extend(Index::new(column.component()));
-                }
+        let columns = tables.iter().flat_map(Table::columns);
+        for column in columns.filter(|column| column.is_indexed()) {
+            let position = at_or_default(&mut indexes.positions, column.component_index());
+            if position.is_none() {
+                *position = Some(indexes.all.len());
+                indexes.all.extend(Index::new(column.component()));
             }
         }
-        let is_target = |table: &&Table| indexes.all.iter().any(|index| index.can_lead_to(table));
-        tables.iter().filter(is_target).for_each(Table::watch);
+        if !indexes.all.is_empty() {
+            indexes.roles = tables.iter().map(|table| indexes.roles_of(table)).collect();
+        }
+        for (table, roles) in tables.iter().zip(&indexes.roles) {
+            if !roles.held.is_empty() || !roles.targeted.is_empty() {
+                table.watch();
+            }
+        }
         indexes
+    }
+
+    fn roles_of(&self, table: &Table) -> Roles {
+        let columns = table.columns().iter().enumerate();
+        let held =
+            columns.filter_map(|(at, column)| Some((at, self.position(column.component_index())?)));
+        let targeted =
+            (0..self.all.len()).filter(|&position| self.all[position].can_lead_to(table));
+        Roles {
+            held: held.collect(),
+            targeted: targeted.collect(),
+        }
     }
 
     pub fn all(&self) -> &[Index] {
@@ -120,12 +158,15 @@ impl Indexes {
     }
 
     /// Starts a change.
+    #[inline]
     pub fn forget_prepared(&mut self) {
         self.prepared.clear();
+        self.refusal = None;
     }
 
     /// Finds the chain for a value of a component that some table declares. `holder` is the entity
     /// that gets it, unless that is new, and the table that it will be in.
+    #[inline]
     pub fn prepare(
         &mut self,
         (component_index, value): (usize, &dyn Any),
@@ -145,7 +186,7 @@ impl Indexes {
                 if chains.first(chain).is_none() {
                     self.maybe_unused.push((position, chain));
                 }
-                Ok(chain)
+                Some(chain)
             }
             KeyStore::Targets(relation) => {
                 let raw = (relation.target_of)(value);
@@ -155,13 +196,17 @@ impl Indexes {
                 };
                 let closes_cycle =
                     |(holder, _): (RawEntity, _)| chains.would_close_cycle(slot(holder), slot(raw));
-                let (component, target) = (component.ty.name, Entity::new(raw));
-                if !table.is_some_and(|table| table.is_under(relation.archetype)) {
-                    Err(EntityError::TargetGone { component, target })
-                } else if relation.acyclic && holder.is_some_and(closes_cycle) {
-                    Err(EntityError::Cycle { component, target })
+                let is_gone = !table.is_some_and(|table| table.is_under(relation.archetype));
+                if is_gone || relation.acyclic && holder.is_some_and(closes_cycle) {
+                    std::hint::cold_path();
+                    let (component, target) = (component.ty.name, Entity::new(raw));
+                    self.refusal.get_or_insert(match is_gone {
+                        true => EntityError::TargetGone { component, target },
+                        false => EntityError::Cycle { component, target },
+                    });
+                    None
                 } else {
-                    Ok(slot(raw))
+                    Some(slot(raw))
                 }
             }
         };
@@ -169,25 +214,25 @@ impl Indexes {
     }
 
     /// Fails if a prepared relation was refused.
+    #[inline]
     pub fn check_prepared(&self) -> Result<(), EntityError> {
-        self.prepared
-            .iter()
-            .try_for_each(|(_, chain)| chain.map(drop))
+        self.refusal.map_or(Ok(()), Err)
     }
 
     /// Puts the entity in the prepared chains. It keeps its place in one that it is in already, and
     /// a relation that was refused makes it an orphan.
+    #[inline]
     pub fn link_prepared(&mut self, entity: RawEntity) {
-        for at in 0..self.prepared.len() {
-            match self.prepared[at] {
-                (position, Ok(chain))
-                    if self.all[position].chains.chain_of(slot(entity)) != Some(chain) =>
-                {
-                    self.unlink_from(position, entity);
-                    self.all[position].chains.append(slot(entity), chain);
+        for &(position, chain) in &self.prepared {
+            let index = &mut self.all[position];
+            match (index.chains.chain_of(slot(entity)), chain) {
+                (_, None) => self.orphans.push_back((entity, position)),
+                (None, Some(new)) => index.chains.append(slot(entity), new),
+                (Some(old), Some(new)) if old != new => {
+                    index.unlink(entity, position, &mut self.maybe_unused);
+                    index.chains.append(slot(entity), new);
                 }
-                (_, Ok(_)) => {}
-                (position, Err(_)) => self.orphans.push_back((entity, position)),
+                (Some(_), Some(_)) => {}
             }
         }
     }
@@ -195,38 +240,46 @@ impl Indexes {
     /// Takes the entity out of a component's index, if it is in it.
     pub fn unlink(&mut self, component_index: usize, entity: RawEntity) {
         if let Some(position) = self.position(component_index) {
-            self.unlink_from(position, entity);
+            self.all[position].unlink(entity, position, &mut self.maybe_unused);
         }
     }
 
-    fn unlink_from(&mut self, position: usize, entity: RawEntity) {
-        let index = &mut self.all[position];
-        if let Some(emptied) = index.chains.remove(slot(entity))
-            && matches!(index.keys, KeyStore::Values(_))
-        {
-            self.maybe_unused.push((position, emptied));
-        }
-    }
-
-    /// For an entity that leaves a table, for another or for good: makes orphans of those whose
-    /// relations can no longer lead to it.
-    pub fn release_target(
+    /// For an entity that leaves the table at `from`, for another or for good. Unlinks it for each
+    /// column whose value it loses, and makes orphans of those whose relations can no longer lead to it.
+    #[inline(always)]
+    pub fn leave_table(
         &mut self,
-        target: RawEntity,
-        from: &Table,
+        entity: RawEntity,
+        from: usize,
         to: Option<&Table>,
+        is_lost: impl Fn(usize) -> bool,
         slots: &Slots,
     ) {
-        for (position, index) in self.all.iter_mut().enumerate() {
-            if index.can_lead_to(from) && !to.is_some_and(|to| index.can_lead_to(to)) {
-                while let Some(source) = index.chains.first(slot(target)) {
-                    index.chains.remove(source);
+        let Some(roles) = self.roles.get(from) else {
+            return;
+        };
+        for &(column, position) in &roles.held {
+            if is_lost(column) {
+                self.all[position].unlink(entity, position, &mut self.maybe_unused);
+            }
+        }
+        for &position in &roles.targeted {
+            let index = &mut self.all[position];
+            if !to.is_some_and(|to| index.can_lead_to(to)) {
+                index.chains.empty(slot(entity), |source| {
                     self.orphans.push_back((slots.occupant(source).0, position));
-                }
+                });
             }
         }
     }
 
+    /// Whether there is no orphan, and nothing to sweep.
+    #[inline]
+    pub fn is_settled(&self) -> bool {
+        self.orphans.is_empty() && self.maybe_unused.is_empty()
+    }
+
+    #[inline]
     pub fn next_orphan(&mut self) -> Option<Orphan> {
         let (entity, position) = self.orphans.pop_front()?;
         let Index {

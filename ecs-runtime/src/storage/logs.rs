@@ -47,6 +47,8 @@ pub(super) struct Logs {
     all: Vec<(Subject, Channel<Entity>)>,
     /// By component index: the position in `all`.
     removals: Vec<Option<usize>>,
+    /// Whether any log is for `Entered` or `Left`.
+    has_kinds: bool,
 }
 
 impl Logs {
@@ -58,7 +60,14 @@ impl Logs {
     }
 
     /// For entities that have moved between tables. `None` stands for not existing.
+    #[inline(always)]
     pub fn moved(&mut self, entities: &[RawEntity], from: Option<&Table>, to: Option<&Table>) {
+        if self.has_kinds {
+            self.write_kinds(entities, from, to);
+        }
+    }
+
+    fn write_kinds(&mut self, entities: &[RawEntity], from: Option<&Table>, to: Option<&Table>) {
         for (subject, log) in &mut self.all {
             if let Subject::Kind {
                 archetype,
@@ -91,6 +100,7 @@ impl Storage {
             Subject::Kind { archetype, .. } => {
                 let tables = self.tables.iter().filter(|table| table.is_under(archetype));
                 tables.for_each(Table::watch);
+                self.logs.has_kinds = true;
             }
         }
         self.logs.all.push((subject, Channel::default()));

@@ -27,7 +27,9 @@ mod last_bundle;
 mod logs;
 mod moving;
 mod packing;
+mod plain;
 mod queue;
+mod shortcuts;
 mod slots;
 mod spawn;
 mod stamps;
@@ -62,6 +64,7 @@ pub struct Storage {
     all_tables: Vec<u32>,
     indexes: index::Indexes,
     logs: logs::Logs,
+    shortcuts: shortcuts::Shortcuts,
     /// Values that have left their rows and are about to be dropped.
     pending_drops: Vec<change::PendingDrop>,
     /// By column of the row that `convert` is removing.
@@ -101,6 +104,7 @@ impl Storage {
             batch: Vec::new(),
             tables_under,
             logs: logs::Logs::default(),
+            shortcuts: shortcuts::Shortcuts::EMPTY,
             now: ChangeWindow::FIRST,
         }
     }

@@ -42,43 +42,55 @@ impl Table {
         }
     }
 
-    /// Moves a row that is about to get the values of that run, and returns where it is now.
-    pub(super) unsafe fn move_to_run(&self, mut row: usize, to: usize, slots: &mut Slots) -> usize {
-        let columns = self.packed_columns();
-        // SAFETY: the table is sorted, so the edge of a run that holds the row is a row too.
-        unsafe {
-            let mut run = self.run_of(row);
-            let mut edge = rows_in(&columns[..run]);
-            if to < run {
-                return self.move_back(row, edge, &columns[to + 1..run], slots);
-            }
-            while run < to {
-                edge += columns[run].count();
-                self.swap_rows(row, edge - 1, slots);
-                (row, run) = (edge - 1, run + 1);
-            }
-        }
-        row
-    }
-
-    /// Moves a row to `start`, which is that of its run, and then back past the runs just before it.
+    /// Moves a row that is about to get a value in this packed column, and returns where it is now.
     #[inline(always)]
-    unsafe fn move_back(
+    pub(super) unsafe fn move_to_run_of(
         &self,
+        column: &Column,
         row: usize,
-        mut start: usize,
-        past: &[&Column],
         slots: &mut Slots,
     ) -> usize {
-        // SAFETY: each start is at or before the row.
-        unsafe {
-            self.swap_rows(row, start, slots);
-            for column in past.iter().rev() {
-                self.swap_rows(start, start - column.count(), slots);
-                start -= column.count();
-            }
+        let run = self.run_with(|other| std::ptr::eq(other, column));
+        // SAFETY: the caller's promise is the same.
+        unsafe { self.move_to_run(row, run, slots) }
+    }
+
+    /// Moves a row that is about to get the values of that run, and returns where it is now.
+    pub(super) unsafe fn move_to_run(&self, row: usize, to: usize, slots: &mut Slots) -> usize {
+        let (columns, mut run, mut start) = (self.packed_columns(), 0, 0);
+        while run < columns.len() && row >= start + columns[run].count() {
+            (run, start) = (run + 1, start + columns[run].count());
         }
-        start
+        // SAFETY: the table is sorted, so that is the row's run.
+        unsafe { self.cross_runs(row, (run, start), to, slots) }
+    }
+
+    /// Moves a row from a run, which begins at the row `start`, to another.
+    #[inline(always)]
+    unsafe fn cross_runs(
+        &self,
+        mut row: usize,
+        (mut run, mut start): (usize, usize),
+        to: usize,
+        slots: &mut Slots,
+    ) -> usize {
+        let columns = self.packed_columns();
+        while run != to {
+            let edge = if run < to {
+                start += columns[run].count();
+                run += 1;
+                start - 1
+            } else {
+                run -= 1;
+                // A new row is already counted in the run `to`, whose start is never used.
+                let earlier = start.wrapping_sub(columns[run].count());
+                std::mem::replace(&mut start, earlier)
+            };
+            // SAFETY: the edge of a run that holds the row is a row too.
+            unsafe { self.swap_rows(row, edge, slots) };
+            row = edge;
+        }
+        row
     }
 
     /// Moves a row that is about to be removed, or to lose its packed optional, to the last run, and
@@ -92,12 +104,8 @@ impl Table {
         unsafe { self.move_to_run(row, self.last_run(), slots) }
     }
 
-    /// Moves a row that has just been pushed to its run.
-    #[inline]
+    /// Moves a row that has just been pushed onto a packed table to its run.
     pub(super) unsafe fn sort_last_row(&self, slots: &mut Slots) {
-        if !self.is_packed() {
-            return;
-        }
         let (columns, row, last) = (self.packed_columns(), self.len() - 1, self.last_run());
         // SAFETY: the other rows are sorted.
         unsafe {
@@ -105,7 +113,7 @@ impl Table {
             if run < last {
                 // The counts already include this row.
                 let start = rows_in(&columns[..last]) - 1;
-                self.move_back(row, start, &columns[run + 1..last], slots);
+                self.cross_runs(row, (last, start), run, slots);
             }
         }
     }

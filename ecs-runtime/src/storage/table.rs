@@ -8,6 +8,7 @@ use contracts_model::limits;
 
 use super::buffer::Buffer;
 use super::last_bundle::LastBundle;
+use super::plain::PlainColumns;
 use super::slots::too_many_entities;
 use super::{Column, Slots, Values};
 use crate::base::{RawEntity, at_or_default};
@@ -42,6 +43,9 @@ pub struct Table {
     archetype: &'static ArchetypeDesc,
     /// The packed columns, in the order of their runs. They point into `columns`.
     packed: Box<[*const Column]>,
+    plain: PlainColumns,
+    /// The columns that are not plain, with their positions. They point into `columns`.
+    others: Box<[(usize, *const Column)]>,
 }
 
 const _: () = assert!(size_of::<Table>().is_power_of_two());
@@ -106,7 +110,15 @@ impl Table {
             unsafe { columns[*column].set_next_state(&columns[*next]) };
         }
         let packed = columns.iter().filter(|column| column.is_packed());
+        let others = columns
+            .iter()
+            .enumerate()
+            .filter(|(_, column)| !column.is_plain());
         Self {
+            plain: PlainColumns::new(columns),
+            others: others
+                .map(|(at, column)| (at, ptr::from_ref(column)))
+                .collect(),
             len: Cell::new(0),
             open_rows: Cell::new(0),
             is_watched: Cell::new(archetype.packed.is_some()),
@@ -144,7 +156,7 @@ impl Table {
     }
 
     /// Whether removing a row is only a copy in each column.
-    #[inline]
+    #[inline(always)]
     pub(super) fn is_plain(&self) -> bool {
         self.is_plain.get()
     }
@@ -200,12 +212,12 @@ impl Table {
         (0..self.is_under.len()).filter(|&index| self.is_under[index])
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn is<A: Archetype + ?Sized>(&self) -> bool {
         A::__ANY || self.is_exactly::<A>() || self.is_under.get(A::__index().get()) == Some(&true)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn is_exactly<A: Archetype + ?Sized>(&self) -> bool {
         self.archetype_index as usize == A::__index().get()
     }
@@ -226,6 +238,15 @@ impl Table {
     pub(super) fn packed_columns(&self) -> &[&Column] {
         // SAFETY: the pointers lead into `self.columns`, and have the layout of references.
         unsafe { &*(&raw const *self.packed as *const [&Column]) }
+    }
+
+    /// The columns in which moving a row is more than a copy, each with its position among all.
+    #[inline(always)]
+    pub(super) fn other_columns(&self) -> impl Iterator<Item = (usize, &Column)> {
+        // SAFETY: the pointers lead into `self.columns`.
+        self.others
+            .iter()
+            .map(|&(at, column)| (at, unsafe { &*column }))
     }
 
     /// The column of `T`, or the absent column, which no row has.
@@ -338,17 +359,15 @@ impl Table {
         self.len.set(end);
     }
 
-    /// Copies a row over another in each column of a plain table.
+    /// Copies a row over another in each plain column.
     #[inline(always)]
-    pub(super) unsafe fn copy_row(&self, from: usize, to: usize) {
-        for column in self.columns() {
-            // SAFETY: the caller's promise is the same.
-            unsafe { column.copy_row(from, to) };
-        }
+    pub(super) unsafe fn copy_plain_row(&self, from: usize, to: usize) {
+        // SAFETY: the caller passes two rows of the table, which owns the columns.
+        unsafe { self.plain.move_row::<false>(from, to) };
     }
 
     /// Exchanges two rows, which may be the same.
-    #[inline]
+    #[inline(always)]
     pub(super) unsafe fn swap_rows(&self, a: usize, b: usize, slots: &mut Slots) {
         if a == b {
             return;
@@ -356,7 +375,8 @@ impl Table {
         let entities = self.entities.start::<RawEntity>();
         // SAFETY: the caller passes two rows of the table.
         unsafe {
-            for column in self.columns() {
+            self.plain.move_row::<true>(a, b);
+            for (_, column) in self.other_columns() {
                 column.swap_rows(a, b);
             }
             let (to_b, to_a) = (*entities.add(a), *entities.add(b));
@@ -367,7 +387,7 @@ impl Table {
     }
 
     /// Ends the removal of a row whose columns have been given their `last` row in its place.
-    #[inline]
+    #[inline(always)]
     pub(super) unsafe fn swap_remove_entity(&self, row: usize, last: usize, slots: &mut Slots) {
         self.len.set(last);
         if row != last {

@@ -15,6 +15,7 @@ impl Storage {
     /// The first step of giving indexed components to a new entity, or to `holder`, which will be in
     /// the table at that position. For a holder it fails if a relation is refused, and the caller
     /// then sweeps away any keys that were added.
+    #[inline]
     pub(super) fn prepare_keys(
         &mut self,
         bundle: &impl Bundle,
@@ -33,11 +34,14 @@ impl Storage {
     }
 
     /// Follows the spawn of an entity in the last row of the table at `position`.
+    #[inline]
     pub(super) fn arrive(&mut self, entity: RawEntity, position: usize, has_prepared_keys: bool) {
-        // SAFETY: the storage is borrowed exclusively, and only that row is new.
-        unsafe { self.tables[position].sort_last_row(&mut self.slots) };
-        self.logs
-            .moved(&[entity], None, Some(&self.tables[position]));
+        let table = &self.tables[position];
+        if table.is_packed() {
+            // SAFETY: the storage is borrowed exclusively, and only that row is new.
+            unsafe { table.sort_last_row(&mut self.slots) };
+        }
+        self.logs.moved(&[entity], None, Some(table));
         if has_prepared_keys {
             self.indexes.link_prepared(entity);
             self.settle(HeldPanic::default());
@@ -66,6 +70,7 @@ impl Storage {
     /// # Safety
     ///
     /// As for `depart`.
+    #[inline(always)]
     unsafe fn remove_watched_row(
         &mut self,
         entity: RawEntity,
@@ -79,21 +84,28 @@ impl Storage {
             row = unsafe { source.move_to_last_run(row, &mut self.slots) };
         }
         let fate = |fates: &[Fate], column: usize| to.map_or(Fate::Lost, |_| fates[column]);
-        for (position, column) in source.columns().iter().enumerate() {
-            if column.is_indexed() && fate(&self.fates, position) == Fate::Lost {
-                self.indexes.unlink(column.component_index(), entity);
-            }
-        }
-        self.logs.moved(&[entity], Some(source), target);
+        let is_lost = |column| fate(&self.fates, column) == Fate::Lost;
         self.indexes
-            .release_target(entity, source, target, &self.slots);
+            .leave_table(entity, table, target, is_lost, &self.slots);
+        self.logs.moved(&[entity], Some(source), target);
         // SAFETY: the caller's promise is the same.
-        panic.run(|| unsafe { self.remove_row(entity, table, row, fate) });
+        unsafe { self.remove_row(entity, table, row, fate) };
+        if !self.pending_drops.is_empty() {
+            self.drop_pending_holding(panic);
+        }
     }
 
     /// Deals with each orphan in the order that they arose, drops unused keys, and then resumes the
     /// first panic. An orphan that is despawned may make more, so a chain needs no recursion.
+    #[inline(always)]
     pub(super) fn settle(&mut self, mut panic: HeldPanic) {
+        if !self.indexes.is_settled() {
+            self.settle_holding(&mut panic);
+        }
+        panic.resume();
+    }
+
+    fn settle_holding(&mut self, panic: &mut HeldPanic) {
         while let Some(Orphan {
             entity,
             component_index,
@@ -109,16 +121,15 @@ impl Storage {
             unsafe {
                 if cascade || column.is_required() || column.is_state() {
                     self.slots.release(entity);
-                    self.remove_watched_row(entity, (table, row), None, &mut panic);
+                    self.remove_watched_row(entity, (table, row), None, panic);
                 } else if column.presence().has(row) {
                     if column.is_packed() {
                         row = self.tables[table].move_to_last_run(row, &mut self.slots);
                     }
-                    column.discard(row, entity, &mut self.logs, &mut panic);
+                    column.discard(row, entity, &mut self.logs, panic);
                 }
             }
         }
-        self.indexes.sweep(&mut panic);
-        panic.resume();
+        self.indexes.sweep(panic);
     }
 }

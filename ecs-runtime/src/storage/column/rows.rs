@@ -4,24 +4,43 @@ use std::ptr;
 
 use super::Column;
 use crate::base::{HeldPanic, RawEntity};
+use crate::declare::Component;
+use crate::storage::Moving;
 use crate::storage::access::byte_of;
 use crate::storage::buffer::copy_value;
 use crate::storage::change::PendingDrop;
 use crate::storage::logs::Logs;
+use crate::storage::plain::swap_value;
+
+/// Each bit of a byte. On x86-64 a load from here takes fewer instructions than a shift.
+const BITS: &[u8; 8] = &[1, 2, 4, 8, 16, 32, 64, 128];
 
 impl Column {
+    /// The byte that has a row's bit, in an optional column, and that bit alone.
+    #[inline(always)]
+    unsafe fn bit(&self, row: usize) -> (*mut u8, u8) {
+        // SAFETY: an optional column has a bit for each row within capacity.
+        let byte = unsafe { self.bits.start::<u8>().add(byte_of(row)) };
+        (byte, BITS[row & 7])
+    }
+
     /// Whether a row of an optional column has a value.
     #[inline(always)]
     pub(in crate::storage) unsafe fn has_bit(&self, row: usize) -> bool {
-        // SAFETY: an optional column has a bit for each row within capacity.
-        u32::from(unsafe { *self.bits.start::<u8>().add(byte_of(row)) }) & 1 << (row % 8) != 0
+        // SAFETY: the column is optional.
+        unsafe {
+            let (byte, bit) = self.bit(row);
+            *byte & bit != 0
+        }
     }
 
-    #[inline]
-    unsafe fn set_bit(&self, row: usize, present: bool) {
-        // SAFETY: an optional column has a bit for each row within capacity.
-        let byte = unsafe { &mut *self.bits.start::<u8>().add(byte_of(row)) };
-        *byte = *byte & !(1 << (row % 8)) | u8::from(present) << (row % 8);
+    #[inline(always)]
+    unsafe fn flip_bit(&self, row: usize) {
+        // SAFETY: the caller passes an optional column.
+        unsafe {
+            let (byte, bit) = self.bit(row);
+            *byte ^= bit;
+        }
     }
 
     #[inline]
@@ -57,7 +76,7 @@ impl Column {
                 self.link(row, place);
             }
             if !self.is_required() {
-                self.set_bit(row, true);
+                self.flip_bit(row);
             }
         }
         self.count.set(place + 1);
@@ -72,7 +91,7 @@ impl Column {
         // SAFETY: the shared contract; the row has a place, and so does `last`.
         unsafe {
             if !self.is_required() {
-                self.set_bit(row, false);
+                self.flip_bit(row);
             }
             if !sparse {
                 return self.values.at(row);
@@ -86,16 +105,69 @@ impl Column {
         }
     }
 
-    /// Gives a row that has no value the one at `value`, which the caller must not drop.
-    pub(in crate::storage) unsafe fn put(&self, row: usize, value: *const u8, now: u64) {
-        // SAFETY: the shared contract; the column is optional, and the value is of its type.
+    /// Gives a value to a row that has none, in an optional column of `T`.
+    #[inline(always)]
+    pub(in crate::storage) unsafe fn put<T: Component>(
+        &self,
+        row: usize,
+        value: Moving<'_, T>,
+        now: u64,
+    ) {
+        // SAFETY: the shared contract.
         unsafe {
-            self.occupy(row, self.sparse);
-            ptr::copy_nonoverlapping(value, self.value(row), self.values.element_size());
-            if self.tracked {
+            if T::__SPARSE {
+                self.occupy(row, true);
+                value.move_to(self.values::<T>().at(row));
+            } else {
+                self.flip_bit(row);
+                *self.count.as_ptr() += 1;
+                value.move_to(self.values.start::<T>().add(row));
+            }
+            if T::__TRACKED {
                 self.set_stamps(row, now, now);
             }
         }
+    }
+
+    /// As `vacate`, for an optional column of `T`.
+    #[inline(always)]
+    pub(in crate::storage) unsafe fn take<T: Component>(&self, row: usize) -> *mut T {
+        // SAFETY: the shared contract, and the row has a value.
+        unsafe {
+            if T::__SPARSE {
+                return self.vacate(row, true).cast();
+            }
+            self.forget(row);
+            self.values::<T>().at(row)
+        }
+    }
+
+    /// Leaves a row without the value that it has, in an optional column that is not sparse.
+    #[inline(always)]
+    unsafe fn forget(&self, row: usize) {
+        // SAFETY: the shared contract.
+        unsafe {
+            self.flip_bit(row);
+            *self.count.as_ptr() -= 1;
+        }
+    }
+
+    /// For a state that a row has just been given: takes away the row's other state of the group if
+    /// that needs only to be forgotten, and otherwise returns its column.
+    #[inline(always)]
+    pub(in crate::storage) unsafe fn forget_other_state(&self, row: usize) -> Option<*const Self> {
+        // SAFETY: the shared contract. The ring leads through optional columns, and back to this one.
+        unsafe {
+            let mut old = &**self.next_state.as_ptr();
+            while !old.has_bit(row) {
+                old = &**old.next_state.as_ptr();
+            }
+            if !old.forgettable {
+                return Some(old);
+            }
+            old.forget(row);
+        }
+        None
     }
 
     /// Takes the value out of the entity's row, in an optional column, and drops it.
@@ -115,22 +187,25 @@ impl Column {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     unsafe fn swap_values(&self, a: usize, b: usize) {
         let size = self.values.element_size();
         // SAFETY: the caller passes two different places within capacity.
-        unsafe { ptr::swap_nonoverlapping(self.values.at(a), self.values.at(b), size) };
+        unsafe { swap_value(self.values.at(a), self.values.at(b), size) };
     }
 
     /// Exchanges all that two different rows have in this column.
-    #[inline]
+    #[inline(always)]
     pub(in crate::storage) unsafe fn swap_rows(&self, a: usize, b: usize) {
         // SAFETY: the shared contract, and only a row with a value has its place read.
         unsafe {
-            let (has_a, has_b) = (self.presence().has(a), self.presence().has(b));
+            let (has_a, has_b) = match self.is_required() {
+                true => (true, true),
+                false => (self.has_bit(a), self.has_bit(b)),
+            };
             if has_a != has_b {
-                self.set_bit(a, has_b);
-                self.set_bit(b, has_a);
+                self.flip_bit(a);
+                self.flip_bit(b);
             } else if !has_a {
                 return;
             }
@@ -188,31 +263,11 @@ impl Column {
     ) -> Option<PendingDrop> {
         // SAFETY: the shared contract, and both rows are in the table.
         unsafe {
-            if self.plain {
-                self.copy_row(last, row);
-                return None;
-            }
-            let value = self.swap_remove_in_full(row, last)?;
-            Some(PendingDrop {
-                value,
-                drop: self.drop?,
-            })
-        }
-    }
-
-    /// All that `swap_remove` does to a plain column.
-    #[inline(always)]
-    pub(in crate::storage) unsafe fn copy_row(&self, from: usize, to: usize) {
-        let values = &self.values;
-        // SAFETY: the shared contract, and the column is not sparse.
-        unsafe { copy_value(values.at(from), values.at(to), values.element_size()) };
-    }
-
-    unsafe fn swap_remove_in_full(&self, row: usize, last: usize) -> Option<*mut u8> {
-        // SAFETY: as in `swap_remove`.
-        unsafe {
-            let presence = self.presence();
-            let (had, moves) = (presence.has(row), row != last && presence.has(last));
+            let (had, moves) = if self.is_required() {
+                (true, row != last)
+            } else {
+                (self.has_bit(row), row != last && self.has_bit(last))
+            };
             let mut value = self.values.at(row);
             if had && (self.sparse || !self.is_required()) {
                 value = self.vacate(row, self.sparse);
@@ -227,15 +282,16 @@ impl Column {
                     copy_value(self.values.at(last), value, self.values.element_size());
                 }
                 if !self.is_required() {
-                    self.set_bit(last, false);
-                    self.set_bit(row, true);
+                    self.flip_bit(last);
+                    self.flip_bit(row);
                 }
                 if self.tracked {
                     *self.added().add(row) = *self.added().add(last);
                     *self.changed().add(row) = *self.changed().add(last);
                 }
             }
-            had.then_some(value)
+            let drop = some!(self.drop);
+            some_if!(had, PendingDrop { value, drop })
         }
     }
 

@@ -1,5 +1,7 @@
 //! Reading the index of one component.
 
+use std::marker::PhantomData;
+
 use super::{Chains, KeyStore, slot};
 use crate::base::{Keys, RawEntity};
 use crate::declare::{Archetype, Entity, Indexed, KeyKind};
@@ -45,13 +47,14 @@ impl<'s, T: Indexed> IndexRef<'s, T> {
             .map(|_| slot(entity))
     }
 
-    /// The entity in a slot that has one, if it is an `A`.
     #[inline]
-    fn occupant<A: Archetype + ?Sized>(self, slot: u32) -> Option<Entity<A>> {
-        let (entity, table) = self.storage.slots.occupant(slot);
-        self.storage.tables[table]
-            .is::<A>()
-            .then(|| Entity::new(entity))
+    fn occupants<A: ?Sized, I>(self, slots: I) -> Occupants<'s, A, I> {
+        Occupants {
+            slots,
+            storage: self.storage,
+            known: usize::MAX,
+            archetype: PhantomData,
+        }
     }
 
     #[inline]
@@ -67,7 +70,7 @@ impl<'s, T: Indexed> IndexRef<'s, T> {
         let slots = self
             .chains
             .from(chain.and_then(|chain| self.chains.first(chain)));
-        slots.filter_map(move |slot| self.occupant(slot))
+        self.occupants(slots)
     }
 
     #[inline]
@@ -76,12 +79,60 @@ impl<'s, T: Indexed> IndexRef<'s, T> {
         root: RawEntity,
     ) -> impl Iterator<Item = Entity<A>> + Clone {
         let slots = self.chains.descendants(self.slot_if_live(root));
-        slots.filter_map(move |slot| self.occupant(slot))
+        self.occupants(slots)
     }
 
     #[inline]
     pub fn ancestors(self, entity: RawEntity) -> impl Iterator<Item = RawEntity> + Clone {
         let slots = self.chains.ancestors(self.slot_if_live(entity));
         slots.map(move |slot| self.storage.slots.occupant(slot).0)
+    }
+}
+
+/// The entities in some slots, each of which has one, without those that are not `A`s.
+struct Occupants<'s, A: ?Sized, I> {
+    slots: I,
+    storage: &'s Storage,
+    /// The last table that was found to hold `A`s. Neighbours in a chain are often of one table.
+    known: usize,
+    archetype: PhantomData<fn() -> Entity<A>>,
+}
+
+impl<A: ?Sized, I: Clone> Clone for Occupants<'_, A, I> {
+    #[inline]
+    fn clone(&self) -> Self {
+        let slots = self.slots.clone();
+        Self { slots, ..*self }
+    }
+}
+
+impl<A: Archetype + ?Sized, I: Iterator<Item = u32>> Iterator for Occupants<'_, A, I> {
+    type Item = Entity<A>;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Entity<A>> {
+        loop {
+            let (entity, table) = self.storage.slots.occupant(some!(self.slots.next()));
+            if !A::__ANY && table != self.known {
+                std::hint::cold_path();
+                if !self.storage.tables[table].is::<A>() {
+                    continue;
+                }
+                self.known = table;
+            }
+            return Some(Entity::new(entity));
+        }
+    }
+
+    /// The caller's code comes first in the loop. The optimiser then knows that it always runs, and
+    /// can move out the parts that do not change, such as most of a `Query::get`.
+    #[inline]
+    fn fold<B, F: FnMut(B, Entity<A>) -> B>(mut self, mut folded: B, mut fold: F) -> B {
+        let mut next = self.next();
+        while let Some(entity) = next {
+            folded = fold(folded, entity);
+            next = self.next();
+        }
+        folded
     }
 }
