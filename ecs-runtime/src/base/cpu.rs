@@ -142,3 +142,15 @@ pub(crate) fn load_relaxed(atomic: &AtomicU32) -> usize {
     #[cfg(not(all(target_arch = "x86_64", target_pointer_width = "64", not(miri))))]
     return atomic.load(std::sync::atomic::Ordering::Relaxed) as usize;
 }
+
+/// Asks the CPU to bring an address into its cache. The address need not be valid.
+#[inline(always)]
+pub(crate) fn prefetch<T>(address: *const T) {
+    #[cfg(all(target_arch = "x86_64", target_feature = "sse"))]
+    // SAFETY: the target has SSE, and a prefetch accesses no memory.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address.cast());
+    }
+    #[cfg(not(all(target_arch = "x86_64", target_feature = "sse")))]
+    let _ = address;
+}

@@ -26,9 +26,9 @@ pub trait Command: Send + 'static {
 /// The name of a command that was refused, and why.
 pub type Refusal = (&'static str, EntityError);
 
-/// Applies the command at the cursor, and those of the same type that follow it. Without a storage
-/// it drops just that command. The cursor passes each one first.
-type Consume = unsafe fn(&mut Queue, Option<&mut Storage>, &mut dyn FnMut(Refusal));
+/// Applies the command in a record, or without a storage drops it. It first adds the record's size
+/// to the cursor, so that a panic leaves that at the next one.
+type Consume = unsafe fn(*const u8, &mut usize, Option<&mut Storage>, &mut dyn FnMut(Refusal));
 
 /// Commands are stored unaligned, and are moved out before anything refers to them.
 #[repr(C, packed)]
@@ -145,8 +145,8 @@ impl Queue {
         };
         let (records, len) = (self.records.start::<u8>(), self.len.get());
         while self.cursor < len {
-            // SAFETY: a record starts at the cursor, and this function is its own.
-            unsafe { consumer(records.add(self.cursor))(self, Some(storage), refused) };
+            // SAFETY: a record starts at the cursor.
+            unsafe { consume_next(records, &mut self.cursor, Some(storage), refused) };
         }
         if all_applied {
             self.promised.set(0);
@@ -171,8 +171,9 @@ impl Queue {
         let mut later_panic = HeldPanic::default();
         while self.cursor < self.len.get() {
             // SAFETY: as in `apply`.
-            later_panic
-                .run(|| unsafe { consumer(self.records.at(self.cursor))(self, None, &mut drop) });
+            later_panic.run(|| unsafe {
+                consume_next(self.records.start(), &mut self.cursor, None, &mut drop)
+            });
         }
         later_panic.discard();
         self.len.set(0);
@@ -182,46 +183,47 @@ impl Queue {
 
 /// # Safety
 ///
-/// A record must start there.
+/// A record that has not been consumed must start at the cursor.
 #[inline(always)]
-unsafe fn consumer(record: *const u8) -> Consume {
-    // SAFETY: every record starts with this field.
-    unsafe { (*(record as *const Head<()>)).consume }
-}
-
-/// # Safety
-///
-/// A record of a `C` must start at the cursor.
-unsafe fn consume<C: Command>(
-    queue: &mut Queue,
-    mut storage: Option<&mut Storage>,
+unsafe fn consume_next(
+    records: *const u8,
+    cursor: &mut usize,
+    storage: Option<&mut Storage>,
     refused: &mut dyn FnMut(Refusal),
 ) {
-    let (records, len) = (queue.records.start::<u8>(), queue.len.get());
+    // SAFETY: every record starts with the function that is its own.
+    unsafe {
+        let record = records.add(*cursor);
+        ((*(record as *const Head<()>)).consume)(record, cursor, storage, refused)
+    }
+}
+
+/// The [`Consume`] of a `C`. It takes only one command: a system often alternates between two
+/// kinds, and then a loop here would cost more to enter than it saves.
+///
+/// # Safety
+///
+/// The record must be of a `C`, and must not be consumed again.
+unsafe fn consume<C: Command>(
+    record: *const u8,
+    cursor: &mut usize,
+    storage: Option<&mut Storage>,
+    refused: &mut dyn FnMut(Refusal),
+) {
+    *cursor += const { size_of::<Record<C>>() };
     let mut place = MaybeUninit::<C::Payload>::uninit();
-    loop {
-        // SAFETY: `push` wrote this record, and with the cursor past it nothing reads it again.
-        let (Head { consume, command }, payload) = unsafe {
-            let record = records.add(queue.cursor) as *const Record<C>;
-            queue.cursor += const { size_of::<Record<C>>() };
-            copy_one(&raw const (*record).payload, place.as_mut_ptr().cast());
-            let head = ptr::read(&raw const (*record).head);
-            (head, Moving::new(place.as_mut_ptr()))
-        };
-        let Some(storage) = &mut storage else { return };
-        if let Err(error) = command.apply(payload, storage) {
-            std::hint::cold_path();
-            refused((C::NAME, error));
-        }
-        if queue.cursor == len {
-            return;
-        }
-        // SAFETY: a record starts there.
-        let next = unsafe { consumer(records.add(queue.cursor)) };
-        // If two types share a function, its code is right for both.
-        if next as usize != consume as usize {
-            return;
-        }
+    // SAFETY: `push` wrote this record, and nothing reads it again.
+    let (command, payload) = unsafe {
+        let record = record as *const Record<C>;
+        copy_one(&raw const (*record).payload, place.as_mut_ptr().cast());
+        let head = ptr::read(&raw const (*record).head);
+        (head.command, Moving::new(place.as_mut_ptr()))
+    };
+    if let Some(storage) = storage
+        && let Err(error) = command.apply(payload, storage)
+    {
+        std::hint::cold_path();
+        refused((C::NAME, error));
     }
 }
 

@@ -4,7 +4,7 @@ mod state;
 
 use contracts_model::limits;
 
-use crate::base::{GENERATION, RawEntity};
+use crate::base::{GENERATION, OPTIMISED, RawEntity, prefetch};
 
 #[derive(Clone, Copy)]
 struct Slot {
@@ -87,6 +87,14 @@ impl Slots {
         // SAFETY: a slot with a table has the generation of its entity.
         let entity = unsafe { RawEntity::new(index, both - both % GENERATION) };
         Some((entity, table as usize))
+    }
+
+    /// Starts to bring the entity's slot into the cache, for a command that will soon look for it.
+    #[inline(always)]
+    pub fn prefetch(&self, entity: RawEntity) {
+        if OPTIMISED {
+            prefetch(self.slots.as_ptr().wrapping_add(entity.index()));
+        }
     }
 
     /// How many more entities fit. Panics if none does.

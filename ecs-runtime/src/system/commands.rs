@@ -4,13 +4,16 @@ use std::marker::PhantomData;
 
 use super::{PrepareContext, RunContext, SystemParam, also_in_each};
 use crate::declare::{Access, Archetype, Component, Declares, Entity, EntityError, Optional};
-use crate::storage::{Command, Moving, Queue, Storage, moving};
+use crate::storage::{Command, Moving, Queue, Slots, Storage, moving};
 
 /// System parameter: inserts, removes and despawns when the step ends, in the order recorded.
 ///
 /// A command whose handle is stale by then is skipped, and listed in the tick's
 /// [`Report`](crate::Report). To create or convert entities, use a [`Spawner`](crate::Spawner).
-pub struct Commands<'w>(&'w Queue);
+pub struct Commands<'w> {
+    queue: &'w Queue,
+    slots: &'w Slots,
+}
 
 impl Commands<'_> {
     /// Gives the entity a component that its archetype declares, in place of any that it has.
@@ -30,7 +33,8 @@ impl Commands<'_> {
         component: T,
     ) {
         moving!(component);
-        self.0.push(Insert(entity, PhantomData), component);
+        self.slots.prefetch(entity.raw);
+        self.queue.push(Insert(entity, PhantomData), component);
     }
 
     /// Takes away an optional component, if the entity has it.
@@ -45,7 +49,8 @@ impl Commands<'_> {
     /// ```
     #[inline]
     pub fn remove<T: Component>(&mut self, entity: Entity<impl Archetype + Optional<T> + ?Sized>) {
-        self.0
+        self.slots.prefetch(entity.raw);
+        self.queue
             .push(Remove(entity, PhantomData::<T>), Moving::nothing());
     }
 
@@ -63,7 +68,8 @@ impl Commands<'_> {
     /// ```
     #[inline]
     pub fn despawn(&mut self, entity: Entity<impl Archetype + ?Sized>) {
-        self.0.push(Despawn(entity), Moving::nothing());
+        self.slots.prefetch(entity.raw);
+        self.queue.push(Despawn(entity), Moving::nothing());
     }
 
     /// Despawns every entity that is an `A` when the command applies, as
@@ -81,7 +87,8 @@ impl Commands<'_> {
     /// ```
     #[inline]
     pub fn despawn_all<A: Archetype + ?Sized>(&mut self) {
-        self.0.push(DespawnAll::<A>(PhantomData), Moving::nothing());
+        self.queue
+            .push(DespawnAll::<A>(PhantomData), Moving::nothing());
     }
 }
 
@@ -144,12 +151,15 @@ unsafe impl SystemParam for Commands<'_> {
 
     #[inline(always)]
     unsafe fn fetch<'w>((): &'w mut (), context: &'w RunContext<'w>) -> Commands<'w> {
-        Commands(context.queue)
+        Commands {
+            queue: context.queue,
+            slots: context.world.storage.slots(),
+        }
     }
 
     #[inline(always)]
     fn reborrow<'a>(item: &'a mut Commands<'_>) -> Commands<'a> {
-        Commands(item.0)
+        Commands { ..*item }
     }
 }
 
