@@ -59,6 +59,31 @@ impl Storage {
         self.insert_value(entity, value)
     }
 
+    /// As `insert`, for a caller that has no use for the old value.
+    #[inline(always)]
+    pub(crate) fn overwrite<A: Archetype + ?Sized, T: Component>(
+        &mut self,
+        entity: Entity<A>,
+        value: Moving<'_, T>,
+    ) -> Result<(), EntityError> {
+        if const { !std::mem::needs_drop::<T>() && !T::__SPARSE && !<T as Bundle>::__HAS_INDEXED }
+            && let Some((table, row)) = self.slots.locate(entity.raw)
+            && let Some(column) = self.shortcuts.get::<OptionalOf<A, T>>(table)
+        {
+            // SAFETY: the storage is borrowed exclusively, the column is an independent optional of
+            // `T`, and the row is live. An old value needs no drop.
+            unsafe {
+                column.occupy_if_vacant(row);
+                value.move_to(column.values::<T>().at(row));
+                if T::__TRACKED {
+                    column.set_stamps(row, self.now, self.now);
+                }
+            }
+            return Ok(());
+        }
+        self.insert(entity, value).map(drop)
+    }
+
     fn insert_indexed<'v, A: Archetype + ?Sized, T: Component>(
         &mut self,
         entity: Entity<A>,

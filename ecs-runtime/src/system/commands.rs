@@ -100,7 +100,7 @@ impl<A: Archetype + ?Sized, T: Component> Command for Insert<A, T> {
 
     #[inline(always)]
     fn apply(self, component: Moving<'_, T>, storage: &mut Storage) -> Result<(), EntityError> {
-        storage.insert(self.0, component).map(drop)
+        storage.overwrite(self.0, component)
     }
 }
 

@@ -158,3 +158,55 @@ fn a_waived_spawn_of_an_unlisted_archetype_is_skipped() {
     );
     assert_eq!(tick(&mut world), ["Entity(0v0)", "Entity(0v1)"]);
 }
+
+#[test]
+fn an_insert_attaches_or_replaces_an_optional_and_marks_it_changed() {
+    #[derive(Component, Clone, Copy, Debug, PartialEq)]
+    #[component(tracked)]
+    struct Stun(u8);
+
+    #[archetype]
+    trait Guard {
+        fn stun(&self) -> Option<&Stun>;
+    }
+
+    #[derive(Resource, Default)]
+    struct Orders {
+        stuns: Vec<(Entity<dyn Guard>, u8)>,
+        changed: Vec<u8>,
+    }
+
+    #[system]
+    fn stun(mut orders: ResMut<Orders>, mut commands: Commands) {
+        for (guard, turns) in orders.stuns.drain(..) {
+            commands.insert(guard, Stun(turns));
+        }
+    }
+
+    #[system]
+    fn watch(stunned: Query<dyn Guard, &Stun, Changed<Stun>>, mut orders: ResMut<Orders>) {
+        orders.changed = stunned.iter().map(|stun| stun.0).collect();
+    }
+
+    #[manifest(archetypes(Guard), systems(stun, watch))]
+    #[derive(Default)]
+    struct Castle {
+        orders: Orders,
+    }
+
+    let mut world = World::new(Castle::default());
+    let [a, b, c, gone] = [(); 4].map(|()| world.spawner::<dyn Guard>().spawn(()));
+    world.despawn(gone).unwrap();
+    // Each gives the orders, the changes that they make, and how many guards are then stunned.
+    // With three inserts on three rows, a miscount would make `b` seem to have a value.
+    for (stuns, changed, stunned) in [
+        (vec![(a, 1), (c, 2), (c, 3), (gone, 4)], vec![1, 3], 2),
+        (vec![(c, 5), (gone, 6)], vec![5], 2),
+        (vec![(b, 7), (gone, 8)], vec![7], 3),
+    ] {
+        world.resources_mut().orders.stuns = stuns;
+        assert_eq!(world.tick().unwrap().skipped().len(), 1);
+        assert_eq!(world.resources().orders.changed, changed);
+        assert_eq!(world.query::<dyn Guard, &Stun>().count(), stunned);
+    }
+}

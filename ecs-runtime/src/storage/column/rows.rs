@@ -82,6 +82,18 @@ impl Column {
         self.count.set(place + 1);
     }
 
+    /// As `occupy` in a dense optional column, for a row that may have a value already. It has no
+    /// branch on that, which a CPU could seldom predict.
+    #[inline(always)]
+    pub(in crate::storage) unsafe fn occupy_if_vacant(&self, row: usize) {
+        // SAFETY: the shared contract.
+        unsafe {
+            let (byte, bit) = self.bit(row);
+            *self.count.as_ptr() += (*byte & bit == 0) as usize;
+            *byte |= bit;
+        }
+    }
+
     /// Takes a row's value out of an optional or sparse column. The caller owns it, and finds it
     /// at the result until the column next changes.
     #[inline]
