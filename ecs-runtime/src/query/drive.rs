@@ -5,7 +5,7 @@ use std::sync::{Mutex, PoisonError};
 
 use super::scan::Scan;
 use super::{BlockData, Query, QueryData, QueryFilter, QuerySource};
-use crate::base::{Executor, HeldPanic};
+use crate::base::{Executor, HeldPanic, OPTIMISED};
 use crate::declare::Archetype;
 use crate::storage::Table;
 
@@ -51,8 +51,25 @@ impl<A: Archetype + ?Sized, D: QueryData<A>, F: QueryFilter<A>> Query<'_, A, D, 
         Ok(())
     }
 
-    /// As `try_rows` for a debug build. `visit` may fetch the row that it is given, for the call.
+    /// As `try_rows`, for a loop that will not vectorise. `visit` may fetch the row that it is given,
+    /// for the call.
+    #[inline(always)]
     pub(crate) fn try_rows_plainly<E>(
+        &mut self,
+        visit: impl FnMut(&D::Columns, usize) -> Result<(), E>,
+    ) -> Result<(), E> {
+        if !OPTIMISED {
+            return self.try_tables_plainly(visit);
+        }
+        // A scalar loop gains from newer instructions too: `floor` and `mul_add` need no call.
+        self.source.executor.cpu.run(
+            #[inline(always)]
+            move || self.try_tables_plainly(visit),
+        )
+    }
+
+    #[inline(always)]
+    fn try_tables_plainly<E>(
         &mut self,
         mut visit: impl FnMut(&D::Columns, usize) -> Result<(), E>,
     ) -> Result<(), E> {

@@ -200,9 +200,11 @@ impl<A: ?Sized, D: QueryData<A>, F: QueryFilter<A>> Scan<A, D, F> {
         }
     }
 
-    /// The loops of a debug build, where each call and each move costs time: even `?` and `for` are
-    /// calls. It gives `visit` the columns and each matching row. `rows` is as for `try_items`.
+    /// The loops of a body that will not vectorise, and of a debug build, where each call and each
+    /// move costs time: even `?` and `for` are calls. It gives `visit` the columns and each matching
+    /// row. `rows` is as for `try_items`.
     #[allow(clippy::question_mark)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub unsafe fn try_plainly<E>(
         &self,
         Range {

@@ -10,15 +10,38 @@ use crate::base::OPTIMISED;
 use crate::declare::{Access, Archetype};
 use crate::query::{Fetch, Query, QueryData, QueryFilter};
 
-const fn has_query(access: &Access) -> bool {
-    let Access::Group(parts) = access else {
-        return matches!(access, Access::Query(_));
-    };
-    let mut next = 0;
-    while next < parts.len() && !has_query(&parts[next].access) {
-        next += 1;
+/// What a function's parameters say about the loop that suits it. The greatest one decides.
+#[derive(Clone, Copy)]
+pub enum Body {
+    /// It may vectorise, so it gets copies of the small values that it reads and writes.
+    Simple,
+    /// It has a query, so its reads are not copied: see [`call`].
+    Queries,
+    /// It records commands or messages, which no loop can do in vectors. Copies would only cost it time.
+    Records,
+}
+
+impl Body {
+    const fn of(access: &Access) -> Self {
+        match access {
+            Access::Query(_) => Self::Queries,
+            Access::Commands | Access::Spawner(_) | Access::Message { writes: true, .. } => {
+                Self::Records
+            }
+            Access::Group([first, rest @ ..]) => {
+                Self::of(&first.access).max(Self::of(&Access::Group(rest)))
+            }
+            _ => Self::Simple,
+        }
     }
-    next < parts.len()
+
+    const fn max(self, other: Self) -> Self {
+        if other as u8 > self as u8 {
+            other
+        } else {
+            self
+        }
+    }
 }
 
 /// An `#[each]` function's parameters as nested pairs, split into the rows' data and the rest.
@@ -26,7 +49,7 @@ pub trait RowParams<A: ?Sized> {
     type Data: QueryData<A>;
     type Rest: Params;
     type Items<'a, 'r>;
-    const HAS_QUERY: bool;
+    const BODY: Body;
 
     fn join<'a, 'r>(
         data: <Self::Data as QueryData<A>>::Item<'a>,
@@ -45,7 +68,7 @@ impl<A: ?Sized> RowParams<A> for () {
     type Data = ();
     type Rest = ();
     type Items<'a, 'r> = ();
-    const HAS_QUERY: bool = false;
+    const BODY: Body = Body::Simple;
 
     #[inline(always)]
     fn join<'a, 'r>((): <() as QueryData<A>>::Item<'a>, (): &'r mut ()) -> Self::Items<'a, 'r> {}
@@ -58,7 +81,7 @@ impl<A: ?Sized, H: RowParam<A>, T: RowParams<A>> RowParams<A> for (H, T) {
     type Data = (H::Data, T::Data);
     type Rest = (H::Param, T::Rest);
     type Items<'a, 'r> = (H::Item<'a, 'r>, T::Items<'a, 'r>);
-    const HAS_QUERY: bool = has_query(&<H::Param as SystemParam>::ACCESS) || T::HAS_QUERY;
+    const BODY: Body = Body::of(&<H::Param as SystemParam>::ACCESS).max(T::BODY);
 
     #[inline(always)]
     fn join<'a, 'r>(
@@ -98,7 +121,7 @@ fn call<A: ?Sized, P: RowParams<A>, R: Outcome>(
     rest: &mut <P::Rest as Params>::Items<'_>,
 ) -> Result<(), R::Error> {
     let mut stage = P::Data::EMPTY_STAGE;
-    if const { OPTIMISED && !P::HAS_QUERY } {
+    if const { OPTIMISED && matches!(P::BODY, Body::Simple) } {
         // SAFETY: the item ends with the call, which cannot keep it.
         unsafe { P::Data::copy_reads(&mut data, &mut stage) };
     }
@@ -118,7 +141,7 @@ where
     super::function::<(Query<'static, A, P::Data, F>, P::Rest), _>(
         context,
         move |(mut rows, mut rest)| {
-            if OPTIMISED {
+            if const { OPTIMISED && !matches!(P::BODY, Body::Records) } {
                 return rows.try_rows(
                     #[inline(always)]
                     move |data| call::<A, P, R>(body, data, &mut rest),
