@@ -100,6 +100,22 @@ mod tests {
     }
 
     #[test]
+    fn a_query_that_must_be_mended_gets_the_only_finding() {
+        check(
+            "
+            #[archetype] trait Ship {
+                fn hull(&self) -> &Hull;
+                fn target(&self) -> Option<&Target>;
+            }
+            #[system] fn fire(ships: Query<dyn Ship, &Target, Without<Hull>>) {}
+            //                       ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^
+            // | unsatisfiable_query: query `ships` of `fire` can never match
+            #[manifest(archetypes(Ship), systems(fire))] struct Space;
+            ",
+        );
+    }
+
+    #[test]
     fn an_inherited_optional_is_reported_once() {
         check(
             "

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use contracts_model::program::Member;
 use contracts_model::rules::Verdict;
+use contracts_model::verify::Violation;
 
 use super::{Finding, Lint, Place};
 use crate::survey::{Survey, World};
@@ -79,10 +80,16 @@ fn named_in(survey: &Survey<'_>, world: &World<'_>) -> Uses {
     let mut named = Uses::new();
     for surveyed in &world.queries {
         let binding = surveyed.query.binding;
+        let is_waived = || {
+            let violation = Violation::Unsatisfiable { at: surveyed.at };
+            let mut mistakes = world.mistakes.iter();
+            mistakes.any(|each| each.violation == violation && !each.waivers.is_empty())
+        };
         let archetypes = match surveyed.verdict {
-            Verdict::Sound | Verdict::Unsatisfiable => surveyed.matches.clone(),
+            Verdict::Sound => surveyed.matches.clone(),
+            Verdict::Unsatisfiable if is_waived() => Vec::new(),
             // That mistake has its own finding. Once it is mended, these may match.
-            Verdict::Unregistered | Verdict::Undeclared => {
+            Verdict::Unregistered | Verdict::Undeclared | Verdict::Unsatisfiable => {
                 let registered = survey.registered_under(world, binding);
                 registered.into_iter().chain(binding).collect()
             }

@@ -168,7 +168,7 @@ mod tests {
         check(
             "
             #[archetype] trait Ship {
-                #[contract(allow(dead_optional))] fn target(&self) -> Option<&Target>;
+                fn target(&self) -> Option<&Target>;
             }
             #[system] fn drift(ships: Query<dyn Ship, (), (With<Target>, Without<Target>)>) {}
             //                        ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^
@@ -184,20 +184,19 @@ mod tests {
     #[test]
     fn an_entity_is_in_exactly_one_state() {
         let program = "
-            #[contract(allow(dead_optional))]
             #[archetype] trait Ship {
                 #[one_of(mode)] fn idle(&self) -> Option<&Idle>;
                 #[one_of(mode)] fn busy(&self) -> Option<&Busy>;
             }
-            #[system] fn scan(found: Query<dyn Ship, (), FILTER>) {}
+            #[system] fn scan(found: Query<dyn Ship, (Option<&Idle>, Option<&Busy>), FILTER>) {}
             //                       ^ unsatisfiable_query: query `found` of `scan` can never match
             #[manifest(archetypes(Ship), systems(scan))] struct Space;
             ";
         for (filter, labelled_lines) in [
-            ("(With<Idle>, With<Busy>)", &[4, 5][..]),
-            ("(Without<Idle>, Without<Busy>)", &[4]),
-            ("(With<Idle>, Or<(With<Busy>,)>)", &[3]),
-            ("Except<dyn Ship>", &[3]),
+            ("(With<Idle>, With<Busy>)", &[3, 4][..]),
+            ("(Without<Idle>, Without<Busy>)", &[3]),
+            ("(With<Idle>, Or<(With<Busy>,)>)", &[2]),
+            ("Except<dyn Ship>", &[2]),
         ] {
             let program = program.replace("FILTER", filter);
             check(&program);
