@@ -55,7 +55,13 @@ pub(crate) fn replace(
         return Err(Error::io("write", path)(error));
     }
     let number = WRITES.fetch_add(1, Ordering::Relaxed);
-    let temporary = target.with_file_name(format!(".saving-{}-{number}", std::process::id()));
+    // Asking for it panics on WebAssembly, where a save that cannot be written must be an error.
+    let process = if cfg!(target_family = "wasm") {
+        0
+    } else {
+        std::process::id()
+    };
+    let temporary = target.with_file_name(format!(".saving-{process}-{number}"));
     let replaced = write_synced(&temporary, write).and_then(|()| {
         if let Some(old) = old {
             fs::set_permissions(&temporary, old.permissions())?;
