@@ -54,9 +54,14 @@ fn follow(page: &str, workspace: &str) -> Fixture {
         let passed = format!("ok. {tests} passed");
         assert!(run.stdout.contains(&passed), "{}", run.stdout);
     }
+    run_commands(page, &fixture, &files);
+    fixture
+}
 
+/// Checks the page's `console` blocks, in a workspace that holds these files.
+pub fn run_commands(page: &str, fixture: &Fixture, files: &BTreeMap<&str, String>) {
     // Prose and blocks alternate.
-    let mut parts: Vec<String> = text.split("```").map(str::to_owned).collect();
+    let mut parts: Vec<String> = read(page).split("```").map(str::to_owned).collect();
     let mut edited = Vec::new();
     for block in parts.iter_mut().skip(1).step_by(2) {
         if let Some(diff) = block.strip_prefix("diff\n") {
@@ -74,7 +79,7 @@ fn follow(page: &str, workspace: &str) -> Fixture {
             let arguments = session.lines().next().unwrap();
             *block = format!(
                 "console\n$ cargo {arguments}\n{}",
-                output(&fixture, arguments)
+                output(fixture, arguments)
             );
             for (file, code) in edited.drain(..) {
                 fixture.write(file, code);
@@ -82,7 +87,6 @@ fn follow(page: &str, workspace: &str) -> Fixture {
         }
     }
     expect(page, &parts.join("```"));
-    fixture
 }
 
 /// Without progress, closing lines, and warnings that come from the brevity of an example.

@@ -1,6 +1,7 @@
 //! The real `cargo contract-check` on copies of the workspaces in `fixtures/`.
 
 mod cargo_setups;
+mod defence;
 mod failures;
 mod files;
 mod fixture;

@@ -13,6 +13,8 @@ const GENERATORS: &[&str] = &[
     "--package end-to-end --test checker manual::",
     // The output shown in the README and the guides.
     "--package end-to-end --test checker guides::",
+    // The mistakes shown in docs/game.md.
+    "--package end-to-end --test checker defence::",
     // The `.stderr` files, and then docs/mistakes.md, which shows them.
     "--package ui-tests --test mistakes cases::output_is_exact",
     "--package ui-tests --test mistakes manual::",

@@ -138,8 +138,7 @@ fn checker(workspace: &Path) -> Command {
     command.arg("--manifest-path");
     command.arg(workspace.join("Cargo.toml"));
     // One target folder, so that the copy reuses the dependencies.
-    let target = std::env::var_os("CARGO_TARGET_DIR").unwrap_or_else(|| "target".into());
-    command.env("CARGO_TARGET_DIR", root().join(target));
+    command.env("CARGO_TARGET_DIR", shell::target());
     command
 }
 

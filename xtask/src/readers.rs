@@ -36,8 +36,7 @@ ORDER BY ALL";
 const RELEASED: &str = "examples/city/tests/city/version-1";
 
 pub fn run() -> Result<()> {
-    let target =
-        root().join(std::env::var_os("CARGO_TARGET_DIR").unwrap_or_else(|| "target".into()));
+    let target = shell::target();
     let scratch = target.join("readers");
     let python = install(&scratch.join("venv"))?;
     check_city(&python, &target, &emptied(scratch.join("city"))?)?;
