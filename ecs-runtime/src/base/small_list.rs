@@ -1,6 +1,6 @@
 //! A fixed list that usually has one item.
 
-use std::ops::{Deref, DerefMut};
+use std::ops::Deref;
 use std::slice;
 
 /// A single item is held in place, which saves each run of a system a cache line to fetch.
@@ -25,17 +25,10 @@ impl<T> Deref for SmallList<T> {
     fn deref(&self) -> &[T] {
         match self {
             Self::One(item) => slice::from_ref(item),
-            Self::Other(items) => items,
-        }
-    }
-}
-
-impl<T> DerefMut for SmallList<T> {
-    #[inline]
-    fn deref_mut(&mut self) -> &mut [T] {
-        match self {
-            Self::One(item) => slice::from_mut(item),
-            Self::Other(items) => items,
+            Self::Other(items) => {
+                std::hint::cold_path();
+                items
+            }
         }
     }
 }
