@@ -55,12 +55,16 @@ pub use table::Table;
 use crate::base::{HeldPanic, RawEntity, at_or_default};
 use crate::declare::{Archetype, ArchetypeDesc, Component, Entity, EntityError};
 
+const NO_TABLE: u32 = u32::MAX;
+
 pub struct Storage {
     /// In manifest order.
     tables: Vec<Table>,
     slots: Slots,
     /// By archetype index: the tables that are, or extend, it. Index 0 is for unknown archetypes.
     tables_under: Vec<Vec<u32>>,
+    /// By archetype index: the table that is exactly it, or `NO_TABLE`.
+    own_tables: Vec<u32>,
     all_tables: Vec<u32>,
     indexes: index::Indexes,
     logs: logs::Logs,
@@ -93,6 +97,10 @@ impl Storage {
                 at_or_default(&mut tables_under, ancestor).push(position);
             }
         }
+        let mut own_tables = vec![NO_TABLE; tables_under.len()];
+        for (position, table) in (0..).zip(&tables) {
+            own_tables[table.archetype_index()] = position;
+        }
         let widest = tables.iter().map(|table| table.columns().len()).max();
         Self {
             all_tables: (0..tables.len() as u32).collect(),
@@ -103,6 +111,7 @@ impl Storage {
             slots: Slots::default(),
             batch: Vec::new(),
             tables_under,
+            own_tables,
             logs: logs::Logs::default(),
             shortcuts: shortcuts::Shortcuts::EMPTY,
             now: ChangeWindow::FIRST,
@@ -133,14 +142,11 @@ impl Storage {
         tables.map_or(&[], Vec::as_slice)
     }
 
-    /// The position of the archetype's own table, or one past the end if it has none.
+    /// The position of the archetype's own table, or one that no table has.
     #[inline]
     pub(crate) fn position_of_table<A: Archetype + ?Sized>(&self) -> usize {
-        let under = self.tables_under::<A>().iter();
-        under
-            .map(|&position| position as usize)
-            .find(|&position| self.tables[position].is_exactly::<A>())
-            .unwrap_or(self.tables.len())
+        let own = self.own_tables.get(A::__index().get());
+        own.map_or(NO_TABLE, |&position| position) as usize
     }
 
     /// The table and row of a live handle.

@@ -68,8 +68,15 @@ const fn is_simple(archetype: &ArchetypeDesc, terms: Terms) -> bool {
 pub struct TableMut<'s, A: ?Sized> {
     pub(super) storage: &'s mut Storage,
     pub(super) position: usize,
+    /// The table at that position, so that each spawn need not find it.
+    table: *const Table,
     archetype: PhantomData<fn(&A) -> &A>,
 }
+
+// SAFETY: the pointer leads into the storage, so this is no more than a `&mut Storage`.
+unsafe impl<A: ?Sized> Send for TableMut<'_, A> {}
+// SAFETY: as above.
+unsafe impl<A: ?Sized> Sync for TableMut<'_, A> {}
 
 impl Storage {
     /// Fails unless `position` is what [`position_of_table`](Self::position_of_table) gave for a
@@ -79,15 +86,13 @@ impl Storage {
         &mut self,
         position: usize,
     ) -> Result<TableMut<'_, A>, EntityError> {
-        if !self
-            .tables
-            .get(position)
-            .is_some_and(Table::is_exactly::<A>)
-        {
+        let tables: &[Table] = &self.tables;
+        if position >= tables.len() || !tables[position].is_exactly::<A>() {
             let archetype = A::__TYPE.name;
             return Err(EntityError::Unregistered { archetype });
         }
         Ok(TableMut {
+            table: &tables[position],
             storage: self,
             position,
             archetype: PhantomData,
@@ -99,9 +104,8 @@ impl<A: Archetype + ?Sized> TableMut<'_, A> {
     #[inline(always)]
     fn parts(&mut self) -> (&Table, &mut Slots, u64) {
         let storage = &mut *self.storage;
-        // SAFETY: `table_mut` checked the position.
-        let table = unsafe { storage.tables.get_unchecked(self.position) };
-        (table, &mut storage.slots, storage.now)
+        // SAFETY: the storage keeps its tables for life, and never borrows one exclusively.
+        (unsafe { &*self.table }, &mut storage.slots, storage.now)
     }
 
     pub fn reserve(&mut self, additional: usize) {

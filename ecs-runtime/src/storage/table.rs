@@ -222,6 +222,10 @@ impl Table {
         self.archetype_index as usize == A::__index().get()
     }
 
+    pub(super) fn archetype_index(&self) -> usize {
+        self.archetype_index as usize
+    }
+
     /// Whether the two are of one archetype, and so have the same columns.
     pub(super) fn is_like(&self, other: &Self) -> bool {
         self.archetype_index == other.archetype_index
