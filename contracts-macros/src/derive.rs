@@ -126,17 +126,13 @@ fn implement(kind: Kind, mut input: DeriveInput, seen: Input, errors: &mut Error
                     const __SPARSE: ::core::primitive::bool = true;
                 )
             });
-            let definition = runtime.definition(name, is_generic);
+            let definition = runtime.component_definition(name, is_generic);
             let stored = stored.data(&runtime, &input, subject);
             quote! {
                 #[automatically_derived]
                 unsafe impl #parameters #public::Component #target {
                     type __Checked = ();
                     #definition
-                    const __COPY: ::core::primitive::bool = {
-                        use #private::NotCopy as _;
-                        #private::IsCopy::<Self>::__ANSWER
-                    };
                     #tracked
                     #sparse
                     #indexed
@@ -160,7 +156,7 @@ fn implement(kind: Kind, mut input: DeriveInput, seen: Input, errors: &mut Error
         Kind::Message => {
             let waivers = Waivers::take(&mut input.attrs, false, errors);
             let waivers = waivers.descriptors(&runtime, &Site::of(name));
-            let submit = runtime.submit("Message", quote!(<#name as #public::Message>::__DESC));
+            let submit = runtime.submit("Message", || quote!(<#name as #public::Message>::__DESC));
             let submit = submit.filter(|_| !is_generic);
             let definition = runtime.definition(name, is_generic);
             let stored = stored.message(&runtime);

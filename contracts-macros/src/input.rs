@@ -17,7 +17,7 @@ use crate::tokens::{is_punct, is_word, keyword_of, mentions, regroup};
 const READ: &str = "allow bundle cfg cfg_attr component contract expect history message one_of repr resource system_param";
 
 /// What the output has to take care of, as seen on the way through the input.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Input {
     /// The user's names that start with `__`, as the macros' own do.
     pub reserved_names: Vec<String>,
@@ -42,16 +42,28 @@ enum Braces {
 
 impl Input {
     pub fn item(&mut self, item: TokenStream) -> TokenStream {
-        let tokens = self.open_fragments(item);
+        let (changes, tokens) = (self.changes, self.open_fragments(item.clone()));
         let braces = match keyword_of(tokens.iter().cloned()) {
             Some("fn") => Braces::FunctionBody,
             _ => Braces::Parts,
         };
-        self.enter_groups(tokens, braces)
+        let tokens = self.enter_groups(tokens, braces);
+        self.rebuilt(changes, tokens).unwrap_or(item)
     }
 
     pub fn arguments(&mut self, arguments: TokenStream) -> TokenStream {
-        let tokens = self.open_fragments(arguments);
+        let (changes, tokens) = (self.changes, self.expression(arguments.clone()));
+        self.rebuilt(changes, tokens).unwrap_or(arguments)
+    }
+
+    /// The tokens as a stream, if the count of changes is no longer this. Most input has none, and
+    /// making a stream is slow.
+    fn rebuilt(&self, changes: usize, tokens: Vec<TokenTree>) -> Option<TokenStream> {
+        (self.changes != changes).then(|| tokens.into_iter().collect())
+    }
+
+    fn expression(&mut self, tokens: TokenStream) -> Vec<TokenTree> {
+        let tokens = self.open_fragments(tokens);
         self.enter_groups(tokens, Braces::Expression)
     }
 
@@ -93,7 +105,7 @@ impl Input {
         Ident::new(plain, name.span())
     }
 
-    fn enter_groups(&mut self, tokens: Vec<TokenTree>, braces: Braces) -> TokenStream {
+    fn enter_groups(&mut self, tokens: Vec<TokenTree>, braces: Braces) -> Vec<TokenTree> {
         let (mut output, mut tokens) = (Vec::new(), tokens.into_iter().peekable());
         // Where the function that is being read starts.
         let mut start = 0;
@@ -108,26 +120,32 @@ impl Input {
             let is_const_argument = tokens.peek().is_some_and(ends_an_argument);
             let (changes, stream) = (self.changes, group.stream());
             let contents = match (group.delimiter(), braces) {
-                (Delimiter::Bracket, _) if starts_an_attribute(&output) => self.attribute(stream),
+                (Delimiter::Bracket, _) if starts_an_attribute(&output) => {
+                    Some(self.attribute(stream)).filter(|_| self.changes != changes)
+                }
                 (Delimiter::Brace, Braces::FunctionBody) if !is_const_argument => {
                     let (conditions, body) = self.body(stream);
                     output.splice(start..start, conditions);
                     start = output.len() + 1;
-                    body
+                    Some(body).filter(|_| self.changes != changes)
                 }
-                _ if starts_a_macro_call(&output) => stream,
+                _ if starts_a_macro_call(&output) => None,
                 (Delimiter::Brace, Braces::Parts) if !is_const_argument => {
                     let parts = self.open_fragments(stream);
-                    self.enter_groups(parts, Braces::FunctionBody)
+                    let parts = self.enter_groups(parts, Braces::FunctionBody);
+                    self.rebuilt(changes, parts)
                 }
-                _ => self.arguments(stream),
+                _ => {
+                    let tokens = self.expression(stream);
+                    self.rebuilt(changes, tokens)
+                }
             };
-            output.push(match self.changes == changes {
-                true => token,
-                false => regroup(group, contents),
+            output.push(match contents {
+                Some(contents) => regroup(group, contents),
+                None => token,
             });
         }
-        output.into_iter().collect()
+        output
     }
 
     /// `contents` is what stands between the brackets.
@@ -138,8 +156,9 @@ impl Input {
         let name = name.last().map(ToString::to_string).unwrap_or_default();
         let contents = match READ.split(' ').any(|read| read == name) {
             true => self.enter_groups(tokens, Braces::Expression),
-            false => tokens.into_iter().collect(),
+            false => tokens,
         };
+        let contents = TokenStream::from_iter(contents);
         self.has_condition |= name == "cfg" || name == "cfg_attr";
         self.has_expectation |= name == "expect";
         self.has_deprecation |= name == "deprecated"

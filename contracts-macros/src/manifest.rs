@@ -122,7 +122,7 @@ pub fn expand(
     let schedule_spans = schedules.iter().map(|schedule| site.span(schedule));
     let (name, described) = (name_of(ident), site.describe(private));
     let (list, any) = (runtime.own_name("Archetypes"), runtime.own_name("S"));
-    let submit = runtime.submit("Manifest", quote!(<#ident as #public::Manifest>::__DESC));
+    let submit = runtime.submit("Manifest", || quote!(<#ident as #public::Manifest>::__DESC));
     // After an error the lists may be incomplete, and judging them would only add noise.
     let checks = (!is_checker_build() && errors.is_empty()).then(|| checks(runtime, &item, &lists));
     // Nor should the uses of the world be refused for what the lists may have been meant to hold.

@@ -11,7 +11,7 @@ use toml::de::{DeTable, DeValue};
 
 use crate::input::Input;
 use crate::site::Site;
-use crate::tokens::{name_of, reusable, spanning};
+use crate::tokens::{name_of, reusable, spanning, word};
 
 const PACKAGE: &str = "ecs-runtime";
 
@@ -38,6 +38,18 @@ impl Runtime {
             public,
             input,
         }
+    }
+
+    /// A `use` item for a block, and the same runtime as it is named in that block. rustc takes
+    /// less time over the shorter paths.
+    pub fn abbreviated(&self) -> (TokenStream, Self) {
+        let (private, alias) = (&self.private, self.own_name("runtime"));
+        let inside = Self {
+            public: self.public.clone(),
+            private: reusable(quote!(#alias)),
+            input: self.input.clone(),
+        };
+        (quote!(use #private as #alias;), inside)
     }
 
     /// A name for a type of the output's own, which hides none that the input has. Stable Rust has
@@ -80,21 +92,42 @@ impl Runtime {
 
     /// The const that holds the `Definition` of `Self`, which `name` defines.
     pub fn definition(&self, name: &Ident, is_generic: bool) -> TokenStream {
+        self.definition_with(name, is_generic, None)
+    }
+
+    /// The same for a component, with whether it is `Copy`.
+    pub fn component_definition(&self, name: &Ident, is_generic: bool) -> TokenStream {
+        let copy = quote!(.copy(IsCopy::<Self>::__ANSWER));
+        self.definition_with(name, is_generic, Some(copy))
+    }
+
+    fn definition_with(
+        &self,
+        name: &Ident,
+        is_generic: bool,
+        copy: Option<TokenStream>,
+    ) -> TokenStream {
         let (private, site, text) = (&self.private, Site::of(name), name_of(name));
         let (seed, site) = (seed(&text, &site), site.arguments());
+        // The block has none of the user's names, so it may import what it likes.
         quote! {
             const __DEFINITION: #private::Definition = {
-                static __INDEXES: #private::TypeIndexes = #private::TypeIndexes::new();
-                #private::Definition::of::<Self>(#text, #site, #seed, #is_generic, &__INDEXES)
+                use #private::defining::*;
+                static __INDEXES: TypeIndexes = TypeIndexes::new();
+                Definition::of::<Self>(#text, #site, #seed, #is_generic, &__INDEXES) #copy
             };
         }
     }
 
     /// In the checker's build, makes an item known to the probe.
-    pub fn submit(&self, kind: &str, descriptor: TokenStream) -> Option<TokenStream> {
-        let (private, kind) = (&self.private, Ident::new(kind, Span::call_site()));
-        is_checker_build()
-            .then(|| quote!(#private::inventory::submit!(#private::Declared::#kind(#descriptor));))
+    pub fn submit(
+        &self,
+        kind: &str,
+        descriptor: impl FnOnce() -> TokenStream,
+    ) -> Option<TokenStream> {
+        let (private, descriptor) = (&self.private, is_checker_build().then(descriptor)?);
+        let kind = word(kind);
+        Some(quote!(#private::inventory::submit!(#private::Declared::#kind(#descriptor));))
     }
 }
 

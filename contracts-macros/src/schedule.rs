@@ -32,6 +32,8 @@ pub fn expand(
     item: TokenStream,
     errors: &mut Errors,
 ) -> TokenStream {
+    let (import, runtime) = runtime.abbreviated();
+    let runtime = &runtime;
     let Runtime {
         public, private, ..
     } = runtime;
@@ -58,10 +60,12 @@ pub fn expand(
     let entries = descriptors(runtime, &site, &listed);
     let (name, site) = (name_of(&ident), site.describe(private));
     let descriptor = quote!(<#ident as #public::Schedule>::__DESC);
-    let submit = runtime.submit("Schedule", descriptor.clone());
+    let submit = runtime.submit("Schedule", || descriptor.clone());
     let implementation = steps.scope(
         runtime,
         quote! {
+            #import
+
             unsafe impl #public::Schedule for #ident {
                 const __DESC: &'static #private::ScheduleDesc = &#private::ScheduleDesc {
                     name: #name,

@@ -1,7 +1,7 @@
 //! Where an item and its parts are written, for the descriptors.
 
 use contracts_model::descriptor::pack;
-use proc_macro2::{Ident, Literal, Span, TokenStream};
+use proc_macro2::{Ident, Literal, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 
 /// A token that starts more lines than this after the one before is taken to be from elsewhere.
@@ -44,9 +44,12 @@ impl Site {
     /// The runtime's `Span` for a part of the item: the first stretch of it that is written in one
     /// piece in the item's file, or else the item's name.
     pub fn span(&self, part: impl ToTokens) -> Literal {
-        let tokens = Vec::from_iter(part.into_token_stream());
+        self.span_of_tokens(&Vec::from_iter(part.into_token_stream()))
+    }
+
+    pub fn span_of_tokens(&self, tokens: &[TokenTree]) -> Literal {
         // Asking for a position is slow, and what is on one line is in one piece.
-        if let [first, .., last] = &tokens[..]
+        if let [first, .., last] = tokens
             && let Some(range) = self.on_one_line(first.span(), last.span())
         {
             return numbers(range);

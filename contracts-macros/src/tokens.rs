@@ -2,9 +2,9 @@
 
 use std::fmt::Write;
 
-use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
-use quote::{ToTokens, quote};
-use syn::{GenericArgument, Item, PathArguments, Type};
+use proc_macro2::{Delimiter, Group, Ident, Punct, Spacing, Span, TokenStream, TokenTree};
+use quote::{ToTokens, TokenStreamExt, quote};
+use syn::{GenericArgument, Item, PathArguments, Signature, Type};
 
 /// The first and last token of some syntax. Stable Rust cannot join spans.
 #[derive(Clone, Copy)]
@@ -42,6 +42,16 @@ impl Extent {
 /// tokens, and each copy would hand those to rustc again.
 pub fn reusable(tokens: TokenStream) -> TokenStream {
     TokenStream::from_iter([tokens])
+}
+
+/// A whole type or path as one invisible group, as a `macro_rules!` would forward it. `quote!`
+/// takes three calls into rustc to add a stream, and one to add a group.
+pub fn as_one(tokens: TokenStream) -> Group {
+    Group::new(Delimiter::None, tokens)
+}
+
+pub fn word(word: &str) -> Ident {
+    Ident::new(word, Span::call_site())
 }
 
 pub fn is_punct(token: &TokenTree, mark: char) -> bool {
@@ -98,6 +108,30 @@ pub fn with_generics(item: impl ToTokens, keyword: &str) -> TokenStream {
     tokens.into_iter().collect()
 }
 
+/// A signature that is written as [`with_generics`] would, and is not taken apart for it.
+pub struct WithGenerics<'a>(pub &'a Signature);
+
+impl ToTokens for WithGenerics<'_> {
+    fn to_tokens(&self, tokens: &mut TokenStream) {
+        let Self(signature) = self;
+        if !signature.generics.params.is_empty() || signature.variadic.is_some() {
+            return signature.to_tokens(tokens);
+        }
+        signature.constness.to_tokens(tokens);
+        signature.asyncness.to_tokens(tokens);
+        signature.safety.to_tokens(tokens);
+        signature.abi.to_tokens(tokens);
+        signature.fn_token.to_tokens(tokens);
+        signature.ident.to_tokens(tokens);
+        tokens.append(Punct::new('<', Spacing::Alone));
+        tokens.append(Punct::new('>', Spacing::Alone));
+        let inputs = |tokens: &mut _| signature.inputs.to_tokens(tokens);
+        signature.paren_token.surround(tokens, inputs);
+        signature.output.to_tokens(tokens);
+        signature.generics.where_clause.to_tokens(tokens);
+    }
+}
+
 pub fn name_of(ident: &Ident) -> String {
     let name = ident.to_string();
     match name.strip_prefix("r#") {
@@ -112,7 +146,11 @@ fn is_in_word(letter: char) -> bool {
 
 /// Syntax as rustfmt would space it, for messages.
 pub fn spelling(syntax: impl ToTokens) -> String {
-    fn write(tokens: TokenStream, text: &mut String) {
+    spelling_of_tokens(&Vec::from_iter(syntax.into_token_stream()))
+}
+
+pub fn spelling_of_tokens(tokens: &[TokenTree]) -> String {
+    fn write(tokens: &[TokenTree], text: &mut String) {
         for token in tokens {
             match token {
                 TokenTree::Group(group) => {
@@ -124,7 +162,7 @@ pub fn spelling(syntax: impl ToTokens) -> String {
                         Delimiter::None => ("", ""),
                     };
                     text.push_str(open);
-                    write(group.stream(), text);
+                    write(&Vec::from_iter(group.stream()), text);
                     text.push_str(close);
                 }
                 TokenTree::Punct(punct) => match punct.as_char() {
@@ -142,7 +180,7 @@ pub fn spelling(syntax: impl ToTokens) -> String {
         }
     }
     let mut text = String::new();
-    write(syntax.into_token_stream(), &mut text);
+    write(tokens, &mut text);
     text.replace(", >", ">").replace(", )", ",)")
 }
 

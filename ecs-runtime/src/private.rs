@@ -14,28 +14,32 @@ pub use contracts_model::verify::{ClosedWorld, flat_archetypes, links};
 pub use contracts_model::{limits, rules};
 pub use inventory;
 
-pub use crate::base::TypeIndexes;
 pub use crate::declare::descriptor::*;
 pub use crate::declare::{
     Definition, Distinct, FieldDemands, Fields, FieldsFit, FieldsOnceIn, FilledBy, Fits, HoldsOne,
-    IndexData, Is, IsCopy, KeyValue, Known, Listed, NotCopy, Parts, Provides, ProvidesState,
-    RelationField, Requires, ResourceField, declared,
+    IndexData, Is, KeyValue, Known, Listed, Parts, Provides, ProvidesState, RelationField,
+    Requires, ResourceField, declared,
 };
 pub use crate::query::{BlockData, MemberComponent, Row};
 pub use crate::storage::{Table, VisitIndexed};
 pub use crate::system::{
-    Answer, AsBool, AsStep, BlockParam, Condition, FieldStates, InParallel, Instance, NotAStep,
-    Partitionable, PrepareContext, RowFilter, RowParam, RunContext, Runner, System, SystemData,
-    SystemParam, condition, each, each_block, each_block_partitioned, each_partitioned, function,
-    phase, stateful,
+    Answer, AsBool, AsStep, BlockParam, Condition, Contract, FieldStates, InParallel, Instance,
+    NotAStep, Partitionable, Phases, PrepareContext, RowFilter, RowParam, RunContext, Runner,
+    System, SystemData, SystemParam, Written, condition, each, each_block, each_block_partitioned,
+    each_partitioned, function, phase, stateful,
 };
 pub use crate::verify::{Declared, print_program};
 
 use std::marker::PhantomData;
 
 use crate::declare::{Concrete, Met};
-use crate::query::Fetch;
 use crate::storage::Bundle;
+
+/// What the body of a type's `__DEFINITION` imports.
+pub mod defining {
+    pub use crate::base::TypeIndexes;
+    pub use crate::declare::{Definition, IsCopy, NotCopy};
+}
 
 #[cfg(feature = "save")]
 pub mod save {
@@ -79,9 +83,9 @@ macro_rules! __count_as_tuple {
 
 /// Makes one mistake in a system's signature give one error, although the macro repeats its types.
 ///
-/// `Gated<{ .. }, T>` is just `T`. The macro puts the system's descriptor in the const. If that has
+/// `Gated<{ .. }>` is just [`Contract`]. The macro puts the system's descriptor in the const. If that has
 /// an error, rustc treats the whole type as already reported.
-pub type Gated<const N: usize, T> = <Gate<N> as Open<T>>::Type;
+pub type Gated<const N: usize> = <Gate<N> as Open<Contract>>::Type;
 
 /// Holds the const of a [`Gated`] type.
 pub struct Gate<const N: usize>;
@@ -163,20 +167,6 @@ impl<S> NoDrop<S> for () {}
 // Each of these asserts one bound, at the span of the user's own type.
 
 pub fn parameter_in_contract<Demands: Met>() {}
-
-/// Assertions for a system that is not generic. The macro names this type as a [`Gated`] one, so
-/// rustc skips them if the descriptor has an error.
-pub enum Contract {}
-
-impl Contract {
-    pub fn has_term<Term: Fetch<A, Demands: Met>, A: ?Sized>() {}
-
-    pub fn has_parameter<P: SystemParam<Demands: Met>>() {}
-
-    pub fn has_row<P: RowParam<A, Demands: Met>, A: ?Sized>() {}
-
-    pub fn has_block<P: BlockParam<A, Demands: Met>, A: ?Sized>() {}
-}
 
 pub const fn field_of_bundle<B: Bundle>() {}
 

@@ -1,6 +1,6 @@
 //! Writes an archetype's trait, markers and descriptor.
 
-use proc_macro2::{Ident, TokenStream};
+use proc_macro2::{Group, Ident, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 use syn::{Attribute, TraitItem, TypeParamBound};
 
@@ -9,7 +9,7 @@ use crate::calls::calls_of;
 use crate::exempt;
 use crate::runtime::Runtime;
 use crate::site::Site;
-use crate::tokens::{Extent, dyn_of, name_of, nested_pairs, reusable, spanning, with_generics};
+use crate::tokens::{Extent, as_one, dyn_of, name_of, nested_pairs, spanning, with_generics};
 
 pub(super) fn archetype(runtime: &Runtime, archetype: Archetype) -> TokenStream {
     let Runtime {
@@ -18,13 +18,14 @@ pub(super) fn archetype(runtime: &Runtime, archetype: Archetype) -> TokenStream 
     let (name, visibility) = (&archetype.item.ident, &archetype.item.vis);
     let tag = runtime.own_name(name_of(name));
     let (declaration, definition, components) = name_components(runtime, &archetype);
-    let descriptor = descriptor(runtime, &archetype, &components, &tag);
-    let complete = complete(runtime, &archetype, &components);
+    let (import, inside) = runtime.abbreviated();
+    let descriptor = descriptor(&inside, &archetype, &components, &tag);
+    let complete = complete(&inside, &archetype, &components);
     let concrete = (!archetype.is_abstract)
         .then(|| quote!(unsafe impl #public::Concrete for dyn #name { type __Sealed = (); }));
     let submit = runtime.submit(
         "Archetype",
-        quote!(#private::declared(<dyn #name as #public::Archetype>::__DESC)),
+        || quote!(#private::declared(<dyn #name as #public::Archetype>::__DESC)),
     );
     let stored = archetype
         .stored
@@ -33,6 +34,7 @@ pub(super) fn archetype(runtime: &Runtime, archetype: Archetype) -> TokenStream 
     let view = view(runtime, &archetype, &supertraits, &tag);
     let implementation = runtime.without_deprecation(quote! {
         const _: () = {
+            #import
             #definition
             #descriptor
             #complete
@@ -108,7 +110,7 @@ fn view(
 fn name_components(
     runtime: &Runtime,
     archetype: &Archetype,
-) -> (TokenStream, TokenStream, Vec<TokenStream>) {
+) -> (TokenStream, TokenStream, Vec<Group>) {
     if archetype.members.is_empty() {
         return Default::default();
     }
@@ -121,7 +123,7 @@ fn name_components(
     let names: Vec<_> = names.collect();
     let components = names
         .iter()
-        .map(|name| reusable(quote!(<() as #members>::#name)));
+        .map(|name| as_one(quote!(<() as #members>::#name)));
     (
         quote!(trait #members { #(type #names;)* }),
         quote!(impl #members for () { #(type #names = #written;)* }),
@@ -133,7 +135,7 @@ fn name_components(
 fn supertraits(
     runtime: &Runtime,
     archetype: &Archetype,
-    components: &[TokenStream],
+    components: &[Group],
     tag: &Ident,
 ) -> Vec<TokenStream> {
     let Runtime {
@@ -165,7 +167,7 @@ fn provided_methods(archetype: &Archetype) -> impl Iterator<Item = TokenStream> 
 fn descriptor(
     runtime: &Runtime,
     archetype: &Archetype,
-    components: &[TokenStream],
+    components: &[Group],
     tag: &Ident,
 ) -> TokenStream {
     let Runtime {
@@ -184,7 +186,7 @@ fn descriptor(
         .zip(components)
         .map(|(member, component)| {
             let (component, required) = (
-                spanning(component.clone(), &member.component),
+                spanning(component.stream(), &member.component),
                 member.required,
             );
             let (accessor, span) = (name_of(&member.accessor), site.span(&member.accessor));
@@ -231,7 +233,7 @@ fn descriptor(
 
 /// States that a bundle is complete if it provides each required member and a state of each group,
 /// and completes each parent.
-fn complete(runtime: &Runtime, archetype: &Archetype, components: &[TokenStream]) -> TokenStream {
+fn complete(runtime: &Runtime, archetype: &Archetype, components: &[Group]) -> TokenStream {
     let (private, name) = (&runtime.private, &archetype.item.ident);
     let required: Vec<_> = archetype
         .members

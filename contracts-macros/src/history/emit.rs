@@ -1,7 +1,7 @@
 //! The impls. Each states what it needs as bounds that mention `__S`, so that rustc checks them
 //! only where a world is saved or snapshotted.
 
-use proc_macro2::{Ident, TokenStream};
+use proc_macro2::{Group, Ident, TokenStream};
 use quote::quote;
 use syn::{DeriveInput, Path, parse_quote};
 
@@ -112,7 +112,7 @@ impl Stored {
         runtime: &Runtime,
         name: &Ident,
         parents: &[Path],
-        members: &[TokenStream],
+        members: &[Group],
     ) -> Option<TokenStream> {
         if_enabled(runtime, |save| {
             let saving = runtime.own_name("S");

@@ -1,9 +1,7 @@
 //! Writes a system's descriptor, and the call that prepares it.
 
-use std::iter;
-
-use proc_macro2::{Group, Ident, Span, TokenStream};
-use quote::{ToTokens, quote};
+use proc_macro2::{Group, Ident, Punct, Spacing, Span, TokenStream};
+use quote::{TokenStreamExt, quote};
 use syn::Type;
 
 use super::Form;
@@ -12,13 +10,13 @@ use super::signature::{Param, Phase};
 use crate::generics::Parameters;
 use crate::runtime::Runtime;
 use crate::site::Site;
-use crate::tokens::{name_of, nested_pairs, reusable, spanning};
+use crate::tokens::{as_one, name_of, nested_pairs, spanning, word};
 use crate::waiver::Waivers;
 
 pub(super) struct System<'a> {
     pub runtime: &'a Runtime,
     /// The type that stands for the system.
-    pub ty: TokenStream,
+    pub ty: Group,
     pub name: Ident,
     pub waivers: Waivers,
     pub site: Site,
@@ -28,7 +26,7 @@ pub(super) struct System<'a> {
 }
 
 impl System<'_> {
-    /// `phases` lists their descriptors, and `build` the body that prepares them.
+    /// `phases` is the runtime's `Phases`, and `build` the body that prepares them.
     pub fn implement(&self, phases: TokenStream, build: TokenStream) -> TokenStream {
         let Self {
             runtime,
@@ -37,23 +35,22 @@ impl System<'_> {
             ..
         } = self;
         let private = &runtime.private;
-        let kind = reusable(match self.is_condition {
-            true => quote!(#private::Condition),
-            false => quote!(#private::System),
-        });
+        let (kind, method) = match self.is_condition {
+            true => (word("Condition"), word("condition")),
+            false => (word("System"), word("step")),
+        };
         let name = name_of(&self.name);
-        let items = if generics.is_empty() {
-            let (gate, gated) = (runtime.own_name("Gate"), runtime.own_name("T"));
-            let data = quote!(&#private::SystemData(<Self as #kind>::__build));
-            let descriptor = self.descriptor(&name, quote!(Self), phases, data);
-            let submit = runtime.submit("System", quote!(<#ty as #kind>::__DESC));
+        let mut items = if generics.is_empty() {
+            let (site, calls) = (self.site.arguments(), &self.calls);
+            let waivers = self.waivers.added(runtime, &self.site);
+            let submit = runtime.submit("System", || quote!(<#ty as #private::#kind>::__DESC));
+            // `__build` is no closure, so that it is compiled in this crate and with its settings.
             quote! {
-                unsafe impl #kind for #ty {
-                    const __DESC: &'static #private::SystemDesc = #descriptor;
+                unsafe impl #private::#kind for #ty {
+                    const __DESC: &'static #private::SystemDesc =
+                        &#phases.#method::<Self>(#name, #site, #calls) #waivers;
 
                     fn __build(__context: &mut #private::PrepareContext<'_>) -> #private::Runner {
-                        type #gate<#gated = #private::Contract> =
-                            #private::Gated<{ <#ty as #kind>::__DESC.phases.len() }, #gated>;
                         #build
                     }
                 }
@@ -63,19 +60,21 @@ impl System<'_> {
             // Generic code can have no gate. But within one body, rustc reports a bound that fails
             // at one place only once, so the descriptor holds the code that prepares the system.
             let data = quote!(&#private::SystemData(|__context| { #build }));
-            let descriptor = self.descriptor(&name, quote!(Self), phases, data);
+            let descriptor = self.generic_descriptor(&name, quote!(Self), phases, data);
             let (declared, predicates) = (&generics.declared, &generics.predicates);
             let keyword = (!predicates.is_empty()).then(|| quote!(where));
             let submit = self.submit_generic();
             quote! {
-                unsafe impl<#(#declared),*> #kind for #ty #keyword #(#predicates),* {
+                unsafe impl<#(#declared),*> #private::#kind for #ty #keyword #(#predicates),* {
                     const __DESC: &'static #private::SystemDesc = #descriptor.instance::<Self>();
                 }
                 #submit
             }
         };
-        let as_step = self.is_condition.then(|| self.refuse_as_step());
-        runtime.without_deprecation(iter::once(items).chain(as_step).collect())
+        if self.is_condition {
+            items.extend(self.refuse_as_step());
+        }
+        runtime.without_deprecation(items)
     }
 
     /// Gives a condition that is listed as a step its own message.
@@ -103,20 +102,18 @@ impl System<'_> {
     }
 
     /// `identity` is the type that stands for the system.
-    fn descriptor(
+    fn generic_descriptor(
         &self,
         name: &str,
         identity: TokenStream,
         phases: TokenStream,
         data: TokenStream,
     ) -> TokenStream {
-        let (private, calls) = (&self.runtime.private, &self.calls);
-        let site = self.site.arguments();
+        let (site, calls) = (self.site.arguments(), &self.calls);
         let waivers = self.waivers.added(self.runtime, &self.site);
         let condition = self.is_condition.then(|| quote!(.condition()));
         quote! {
-            &#private::SystemDesc::of::<#identity>(#name, #site, &[#phases], #calls, #data)
-                #condition #waivers
+            &#phases.with_data::<#identity>(#name, #site, #calls, #data) #condition #waivers
         }
     }
 
@@ -126,55 +123,71 @@ impl System<'_> {
         let names: Vec<_> = self.generics.names.iter().map(name_of).collect();
         let name = format!("{}<{}>", name_of(&self.name), names.join(", "));
         let unique = self.runtime.own_name("Generic");
-        let descriptor = self.descriptor(&name, quote!(#unique), quote!(), quote!(&()));
-        let submit = self.runtime.submit("System", descriptor)?;
+        let descriptor =
+            self.generic_descriptor(&name, quote!(#unique), self.no_phases(), quote!(&()));
+        let submit = self.runtime.submit("System", || descriptor)?;
         Some(quote!(const _: () = { enum #unique {} #submit };))
     }
 
     /// After an error: something that a manifest can list, and that has nothing to check.
     pub fn stub(&self) -> TokenStream {
-        self.implement(quote!(), quote!(::core::unreachable!()))
+        self.implement(self.no_phases(), quote!(::core::unreachable!()))
     }
 
-    /// The descriptor is where each parameter's type is checked, at its own span. Elsewhere types
-    /// go through a gate on it, so that a mistake is reported once.
-    pub fn gated(&self, ty: impl ToTokens) -> TokenStream {
-        let gate = self.runtime.own_name("Gate");
-        quote!(#gate<#ty>)
+    fn no_phases(&self) -> TokenStream {
+        let private = &self.runtime.private;
+        quote!(#private::Phases([]))
     }
 
-    /// The binding and the filter of the rows, behind the gate.
-    pub fn gated_rows(&self, rows: &Rows) -> (TokenStream, TokenStream) {
+    /// What comes before the name of the runtime's function that prepares a phase.
+    ///
+    /// The descriptor is where each parameter's type is checked, at its own span. So that a mistake
+    /// is reported once, this is a chain that starts from a gate on the descriptor, and has the
+    /// assertions in it: see the runtime's `Contract`. In generic code it is just a path.
+    pub fn receiver(&self, phase: &Phase, rows: Option<&Rows>) -> TokenStream {
+        let private = &self.runtime.private;
+        if !self.generics.is_empty() {
+            return quote!(#private::);
+        }
+        let mut chain = quote!(#private::Gated::<{ Self::__GATE }>::START);
+        self.assert_in_chain(phase, rows, &mut chain);
+        chain.append(Punct::new('.', Spacing::Alone));
+        chain
+    }
+
+    /// The binding and the filter of the rows, as type arguments.
+    pub fn row_arguments(&self, rows: &Rows) -> TokenStream {
         let (runtime, binding) = (self.runtime, &rows.binding);
         let Runtime {
             public, private, ..
         } = runtime;
         let filter = rows.filter.as_ref();
-        let (binding, filter) = if self.generics.is_empty() {
-            (self.gated(binding), filter.map(|filter| self.gated(filter)))
-        } else {
-            let tag = quote!(<#binding as #public::Archetype>::Tag);
-            let filter = filter.map(|filter| {
+        if self.generics.is_empty() {
+            return match filter {
+                Some(filter) => quote!(#binding, #filter),
+                None => quote!(#binding, ()),
+            };
+        }
+        let tag = quote!(<#binding as #public::Archetype>::Tag);
+        let filter = filter.map_or_else(
+            || quote!(()),
+            |filter| {
                 let demands = quote!(<#filter as #private::RowFilter<#binding>>::Demands);
                 runtime.after(demands, filter, filter)
-            });
-            (runtime.after(tag, binding, binding), filter)
-        };
-        (binding, filter.unwrap_or_else(|| quote!(())))
+            },
+        );
+        let binding = runtime.after(tag, binding, binding);
+        quote!(#binding, #filter)
     }
 
     /// The type of a phase's parameters, the closure's pattern for them, and their names.
-    pub fn arguments(
-        &self,
-        phase: &Phase,
-        rows: Option<&Rows>,
-    ) -> (TokenStream, Group, Vec<Ident>) {
+    pub fn arguments(&self, phase: &Phase, rows: Option<&Rows>) -> (Group, Group, Vec<Ident>) {
         let name = |position| Ident::new(&format!("__{position}"), Span::mixed_site());
         let names: Vec<_> = (0..phase.params.len()).map(name).collect();
-        let types = phase.params.iter().map(|param| &param.ty);
+        let params = phase.params.iter();
         let types = match self.generics.is_empty() {
-            true => self.gated(nested_pairs(types)),
-            false => nested_pairs(types.map(|ty| self.checked_param(ty, rows))).into_token_stream(),
+            true => nested_pairs(params.map(|param| &param.tokens)),
+            false => nested_pairs(params.map(|param| self.checked_param(&param.ty, rows))),
         };
         (types, nested_pairs(&names), names)
     }
@@ -206,57 +219,53 @@ impl System<'_> {
         }
     }
 
-    pub fn describe(&self, phase: &Phase, rows: Option<&Rows>) -> TokenStream {
-        let (private, kind) = (&self.runtime.private, reusable(self.param_trait(rows)));
-        let mut params = rows.map_or_else(TokenStream::new, |rows| {
-            self.describe_rows(phase, rows, &kind)
-        });
-        let is_partitioned = rows.is_some_and(|rows| rows.partitioned);
-        for Param {
-            name,
-            text,
-            written,
-            ty,
-        } in &phase.params
-        {
-            let span = self.site.span(written);
-            let param = if is_partitioned && self.generics.is_empty() {
-                let param = spanning(quote!(<#ty as #kind>::Param), ty);
-                let access =
-                    quote!({ #private::partitionable::<#param, _>(); <#ty as #kind>::ACCESS });
-                quote!(#access.param(#name, #text, #span),)
-            } else {
-                quote!(<#ty as #kind>::ACCESS.param(#name, #text, #span),)
-            };
-            params.extend([param]);
+    /// The descriptors of a phase's parameters, with commas between them.
+    pub fn describe_params(&self, phase: &Phase, rows: Option<&Rows>) -> TokenStream {
+        let (private, kind) = (&self.runtime.private, as_one(self.param_trait(rows)));
+        let constant = word(if rows.is_some() { "REACH" } else { "ACCESS" });
+        let is_checked = rows.is_some_and(|rows| rows.partitioned) && self.generics.is_empty();
+        let params = &phase.params;
+        let types = params.iter().map(|param| &param.tokens);
+        let names = params.iter().map(|param| &param.name);
+        let texts = params.iter().map(|param| &param.text);
+        let spans = params
+            .iter()
+            .map(|param| self.site.span_of_tokens(&param.written));
+        if !is_checked {
+            return quote!(#(<#types as #kind>::#constant.param(#names, #texts, #spans),)*);
         }
-        let name = name_of(&phase.name);
-        quote!(#private::PhaseDesc { name: #name, params: &[#params] })
+        let rests = params
+            .iter()
+            .map(|Param { ty, .. }| spanning(quote!(<#ty as #kind>::Param), ty));
+        quote!(#(
+            { #private::partitionable::<#rests, _>(); <#types as #kind>::#constant }
+                .param(#names, #texts, #spans),
+        )*)
     }
 
-    fn describe_rows(&self, phase: &Phase, rows: &Rows, kind: &TokenStream) -> TokenStream {
+    /// The runtime's `Phases` for a function.
+    pub fn describe_function(&self, phase: &Phase, rows: Option<&Rows>) -> TokenStream {
         let Runtime {
             public, private, ..
         } = self.runtime;
-        let Rows {
+        let (name, params) = (name_of(&phase.name), self.describe_params(phase, rows));
+        let Some(Rows {
             binding,
+            filter,
             arguments,
             text,
             ..
-        } = rows;
+        }) = rows
+        else {
+            return quote!(#private::Phases::one(#name, &[#params]));
+        };
         let span = self.site.span(arguments);
-        let types = phase.params.iter().map(|param| &param.ty);
-        let filter = rows.filter.as_ref().map_or_else(
-            || quote!(#private::Terms::NONE),
-            |filter| quote!(<#filter as #private::RowFilter<#binding>>::TERMS),
-        );
+        let filter = filter.iter();
         quote! {
-            #private::Access::of_rows(
-                <#binding as #public::Archetype>::__DESC,
-                &[#(<#types as #kind>::TERMS),*],
-                #filter,
-            )
-            .param("", #text, #span),
+            #private::Written::new([#params])
+                .over(<#binding as #public::Archetype>::__DESC, #text, #span)
+                #(.filter(<#filter as #private::RowFilter<#binding>>::TERMS))*
+                .phase(#name)
         }
     }
 }

@@ -15,7 +15,7 @@ use crate::generics::Parameters;
 use crate::parts::Function;
 use crate::runtime::Runtime;
 use crate::site::Site;
-use crate::tokens::{ending_at, generated, spelling, with_generics};
+use crate::tokens::{WithGenerics, as_one, ending_at, generated, spelling};
 use crate::waiver::Waivers;
 
 pub(super) fn expand(
@@ -51,14 +51,7 @@ pub(super) fn expand(
             take_has_as_bool(runtime, &mut function.signature, &mut phase);
         }
     }
-    let (arguments, unbounded) = (generics.arguments(), &generics.unbounded);
-    let shape = match generics.is_empty() {
-        true => quote!({}),
-        false => {
-            let phantom = generics.phantom();
-            quote!(<#(#unbounded),*> { __arguments: #phantom })
-        }
-    };
+    let arguments = generics.arguments();
     // rustc suggests a new `where` clause after this type, so it must end where the signature does.
     let ty = match (&function.signature.output, generics.is_empty()) {
         (_, true) => quote!(#marker),
@@ -71,7 +64,7 @@ pub(super) fn expand(
     let is_condition = rows.is_none() && returns_bool(&function.signature);
     let system = System {
         runtime,
-        ty,
+        ty: as_one(ty),
         generics,
         is_condition,
         name: phase.name.clone(),
@@ -80,12 +73,12 @@ pub(super) fn expand(
         calls: calls_of([&function]),
     };
     let implementation = if errors.is_empty() {
-        let phases = system.describe(&phase, rows.as_ref());
-        let mut body = system.assert_demands(&phase, rows.as_ref());
-        body.extend([build(&system, &phase, rows.as_ref())]);
-        let mut implementation = system.implement(phases, body);
+        let phases = system.describe_function(&phase, rows.as_ref());
+        let mut implementation = system.implement(phases, build(&system, &phase, rows.as_ref()));
         let answer = possible_answer(&function.signature).filter(|_| !is_condition);
-        implementation.extend(answer.map(|answer| system.pass_for_condition(answer)));
+        if let Some(answer) = answer {
+            implementation.extend(system.pass_for_condition(answer));
+        }
         implementation
     } else {
         system.stub()
@@ -107,7 +100,10 @@ pub(super) fn expand(
         None => quote!(#[cfg_attr(not(debug_assertions), inline)]),
     });
     let semicolon = body.is_none().then(|| quote!(;));
-    let signature = with_generics(signature, "fn");
+    let signature = WithGenerics(&signature);
+    let (unbounded, is_generic) = (&system.generics.unbounded, !system.generics.is_empty());
+    let parameters = is_generic.then(|| quote!(<#(#unbounded),*>));
+    let phantom = is_generic.then(|| system.generics.phantom()).into_iter();
     Some(quote! {
         #(#attributes)*
         #allowed
@@ -115,28 +111,30 @@ pub(super) fn expand(
         #visibility #signature #body #semicolon
 
         #[doc(hidden)]
-        #visibility struct #marker #shape
+        #visibility struct #marker #parameters { #(__arguments: #phantom)* }
 
         #implementation
     })
 }
 
 fn build(system: &System<'_>, phase: &Phase, rows: Option<&Rows>) -> TokenStream {
-    let (private, Phase { name, output, .. }) = (&system.runtime.private, phase);
+    let Phase { name, output, .. } = phase;
     let (types, pattern, arguments) = system.arguments(phase, rows);
-    let generics = system.generics.arguments();
+    let (receiver, generics) = (system.receiver(phase, rows), system.generics.arguments());
+    let assertions =
+        (!system.generics.is_empty()).then(|| system.assert_in_statements(phase, rows));
     let call = quote!(|#pattern| #name #generics(#(#arguments),*));
     if system.is_condition {
-        return quote!(#private::condition::<#types>(__context, #call));
+        return quote!(#assertions #receiver condition::<#types>(__context, #call));
     }
     let Some(rows) = rows else {
-        return quote!(#private::function::<#types, #output>(__context, #call));
+        return quote!(#assertions #receiver function::<#types, #output>(__context, #call));
     };
-    let driver = format_ident!(
-        "{}{}",
-        rows.form.name(),
-        if rows.partitioned { "_partitioned" } else { "" }
-    );
-    let (binding, filter) = system.gated_rows(rows);
-    quote!(#private::#driver::<#binding, #filter, #types, #output>(__context, #[inline(always)] #call))
+    let suffix = if rows.partitioned { "_partitioned" } else { "" };
+    let driver = format_ident!("{}{suffix}", rows.form.name());
+    let first = system.row_arguments(rows);
+    quote! {
+        #assertions
+        #receiver #driver::<#first, #types, #output>(__context, #[inline(always)] #call)
+    }
 }

@@ -1,7 +1,7 @@
 //! Reads a system's function, or one of its phases.
 
 use contracts_model::limits::PARAMETERS;
-use proc_macro2::{Ident, TokenStream};
+use proc_macro2::{Group, Ident, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use syn::{FnArg, Pat, ReturnType, Safety, Signature, Type};
 
@@ -10,21 +10,25 @@ use crate::errors::Errors;
 use crate::generics::{lifetimes_of, rename_lifetimes};
 use crate::parts::Function;
 use crate::runtime::Runtime;
-use crate::tokens::{mentions, name_of, peel, reusable, spanning, spelling, type_arguments};
+use crate::tokens::{
+    as_one, mentions, name_of, peel, spanning, spelling, spelling_of_tokens, type_arguments,
+};
 
 pub(super) struct Phase {
     pub name: Ident,
     pub params: Vec<Param>,
     /// The return type, or `_`.
-    pub output: TokenStream,
+    pub output: Group,
 }
 
 pub(super) struct Param {
     pub name: String,
     pub text: String,
-    pub written: TokenStream,
+    pub written: Vec<TokenTree>,
     /// With the function's own lifetimes elided.
     pub ty: Type,
+    /// The same type, ready to be written.
+    pub tokens: Group,
 }
 
 impl Phase {
@@ -51,12 +55,19 @@ impl Phase {
             if cfg::is_disabled(&mut input.attrs, errors) {
                 continue;
             }
-            let written = reusable(input.ty.to_token_stream());
-            let text = spelling(&written);
-            if text.contains("impl") && mentions(&written, &["impl"]) {
+            let mut tokens = as_one(input.ty.to_token_stream());
+            let written = Vec::from_iter(tokens.stream());
+            let text = spelling_of_tokens(&written);
+            if text.contains("impl") && mentions(&input.ty, &["impl"]) {
                 let fix = "give it a type parameter, which a schedule can name";
                 let message = format!("the system `{name}` cannot take an `impl Trait`: {fix}");
                 errors.at(&input.ty, message);
+            }
+            let mut ty = (*input.ty).clone();
+            if !lifetimes.is_empty() {
+                let elided = elide(tokens.stream(), &lifetimes);
+                ty = syn::parse2(elided.clone()).unwrap_or(Type::Verbatim(elided.clone()));
+                tokens = as_one(elided);
             }
             params.push(Param {
                 name: match &*input.pat {
@@ -65,7 +76,8 @@ impl Phase {
                 },
                 text,
                 written,
-                ty: without_lifetimes(&input.ty, &lifetimes),
+                ty,
+                tokens,
             });
         }
         if params.len() > PARAMETERS {
@@ -91,7 +103,7 @@ impl Phase {
         Self {
             name: name.clone(),
             params,
-            output,
+            output: as_one(output),
         }
     }
 }
@@ -136,10 +148,15 @@ pub(super) fn take_has_as_bool(runtime: &Runtime, signature: &mut Signature, pha
         }
     }
     let private = &runtime.private;
-    for param in &mut phase.params {
+    for param in phase
+        .params
+        .iter_mut()
+        .filter(|param| param.text.contains("Has"))
+    {
         replace(&mut param.ty, &|has| {
             spanning(quote!(#private::AsBool<#has>), has)
         });
+        param.tokens = as_one(param.ty.to_token_stream());
     }
 }
 
@@ -154,14 +171,6 @@ pub(super) fn stub_if_async(function: &mut Function) {
 /// `&'static str` is a fine error type.
 fn borrows(ty: &Type) -> bool {
     matches!(peel(ty), Type::Reference(_)) || spelling(ty).replace("&'static", "").contains('&')
-}
-
-fn without_lifetimes(ty: &Type, lifetimes: &[Ident]) -> Type {
-    if lifetimes.is_empty() {
-        return ty.clone();
-    }
-    let elided = elide(ty.to_token_stream(), lifetimes);
-    syn::parse2(elided.clone()).unwrap_or(Type::Verbatim(elided))
 }
 
 fn elide(tokens: TokenStream, lifetimes: &[Ident]) -> TokenStream {

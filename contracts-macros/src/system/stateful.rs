@@ -14,7 +14,7 @@ use crate::generics::Parameters;
 use crate::parts::{self, Function, Part};
 use crate::runtime::Runtime;
 use crate::site::Site;
-use crate::tokens::{peel, spelling, with_generics};
+use crate::tokens::{as_one, name_of, peel, spelling, with_generics};
 use crate::waiver::Waivers;
 
 /// In the order they run.
@@ -81,7 +81,7 @@ pub(super) fn expand(
         generics,
         is_condition: false,
         runtime,
-        ty: ty.to_token_stream(),
+        ty: as_one(ty.to_token_stream()),
         site: Site::of(&name),
         name,
         waivers,
@@ -154,16 +154,20 @@ fn implement(system: &System<'_>, phases: &[(usize, Phase)]) -> TokenStream {
     let prepare = |(_, phase): &(usize, Phase)| {
         let Phase { name, output, .. } = phase;
         let (types, pattern, arguments) = system.arguments(phase, None);
-        quote!(#private::phase::<Self, #types, #output>(__context, |__this, #pattern| Self::#name(__this, #(#arguments),*)))
+        let receiver = system.receiver(phase, None);
+        quote!(#receiver phase::<Self, #types, #output>(__context, |__this, #pattern| Self::#name(__this, #(#arguments),*)))
     };
     let (main, after) = phases.split_at(phases.partition_point(|&(stage, _)| stage != AFTER));
     let (main, after) = (main.iter().map(prepare), after.iter().map(prepare));
-    let descriptors = phases.iter().map(|(_, phase)| system.describe(phase, None));
+    let descriptors = phases.iter().map(|(_, phase)| {
+        let (name, params) = (name_of(&phase.name), system.describe_params(phase, None));
+        quote!(#private::PhaseDesc { name: #name, params: &[#params] })
+    });
     let demands = phases
         .iter()
-        .map(|(_, phase)| system.assert_demands(phase, None));
+        .map(|(_, phase)| system.assert_in_statements(phase, None));
     system.implement(
-        quote!(#(#descriptors),*),
+        quote!(#private::Phases([#(#descriptors),*])),
         quote!(#(#demands)* #private::stateful::<#ty, _, _>([#(#main),*], [#(#after),*])),
     )
 }

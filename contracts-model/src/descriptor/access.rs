@@ -29,22 +29,6 @@ pub enum Access<'a> {
     Nothing,
 }
 
-impl<'a> Access<'a> {
-    /// The query behind an `#[each]` or `#[each_block]`.
-    pub const fn of_rows(
-        binding: Option<&'a ArchetypeDesc<'a>>,
-        data: &'a [Terms<'a>],
-        filter: Terms<'a>,
-    ) -> Self {
-        Self::Query(QueryDesc {
-            binding,
-            data: Terms::All(data),
-            filter,
-            role: Role::Rows,
-        })
-    }
-}
-
 #[derive(Clone, Copy)]
 pub struct QueryDesc<'a> {
     /// `None` for `AnyArchetype`.

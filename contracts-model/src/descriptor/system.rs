@@ -43,6 +43,7 @@ pub struct PhaseDesc<'a> {
     pub params: &'a [ParamDesc<'a>],
 }
 
+#[derive(Clone, Copy)]
 pub struct ParamDesc<'a> {
     /// Empty for the query behind an `#[each]` or `#[each_block]`. That of a field of a
     /// [group](Access::Group) starts with a dot, to follow the group's own.
@@ -61,20 +62,17 @@ impl ParamDesc<'_> {
 }
 
 impl<'a> SystemDesc<'a> {
-    /// A step with no waivers, which the type `S` stands for. Its site is taken apart, since that
-    /// is shorter for a macro to write.
+    /// A step with no waivers, which the type `S` stands for.
     pub const fn of<S: 'static>(
         name: &'a str,
-        file: &'a str,
-        module: &'a str,
-        span: Span,
+        site: Site<'a>,
         phases: &'a [PhaseDesc<'a>],
         calls: &'a str,
         runtime: RuntimeData<'a>,
     ) -> Self {
         Self {
             name,
-            site: Site { file, module, span },
+            site,
             identity: Identity::of::<S>(),
             phases,
             calls,

@@ -30,7 +30,7 @@ pub unsafe trait Component: Sized + Send + Sync + 'static {
     const __SPARSE: bool = false;
     /// Whether it is known to be `Copy`.
     #[doc(hidden)]
-    const __COPY: bool = false;
+    const __COPY: bool = Self::__DEFINITION.is_copy;
     #[doc(hidden)]
     const __INDEXED: Option<IndexData> = None;
     #[doc(hidden)]

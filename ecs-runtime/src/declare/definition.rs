@@ -10,6 +10,8 @@ pub struct Definition {
     /// The descriptor.
     pub ty: TypeDesc,
     pub(crate) indexes: &'static TypeIndexes,
+    /// Whether it is known to be `Copy`. Only a component says.
+    pub(crate) is_copy: bool,
 }
 
 impl Definition {
@@ -24,7 +26,16 @@ impl Definition {
         indexes: &'static TypeIndexes,
     ) -> Self {
         let ty = TypeDesc::of::<T>(name, Site { file, module, span }, seed, is_generic);
-        Self { ty, indexes }
+        Self {
+            ty,
+            indexes,
+            is_copy: false,
+        }
+    }
+
+    /// The same definition, with the answer of [`IsCopy`](super::IsCopy).
+    pub const fn copy(self, is_copy: bool) -> Self {
+        Self { is_copy, ..self }
     }
 }
 

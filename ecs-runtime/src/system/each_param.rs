@@ -4,6 +4,7 @@
 use std::marker::PhantomData;
 use std::mem::ManuallyDrop;
 
+use super::describe::Reach;
 use super::param::Params;
 use super::{Entities, PrepareContext, Res, RunContext, SystemParam};
 use crate::declare::{Access, Archetype, Component, Entity, Extends, Indexed, Resource, Terms};
@@ -40,11 +41,12 @@ macro_rules! param_trait {
         /// # Safety
         ///
         /// `TERMS` must be those of `Data`, and `ACCESS` must cover `Param`: conflicts are judged
-        /// by the constants, and the types are what is fetched.
+        /// by the constants, and the types are what is fetched. `REACH` must be left as it is.
         $(#[$attribute])*
         pub unsafe trait $name<A: ?Sized> {
             const ACCESS: Access = <Self::Param as SystemParam>::ACCESS;
             const TERMS: Terms = <Self::Data as Fetch<A>>::TERMS;
+            const REACH: Reach = Reach(Self::ACCESS, Self::TERMS);
             type Data: $data<A>;
             type Param: SystemParam;
             type Demands;

@@ -19,6 +19,9 @@ use crate::declare::{StepDesc, SystemDesc};
 pub unsafe trait System<Lasting = &'static Self>: 'static {
     #[doc(hidden)]
     const __DESC: &'static SystemDesc;
+    /// Any number that has an error if the descriptor has one, for a `Gated` type.
+    #[doc(hidden)]
+    const __GATE: usize = Self::__DESC.phases.len();
 
     /// The [`SystemData`] of a system that is not generic. A generic one has a closure there.
     #[doc(hidden)]
@@ -71,6 +74,9 @@ impl<S: AsStep> Instance for *const S {
 pub unsafe trait Condition<Lasting = &'static Self>: 'static {
     #[doc(hidden)]
     const __DESC: &'static SystemDesc;
+    /// Any number that has an error if the descriptor has one, for a `Gated` type.
+    #[doc(hidden)]
+    const __GATE: usize = Self::__DESC.phases.len();
 
     /// The [`SystemData`] of a system that is not generic. A generic one has a closure there.
     #[doc(hidden)]

@@ -6,6 +6,8 @@
 #![allow(unsafe_code)]
 
 mod commands;
+mod contract;
+mod describe;
 #[allow(missing_docs)]
 mod each;
 #[allow(missing_docs)]
@@ -31,6 +33,8 @@ mod spawner;
 mod wrapper;
 
 pub use commands::Commands;
+pub use contract::Contract;
+pub use describe::{Phases, Written};
 pub use each::{each, each_partitioned};
 pub use each_block::{each_block, each_block_partitioned};
 pub(crate) use each_param::also_in_each;
