@@ -15,7 +15,8 @@ use quote::ToTokens;
 use syn::{Attribute, FnArg, ItemTrait, ReturnType, Type, Visibility, parse_quote};
 
 use crate::parts::Function;
-use crate::runtime::{Runtime, with_toml};
+use crate::runtime::Runtime;
+use crate::settings;
 use crate::tokens::{is_punct, is_word, regroup};
 
 /// An archetype's methods may go unused, and a public one may name private components.
@@ -66,10 +67,10 @@ fn argument_threshold() -> Option<usize> {
     let folders = Path::new(&start).ancestors();
     let mut files =
         folders.flat_map(|folder| [".clippy.toml", "clippy.toml"].map(|name| folder.join(name)));
-    with_toml(&files.find(|file| file.is_file())?, |settings| {
-        let threshold = settings.get("too-many-arguments-threshold")?.get_ref();
-        threshold.as_integer()?.as_str().parse().ok()
-    })
+    let settings = settings::read(&files.find(|file| file.is_file())?);
+    let key = ["too-many-arguments-threshold"];
+    let threshold = settings.iter().find(|each| each.keys == key)?;
+    threshold.value.replace('_', "").parse().ok()
 }
 
 fn mark_for_clippy(function: &mut Function) {

@@ -1,19 +1,14 @@
 //! Finding `ecs_runtime` from the user's crate, and the pieces of output that every macro shares.
 
-use std::path::{Path, PathBuf};
-use std::sync::Mutex;
-use std::time::SystemTime;
-use std::{env, fs};
+use std::env;
 
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote};
-use toml::de::{DeTable, DeValue};
 
+use crate::dependency::renamed;
 use crate::input::Input;
 use crate::site::Site;
 use crate::tokens::{name_of, reusable, spanning, word};
-
-const PACKAGE: &str = "ecs-runtime";
 
 pub struct Runtime {
     /// The path of the crate.
@@ -26,9 +21,7 @@ pub struct Runtime {
 impl Runtime {
     pub fn new(path: Option<syn::Path>, input: Input) -> Self {
         let public = path.map(ToTokens::into_token_stream).unwrap_or_else(|| {
-            let name = renamed()
-                .filter(|name| name != PACKAGE)
-                .and_then(|name| syn::parse_str(&name.replace('-', "_")).ok());
+            let name = renamed().and_then(|name| syn::parse_str(&name.replace('-', "_")).ok());
             let name: Ident = name.unwrap_or_else(|| Ident::new("ecs_runtime", Span::call_site()));
             quote!(::#name)
         });
@@ -142,83 +135,4 @@ fn seed(name: &str, site: &Site) -> u64 {
 /// The checker reports what the build-time assertions would, and needs a build that succeeds.
 pub fn is_checker_build() -> bool {
     env::var_os("CONTRACT_CHECK").is_some_and(|value| value == "1")
-}
-
-/// The name that the crate being compiled gives the dependency, if that is not its own.
-fn renamed() -> Option<String> {
-    /// A crate's folder, when its manifest was modified, and the name found there.
-    type Lookup = (PathBuf, Option<SystemTime>, Option<String>);
-    /// An editor keeps one process for many crates and edits.
-    static LATEST: Mutex<Option<Lookup>> = Mutex::new(None);
-
-    let folder = PathBuf::from(env::var_os("CARGO_MANIFEST_DIR")?);
-    let modified = fs::metadata(folder.join("Cargo.toml"))
-        .and_then(|file| file.modified())
-        .ok();
-    let mut latest = LATEST.lock().ok()?;
-    latest.take_if(|latest| latest.0 != folder || latest.1 != modified);
-    let (_, _, name) = latest.get_or_insert_with(|| (folder.clone(), modified, read_name(&folder)));
-    name.clone()
-}
-
-fn read_name(folder: &Path) -> Option<String> {
-    with_manifest(folder, |manifest| {
-        let per_target = entries(manifest.get("target")).map(|(_, target)| target);
-        let sections = [manifest].into_iter().chain(per_target).flat_map(|parent| {
-            ["dependencies", "dev-dependencies", "build-dependencies"]
-                .map(|section| parent.get(section))
-        });
-        let (name, _) = sections.flat_map(entries).find(|&(name, dependency)| {
-            let inherited = || {
-                dependency
-                    .get("workspace")
-                    .and_then(|_| inherited_package(folder, name))
-            };
-            package_of(dependency)
-                .or_else(inherited)
-                .as_deref()
-                .unwrap_or(name)
-                == PACKAGE
-        })?;
-        Some(name.to_owned())
-    })
-}
-
-/// The package that the nearest workspace gives this name.
-fn inherited_package(folder: &Path, name: &str) -> Option<String> {
-    let in_workspace = |manifest: &DeValue<'_>| {
-        let dependencies = manifest.get("workspace")?.get_ref().get("dependencies");
-        Some(
-            entries(dependencies)
-                .find(|entry| entry.0 == name)
-                .and_then(|entry| package_of(entry.1)),
-        )
-    };
-    folder
-        .ancestors()
-        .find_map(|folder| with_manifest(folder, in_workspace))?
-}
-
-fn with_manifest<T>(folder: &Path, read: impl FnOnce(&DeValue<'_>) -> Option<T>) -> Option<T> {
-    with_toml(&folder.join("Cargo.toml"), read)
-}
-
-pub fn with_toml<T>(file: &Path, read: impl FnOnce(&DeValue<'_>) -> Option<T>) -> Option<T> {
-    let text = fs::read_to_string(file).ok()?;
-    let table = DeTable::parse(text.trim_start_matches('\u{feff}')).ok()?;
-    read(&DeValue::Table(table.into_inner()))
-}
-
-fn entries<'a, 'i>(
-    table: Option<&'a toml::Spanned<DeValue<'i>>>,
-) -> impl Iterator<Item = (&'a str, &'a DeValue<'i>)> {
-    let entries = table
-        .and_then(|table| table.get_ref().as_table())
-        .into_iter()
-        .flatten();
-    entries.map(|(key, value)| (&**key.get_ref(), value.get_ref()))
-}
-
-fn package_of(dependency: &DeValue<'_>) -> Option<String> {
-    Some(dependency.get("package")?.get_ref().as_str()?.to_owned())
 }
