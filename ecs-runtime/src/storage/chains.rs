@@ -11,6 +11,9 @@ const NONE: u32 = u32::MAX;
 pub(super) struct Chains {
     /// By slot.
     links: Vec<Link>,
+    /// By slot: the one before it in its chain. A walk never reads this, and is quicker for having
+    /// links of 8 bytes.
+    previous: Vec<u32>,
     /// By chain.
     ends: Vec<Ends>,
 }
@@ -18,7 +21,6 @@ pub(super) struct Chains {
 #[derive(Clone, Copy)]
 struct Link {
     chain: u32,
-    previous: u32,
     next: u32,
 }
 
@@ -30,7 +32,6 @@ struct Ends {
 
 const UNLINKED: Link = Link {
     chain: NONE,
-    previous: NONE,
     next: NONE,
 };
 const NO_ENDS: Ends = Ends {
@@ -46,11 +47,13 @@ fn some(index: u32) -> Option<u32> {
 impl Chains {
     pub const EMPTY: Self = Self {
         links: Vec::new(),
+        previous: Vec::new(),
         ends: Vec::new(),
     };
 
     pub fn copy_from(&mut self, source: &Self) {
         self.links.clone_from(&source.links);
+        self.previous.clone_from(&source.previous);
         self.ends.clone_from(&source.ends);
     }
 
@@ -78,8 +81,8 @@ impl Chains {
     /// Every slot that is in a chain, chain by chain. The order of chains is that of their first
     /// slots, so it does not depend on their numbers.
     pub fn all(&self) -> impl Iterator<Item = u32> {
-        let links = (0..).zip(&self.links);
-        let firsts = links.filter(|(_, link)| link.chain != NONE && link.previous == NONE);
+        let links = (0..).zip(self.links.iter().zip(&self.previous));
+        let firsts = links.filter(|&(_, (link, &previous))| link.chain != NONE && previous == NONE);
         firsts.flat_map(|(first, _)| self.from(Some(first)))
     }
 
@@ -95,11 +98,8 @@ impl Chains {
             Some(previous) => self.links[previous as usize].next = slot,
             None => ends.first = slot,
         }
-        self.links[slot as usize] = Link {
-            chain,
-            previous,
-            next: NONE,
-        };
+        self.links[slot as usize] = Link { chain, next: NONE };
+        self.previous[slot as usize] = previous;
     }
 
     /// Makes room for the slot and the chain, and for some that follow.
@@ -108,6 +108,7 @@ impl Chains {
         // `NONE` stays out of bounds.
         let room = |len: usize, index: u32| len.max((index | 63).saturating_add(1) as usize);
         self.links.resize(room(self.links.len(), slot), UNLINKED);
+        self.previous.resize(self.links.len(), NONE);
         self.ends.resize(room(self.ends.len(), chain), NO_ENDS);
     }
 
@@ -128,19 +129,16 @@ impl Chains {
     /// Takes a slot out of its chain, if it is in one. Returns the chain if that is now empty.
     #[inline(always)]
     pub fn remove(&mut self, slot: u32) -> Option<u32> {
-        let Link {
-            chain,
-            previous,
-            next,
-        } = self.link(slot);
+        let Link { chain, next } = self.link(slot);
         let ends = &mut self.ends[some(chain)? as usize];
         self.links[slot as usize] = UNLINKED;
+        let previous = self.previous[slot as usize];
         match some(previous) {
             Some(previous) => self.links[previous as usize].next = next,
             None => ends.first = next,
         }
         match some(next) {
-            Some(next) => self.links[next as usize].previous = previous,
+            Some(next) => self.previous[next as usize] = previous,
             None => ends.last = previous,
         }
         (ends.first == NONE).then_some(chain)
@@ -198,6 +196,13 @@ impl Iterator for Descendants<'_> {
             return Some(slot);
         }
         let mut link = &self.links[slot as usize];
+        // Siblings that were spawned together have consecutive slots. The CPU guesses this branch,
+        // and so need not wait for each link before it loads the next.
+        if link.next.wrapping_sub(slot) == 1 {
+            self.next = slot + 1;
+            return Some(slot);
+        }
+        std::hint::cold_path();
         while link.next == NONE && link.chain != self.root {
             link = &self.links[link.chain as usize];
         }

@@ -34,11 +34,11 @@ impl Storage {
         &mut self,
         entity: Entity<A>,
     ) -> Option<(*const Table, usize, usize)> {
-        let (position, row) = some!(self.slots.locate(entity.raw));
-        if let Some(table) = self.shortcuts.get::<TableOf<A>>(position) {
+        if let Some((table, position, row)) = self.shortcut::<TableOf<A>>(entity.raw) {
             return Some((table, position, row));
         }
         std::hint::cold_path();
+        let (position, row) = self.slots.locate(entity.raw)?;
         let table = self.tables.get(position)?;
         // SAFETY: the storage keeps its tables for life.
         let table = unsafe { self.shortcuts.remember::<TableOf<A>>(position, table) }?;
@@ -67,8 +67,8 @@ impl Storage {
         value: Moving<'_, T>,
     ) -> Result<(), EntityError> {
         if const { !std::mem::needs_drop::<T>() && !T::__SPARSE && !<T as Bundle>::__HAS_INDEXED }
-            && let Some((table, row)) = self.slots.locate(entity.raw)
-            && let Some(column) = self.shortcuts.get::<OptionalOf<A, T>>(table)
+            && const { !seems_required::<A, T>() }
+            && let Some((column, _, row)) = self.shortcut::<OptionalOf<A, T>>(entity.raw)
         {
             // SAFETY: the storage is borrowed exclusively, the column is an independent optional of
             // `T`, and the row is live. An old value needs no drop.
@@ -105,9 +105,15 @@ impl Storage {
         entity: Entity<A>,
         value: Moving<'v, T>,
     ) -> Result<Option<Moving<'v, T>>, EntityError> {
-        if let Some((table, row)) = self.slots.locate(entity.raw)
-            && let Some(column) = self.shortcuts.get::<OptionalOf<A, T>>(table)
-        {
+        if const { seems_required::<A, T>() } {
+            if let Ok((table, row)) = self.position_of(entity)
+                && let column = self.tables[table].column::<T>()
+                && column.is_required()
+            {
+                // SAFETY: the storage is borrowed exclusively, and each row has a `T`.
+                return Ok(Some(unsafe { replace(column, row, value, self.now) }));
+            }
+        } else if let Some((column, _, row)) = self.shortcut::<OptionalOf<A, T>>(entity.raw) {
             // SAFETY: the storage is borrowed exclusively, the column is an independent optional of
             // `T`, and the row is live.
             unsafe {
@@ -182,18 +188,18 @@ impl Storage {
         &mut self,
         entity: Entity<A>,
     ) -> Result<Option<Moving<'_, T>>, EntityError> {
-        let (column, row) = if let Some((table, row)) = self.slots.locate(entity.raw)
-            && let Some(column) = self.shortcuts.get::<OptionalOf<A, T>>(table)
-        {
-            (column, row)
-        } else {
-            std::hint::cold_path();
-            self.prepare_removal::<A, T>(entity)?
-        };
+        let (column, row) =
+            if let Some((column, _, row)) = self.shortcut::<OptionalOf<A, T>>(entity.raw) {
+                (column, row)
+            } else {
+                std::hint::cold_path();
+                self.prepare_removal::<A, T>(entity)?
+            };
         // SAFETY: the storage is borrowed exclusively, the column is `T`'s and optional, and the
         // row is live. Once taken, the value is ours, and the borrow keeps the column as it is.
         let value = unsafe {
             if !column.has_bit(row) {
+                std::hint::cold_path();
                 return Ok(None);
             }
             Moving::new(column.take::<T>(row))
@@ -331,6 +337,11 @@ impl Storage {
             panic.run(|| unsafe { drop(value) });
         }
     }
+}
+
+/// Descriptors cannot tell the instantiations of a generic type apart, so a table must confirm it.
+const fn seems_required<A: Archetype + ?Sized, T: Component>() -> bool {
+    matches!(A::__DESC, Some(archetype) if archetype.flat.requires(T::__TYPE.key))
 }
 
 /// Gives a row a new value, and returns its old one.

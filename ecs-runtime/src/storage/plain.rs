@@ -3,6 +3,7 @@
 //! The columns are sorted by the size of their values. Each common size then has a loop of its own
 //! with a fixed move in it, where one loop would have to choose a move for every column.
 
+use std::cell::Cell;
 use std::mem::MaybeUninit;
 use std::ptr;
 
@@ -20,6 +21,8 @@ pub(super) struct PlainColumns(Box<[Entry]>);
 
 struct Entry {
     size: usize,
+    /// That of `values`, which saves each move a load.
+    start: Cell<*mut u8>,
     values: *const Buffer,
 }
 
@@ -28,23 +31,32 @@ impl PlainColumns {
         let buffers = columns.iter().filter_map(Column::plain_values);
         let entries = buffers.map(|values| Entry {
             size: values.element_size(),
+            start: Cell::new(values.start()),
             values,
         });
         let mut entries = Vec::from_iter(entries.filter(|entry| entry.size != 0));
         entries.sort_by_key(|entry| (!SIZES.contains(&entry.size), entry.size));
         entries.push(Entry {
             size: 0,
+            start: Cell::new(ptr::null_mut()),
             values: ptr::null(),
         });
         Self(entries.into())
+    }
+
+    /// The table calls this as soon as a column has moved its values.
+    pub fn follow(&self, values: &Buffer) {
+        if let Some(entry) = self.0.iter().find(|entry| ptr::eq(entry.values, values)) {
+            entry.start.set(values.start());
+        }
     }
 
     /// Gives the row `to` the values of the row `from`, and with `SWAP` the reverse too.
     ///
     /// # Safety
     ///
-    /// The columns must be where `new` found them, and be held exclusively. Both rows must be within
-    /// their capacity, and with `SWAP` they must differ.
+    /// The columns must be held exclusively, and each that has grown must have been followed. Both rows
+    /// must be within their capacity, and with `SWAP` they must differ.
     #[inline(always)]
     pub unsafe fn move_row<const SWAP: bool>(&self, from: usize, to: usize) {
         let mut entry = &raw const *self.0 as *const Entry;
@@ -52,18 +64,14 @@ impl PlainColumns {
         unsafe {
             macro_rules! each_of_size {
                 ($($nth:literal)*) => {$(
-                    while (*entry).size == const { SIZES[$nth] } {
-                        let start = (*(*entry).values).start::<Bytes<{ SIZES[$nth] }>>();
-                        let (from, to) = (start.add(from), start.add(to));
-                        if SWAP && OPTIMISED {
-                            // Twelve bytes in a variable would go by way of the stack.
-                            ptr::swap_nonoverlapping(from, to, 1);
-                        } else if SWAP {
-                            (*from, *to) = (*to, *from);
-                        } else {
-                            *to = *from;
+                    if (*entry).size == const { SIZES[$nth] } {
+                        loop {
+                            move_value::<{ SIZES[$nth] }, SWAP>((*entry).start.get(), from, to);
+                            entry = entry.add(1);
+                            if (*entry).size != const { SIZES[$nth] } {
+                                break;
+                            }
                         }
-                        entry = entry.add(1);
                     }
                 )*};
             }
@@ -77,17 +85,37 @@ impl PlainColumns {
 
 /// # Safety
 ///
+/// As for `move_row`, in values of `N` bytes that begin at `start`.
+#[inline(always)]
+unsafe fn move_value<const N: usize, const SWAP: bool>(start: *mut u8, from: usize, to: usize) {
+    // SAFETY: the caller's promise.
+    unsafe {
+        let start = start as *mut Bytes<N>;
+        if SWAP && OPTIMISED {
+            // Twelve bytes in a variable would go by way of the stack.
+            ptr::swap_nonoverlapping(start.add(from), start.add(to), 1);
+        } else if SWAP {
+            (*start.add(from), *start.add(to)) = (*start.add(to), *start.add(from));
+        } else {
+            *start.add(to) = *start.add(from);
+        }
+    }
+}
+
+/// # Safety
+///
 /// As for `move_row`, and the entry must be one of a [`PlainColumns`].
 #[inline(never)]
 unsafe fn move_other_sizes<const SWAP: bool>(mut entry: *const Entry, from: usize, to: usize) {
     // SAFETY: as in `move_row`.
     unsafe {
         while (*entry).size != 0 {
-            let (values, size) = (&*(*entry).values, (*entry).size);
+            let (start, size) = ((*entry).start.get(), (*entry).size);
+            let (from, to) = (start.add(from * size), start.add(to * size));
             if SWAP {
-                swap_value(values.at(from), values.at(to), size);
+                swap_value(from, to, size);
             } else {
-                copy_value(values.at(from), values.at(to), size);
+                copy_value(from, to, size);
             }
             entry = entry.add(1);
         }

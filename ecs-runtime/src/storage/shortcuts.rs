@@ -5,9 +5,10 @@
 //! table. A shortcut also lets the CPU start on the table while it still waits for the entity's slot.
 
 use std::marker::PhantomData;
-use std::ptr;
+use std::ptr::NonNull;
 
-use super::{Column, Table};
+use super::{Column, Storage, Table};
+use crate::base::RawEntity;
 use crate::declare::{Archetype, Component};
 
 const ENTRIES: usize = 64;
@@ -18,11 +19,11 @@ pub(super) struct Shortcuts([Shortcut; ENTRIES]);
 /// Says that a function, given the table at a position, returned a reference.
 #[derive(Clone, Copy)]
 struct Shortcut {
-    /// The function's address, or 0. Two that share an address share their code, and so their answers.
+    /// The address of a [`finder`], or 0. Two that share an address share their code, and so their answers.
     finder: usize,
     /// The table's position, counted from 1 as a slot counts it.
     number: u32,
-    found: *const (),
+    found: NonNull<()>,
 }
 
 /// Something to look for in a table. The answer must never change.
@@ -30,8 +31,10 @@ pub(super) trait Search {
     type Found;
     /// A hash. It only chooses the entry, and never shows that the entry is the right one.
     const KEY: u64;
+    /// Handles of an abstract archetype, and erased ones, may lead to any of several tables. A
+    /// shortcut that misses at random costs more than it saves, so they get none.
+    const IS_REMEMBERED: bool;
 
-    /// It should not be inlined, so that a crate has one copy of it, with one address.
     fn find(table: &Table) -> Option<&Self::Found>;
 }
 
@@ -41,8 +44,9 @@ pub(super) struct TableOf<A: ?Sized>(PhantomData<A>);
 impl<A: Archetype + ?Sized> Search for TableOf<A> {
     type Found = Table;
     const KEY: u64 = A::__TYPE.key;
+    const IS_REMEMBERED: bool = matches!(A::__DESC, Some(archetype) if !archetype.flat.is_abstract);
 
-    #[inline(never)]
+    #[inline(always)]
     fn find(table: &Table) -> Option<&Table> {
         some_if!(table.is::<A>(), table)
     }
@@ -54,11 +58,36 @@ pub(super) struct OptionalOf<A: ?Sized, T>(PhantomData<(T, A)>);
 impl<A: Archetype + ?Sized, T: Component> Search for OptionalOf<A, T> {
     type Found = Column;
     const KEY: u64 = A::__TYPE.key ^ T::__TYPE.key;
+    const IS_REMEMBERED: bool = TableOf::<A>::IS_REMEMBERED;
 
-    #[inline(never)]
+    #[inline(always)]
     fn find(table: &Table) -> Option<&Column> {
         let column = table.column::<T>();
         some_if!(table.is::<A>() && column.is_independent(), column)
+    }
+}
+
+/// Not inlined, so that a crate has one copy of it for each search, with one address.
+#[inline(never)]
+fn finder<S: Search>(table: &Table) -> Option<&S::Found> {
+    S::find(table)
+}
+
+impl Storage {
+    /// What the search finds in the entity's table, with that table's position and the entity's row.
+    /// It also gives `None` if the answer has yet to be remembered.
+    #[inline(always)]
+    pub(super) fn shortcut<S: Search>(
+        &self,
+        entity: RawEntity,
+    ) -> Option<(&S::Found, usize, usize)> {
+        let (position, row) = some!(self.slots.locate(entity));
+        let found = if S::IS_REMEMBERED {
+            self.shortcuts.get::<S>(position)
+        } else {
+            S::find(some!(self.tables.get(position)))
+        };
+        Some((some!(found), position, row))
     }
 }
 
@@ -67,23 +96,23 @@ impl Shortcuts {
         [Shortcut {
             finder: 0,
             number: 0,
-            found: ptr::null(),
+            found: NonNull::dangling(),
         }; ENTRIES],
     );
 
     /// What the search finds in the table at `position`, if that is remembered. Any position that
     /// fits a `u32` may be asked for.
     #[inline(always)]
-    pub fn get<S: Search>(&self, position: usize) -> Option<&S::Found> {
+    fn get<S: Search>(&self, position: usize) -> Option<&S::Found> {
         let entry = &self.0[const { S::KEY as usize % ENTRIES }];
         if entry.number != (position as u32).wrapping_add(1) {
             std::hint::cold_path();
             return None;
         }
         some_if!(
-            entry.finder == S::find as *const () as usize,
+            entry.finder == finder::<S> as *const () as usize,
             // SAFETY: that function returned it, and the caller of `remember` promised that it lasts.
-            unsafe { &*(entry.found as *const S::Found) }
+            unsafe { entry.found.cast().as_ref() }
         )
     }
 
@@ -98,11 +127,11 @@ impl Shortcuts {
         position: usize,
         table: &'t Table,
     ) -> Option<&'t S::Found> {
-        let found = S::find(table)?;
+        let found = finder::<S>(table)?;
         self.0[const { S::KEY as usize % ENTRIES }] = Shortcut {
-            finder: S::find as *const () as usize,
+            finder: finder::<S> as *const () as usize,
             number: position as u32 + 1,
-            found: found as *const S::Found as *const (),
+            found: NonNull::from(found).cast(),
         };
         Some(found)
     }

@@ -326,6 +326,9 @@ impl Table {
             for column in self.columns() {
                 column.grow(capacity);
                 self.required_starts[column.component_index()].set(column.required_start());
+                if let Some(values) = column.plain_values() {
+                    self.plain.follow(values);
+                }
             }
             self.entities.grow(capacity);
         }

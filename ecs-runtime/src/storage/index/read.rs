@@ -98,6 +98,14 @@ struct Occupants<'s, A: ?Sized, I> {
     archetype: PhantomData<fn() -> Entity<A>>,
 }
 
+impl<A: ?Sized, I: Iterator<Item = u32>> Occupants<'_, A, I> {
+    /// The entity in the next slot, and its table.
+    #[inline(always)]
+    fn next_of_any(&mut self) -> Option<(RawEntity, usize)> {
+        Some(self.storage.slots.occupant(some!(self.slots.next())))
+    }
+}
+
 impl<A: ?Sized, I: Clone> Clone for Occupants<'_, A, I> {
     #[inline]
     fn clone(&self) -> Self {
@@ -112,7 +120,7 @@ impl<A: Archetype + ?Sized, I: Iterator<Item = u32>> Iterator for Occupants<'_, 
     #[inline(always)]
     fn next(&mut self) -> Option<Entity<A>> {
         loop {
-            let (entity, table) = self.storage.slots.occupant(some!(self.slots.next()));
+            let (entity, table) = some!(self.next_of_any());
             if !A::__ANY && table != self.known {
                 std::hint::cold_path();
                 if !self.storage.tables[table].is::<A>() {
@@ -124,14 +132,24 @@ impl<A: Archetype + ?Sized, I: Iterator<Item = u32>> Iterator for Occupants<'_, 
         }
     }
 
-    /// The caller's code comes first in the loop. The optimiser then knows that it always runs, and
-    /// can move out the parts that do not change, such as most of a `Query::get`.
+    /// The inner loop is for one table, and has the caller's code first. The optimiser then knows that
+    /// it always runs, and can move out the parts that do not change, such as most of a `Query::get`.
     #[inline]
     fn fold<B, F: FnMut(B, Entity<A>) -> B>(mut self, mut folded: B, mut fold: F) -> B {
-        let mut next = self.next();
-        while let Some(entity) = next {
-            folded = fold(folded, entity);
-            next = self.next();
+        let mut next = self.next_of_any();
+        while let Some((mut entity, table)) = next {
+            if !self.storage.tables[table].is::<A>() {
+                next = self.next_of_any();
+                continue;
+            }
+            loop {
+                folded = fold(folded, Entity::new(entity));
+                next = self.next_of_any();
+                match next {
+                    Some((other, its_table)) if A::__ANY || its_table == table => entity = other,
+                    _ => break,
+                }
+            }
         }
         folded
     }
