@@ -2,8 +2,9 @@
 //!
 //! Each change first makes the structure whole again, and only then runs a user's `Drop`.
 
+use super::moving::SMALL_BYTES;
 use super::shortcuts::{OptionalOf, TableOf};
-use super::{Bundle, Column, Moving, Storage, Table, stale};
+use super::{Bundle, Column, Moving, Storage, Table, moving, stale};
 use crate::base::{HeldPanic, RawEntity};
 use crate::declare::{Archetype, Component, Entity, EntityError, evidence};
 
@@ -126,6 +127,20 @@ impl Storage {
             return Ok(None);
         }
         std::hint::cold_path();
+        if const { size_of::<T>() <= SMALL_BYTES } {
+            // The call needs the value in memory. With a copy, the short way does not.
+            let place = value.release().cast_mut();
+            // SAFETY: the value is ours, and so is its place, which then takes any old value.
+            unsafe {
+                let copy = place.read();
+                moving!(copy);
+                let old = self.insert_in_full(entity, copy)?;
+                return Ok(old.map(|old| {
+                    old.move_to(place);
+                    Moving::new(place)
+                }));
+            }
+        }
         self.insert_in_full(entity, value)
     }
 
