@@ -197,7 +197,8 @@ impl Iterator for Descendants<'_> {
         }
         let mut link = &self.links[slot as usize];
         // Siblings that were spawned together have consecutive slots. The CPU guesses this branch,
-        // and so need not wait for each link before it loads the next.
+        // and so need not wait for each link before it loads the next. As a comparison with
+        // `slot + 1`, the optimiser would go on with the loaded value.
         if link.next.wrapping_sub(slot) == 1 {
             self.next = slot + 1;
             return Some(slot);

@@ -1,7 +1,7 @@
 //! Moving an entity to another table.
 
 use super::bundle::assert_distinct;
-use super::change::Fate;
+use super::despawn::Fate;
 use super::{Bundle, Column, Moving, Table, TableMut};
 use crate::declare::{Archetype, Entity, EntityError, Fits, evidence};
 

@@ -22,6 +22,7 @@ mod change;
 mod column;
 mod convert;
 mod copy;
+mod despawn;
 mod index;
 mod last_bundle;
 mod logs;
@@ -70,9 +71,9 @@ pub struct Storage {
     logs: logs::Logs,
     shortcuts: shortcuts::Shortcuts,
     /// Values that have left their rows and are about to be dropped.
-    pending_drops: Vec<change::PendingDrop>,
+    pending_drops: Vec<despawn::PendingDrop>,
     /// By column of the row that `convert` is removing.
-    fates: Vec<change::Fate>,
+    fates: Vec<despawn::Fate>,
     /// The entities of the latest batch that was spawned one by one.
     batch: Vec<RawEntity>,
     /// The stamp of changes made outside a system. It is newer than what any system has seen.

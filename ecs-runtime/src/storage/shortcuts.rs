@@ -128,6 +128,9 @@ impl Shortcuts {
         table: &'t Table,
     ) -> Option<&'t S::Found> {
         let found = finder::<S>(table)?;
+        if !S::IS_REMEMBERED {
+            return Some(found);
+        }
         self.0[const { S::KEY as usize % ENTRIES }] = Shortcut {
             finder: finder::<S> as *const () as usize,
             number: position as u32 + 1,

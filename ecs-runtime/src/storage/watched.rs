@@ -5,7 +5,7 @@
 //! A relation can dangle while one of these functions runs. Each `Drop` that they call is kept from
 //! unwinding until none does, and cannot reach the world to see it.
 
-use super::change::Fate;
+use super::despawn::Fate;
 use super::index::Orphan;
 use super::{Bundle, Storage};
 use crate::base::{HeldPanic, RawEntity};

@@ -21,6 +21,7 @@ mod pairs;
 mod parallel;
 mod queries;
 mod relations;
+mod repeated_changes;
 mod siege;
 mod stack;
 mod states;

@@ -13,6 +13,9 @@ impl<const N: usize> Bytes<N> {
     }
 }
 
+#[derive(Component)]
+struct First;
+
 /// Rows are copied by a different path for each class of size, so this has both ends of each.
 macro_rules! sizes {
     ($($accessor:ident $size:literal)*) => {
@@ -26,8 +29,34 @@ macro_rules! sizes {
             $(fn $accessor(&self) -> Option<&Bytes<$size>>;)*
         }
 
-        #[manifest(archetypes(Required, Optional))]
+        #[archetype]
+        trait Sorted {
+            $(fn $accessor(&self) -> &Bytes<$size>;)*
+            #[packed]
+            fn first(&self) -> Option<&First>;
+        }
+
+        #[manifest(archetypes(Required, Optional, Sorted))]
         struct Sizes;
+
+        #[test]
+        fn values_of_every_size_survive_being_swapped_as_their_table_grows() {
+            let mut world = World::new(Sizes);
+            let mut entities = Vec::new();
+            for n in 0..20 {
+                let values = ($(Bytes::<$size>::new(n),)*);
+                let entity = world.spawner::<dyn Sorted>().spawn((values, None::<First>));
+                if n % 2 == 1 {
+                    world.insert(entity, First).unwrap();
+                }
+                entities.push(entity);
+            }
+            world.despawn(entities.remove(1)).unwrap();
+            assert_eq!(world.query::<dyn Sorted, Entity>().iter().next(), entities.pop());
+            for (n, entity) in (0..).filter(|&n| n != 1).zip(entities) {
+                $(assert_eq!(world.get(entity), Some(&Bytes::<$size>::new(n)));)*
+            }
+        }
 
         #[test]
         fn values_of_every_size_survive_being_moved() {
@@ -50,7 +79,7 @@ macro_rules! sizes {
     };
 }
 
-sizes!(a 0 b 1 c 2 d 3 e 4 f 7 g 8 h 9 i 16 j 17 k 32 l 33 m 64 n 65 o 300);
+sizes!(a 0 b 1 c 2 d 3 e 4 f 7 g 8 h 9 i 16 j 17 k 32 l 33 m 64 n 65 o 300 p 12);
 
 #[derive(Component)]
 struct Byte(#[expect(dead_code)] u8);

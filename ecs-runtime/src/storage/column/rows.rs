@@ -8,7 +8,7 @@ use crate::declare::Component;
 use crate::storage::Moving;
 use crate::storage::access::byte_of;
 use crate::storage::buffer::copy_value;
-use crate::storage::change::PendingDrop;
+use crate::storage::despawn::PendingDrop;
 use crate::storage::logs::Logs;
 use crate::storage::plain::swap_value;
 

@@ -99,6 +99,7 @@ impl Run {
                     }
                     let tree = world.lookup::<AnyArchetype, Parent>();
                     assert!(tree.descendants(&node).eq(expected.descendants(target)));
+                    self.compare_leaves_below(node);
                     assert!(
                         tree.ancestors(&node)
                             .map(Entity::erase)
@@ -112,6 +113,18 @@ impl Run {
                 Value::Number(_) => unreachable!(),
             }
         }
+    }
+
+    /// A lookup that leaves some out, both by `next` and by `fold`, which has a loop of its own.
+    fn compare_leaves_below(&self, node: Entity<dyn Node>) {
+        let mut expected = Vec::from_iter(self.expected.descendants(node.erase()));
+        expected.retain(|entity| self.expected.rows[entity].kind == Kind::Leaf);
+        let leaves = self.world.lookup::<dyn Leaf, Parent>().descendants(&node);
+        let leaves = leaves.map(Entity::erase);
+        assert_eq!(Vec::from_iter(leaves.clone()), expected);
+        let mut folded = Vec::new();
+        leaves.for_each(|leaf| folded.push(leaf));
+        assert_eq!(folded, expected);
     }
 
     /// What is alive is each entity's values, and one copy of each key that is in use.
