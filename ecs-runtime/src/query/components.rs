@@ -8,9 +8,10 @@ use super::data::{QueryData, ReadOnly};
 use super::fetch::{Fetch, TableAccess};
 use super::mutable::{Mark, Mut};
 use super::run::{RunRow, WrittenSlices};
+use super::span::Span;
 use super::stage::{LateMark, Room, Staged};
 use crate::declare::{Component, Demand, Terms};
-use crate::storage::{ChangeMark, ChangeWindow, Coverage, Presence, Values};
+use crate::storage::{ChangeMark, ChangeWindow, Coverage, Presence, Table, Values};
 
 /// One component's column in one table. Each term uses the parts that it needs, and the optimiser
 /// drops the rest.
@@ -63,6 +64,11 @@ macro_rules! select_component {
             #[inline(always)]
             fn coverage(column: &ColumnPointers<T>) -> Coverage {
                 column.presence.coverage
+            }
+
+            #[inline]
+            fn span(table: &Table) -> Span {
+                Span::with(table, table.column::<T>())
             }
 
             #[inline]

@@ -28,7 +28,7 @@ impl<C> PendingRows<C> {
         resume: 0,
     };
 
-    /// All rows of a dense table, and none yet of any other.
+    /// All rows of a dense scan, and none yet of any other.
     #[inline]
     fn of<A: ?Sized, D, F>(scan: &Scan<A, D, F>, writes: bool) -> Self
     where
@@ -42,7 +42,8 @@ impl<C> PendingRows<C> {
         }
         Self {
             columns: MaybeUninit::new(scan.columns.0),
-            run_end: if scan.is_dense { scan.len } else { 0 },
+            row: scan.start,
+            run_end: if scan.is_dense { scan.end } else { scan.start },
             ..Self::EMPTY
         }
     }
@@ -78,7 +79,8 @@ fn seek<'w, A: ?Sized, D: QueryData<A>, F: QueryFilter<A>>(
                 return (pending, later);
             }
             std::hint::cold_path();
-            while base < scan.len {
+            base = base.max(scan.start);
+            while base < scan.end {
                 pending.resume = base + 64;
                 // SAFETY: the base is in the table.
                 match unsafe { scan.matching(base) } {

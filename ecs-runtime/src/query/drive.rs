@@ -26,12 +26,14 @@ impl<A: Archetype + ?Sized, D: QueryData<A>, F: QueryFilter<A>> Query<'_, A, D, 
     ) -> Result<(), E> {
         let source = self.source;
         let may_match = |table: &Table| Scan::<A, D, F>::open(table, source.window).is_some();
-        partitioned(source, &may_match, &|position, rows| match Scan::open(
-            source.table(position),
-            source.window,
-        ) {
-            Some(scan) => visit(scan, rows),
-            None => Ok(()),
+        partitioned(source, &may_match, &|position, rows| {
+            let Some(scan) = Scan::open(source.table(position), source.window) else {
+                return Ok(());
+            };
+            match scan.rows_among(rows) {
+                rows if rows.is_empty() => Ok(()),
+                rows => visit(scan, rows),
+            }
         })
     }
 
@@ -45,7 +47,7 @@ impl<A: Archetype + ?Sized, D: QueryData<A>, F: QueryFilter<A>> Query<'_, A, D, 
         for table in source.each_table() {
             if let Some(scan) = Scan::<A, D, F>::open(table, source.window) {
                 // SAFETY: the query is borrowed exclusively.
-                unsafe { scan.try_items(source.executor.cpu, 0..scan.len, &mut body) }?;
+                unsafe { scan.try_items(source.executor.cpu, scan.rows(), &mut body) }?;
             }
         }
         Ok(())
@@ -76,7 +78,7 @@ impl<A: Archetype + ?Sized, D: QueryData<A>, F: QueryFilter<A>> Query<'_, A, D, 
         for table in self.source.each_table() {
             if let Some(scan) = Scan::<A, D, F>::open(table, self.source.window) {
                 // SAFETY: the query is borrowed exclusively.
-                unsafe { scan.try_plainly(0..scan.len, &mut visit) }?;
+                unsafe { scan.try_plainly(scan.rows(), &mut visit) }?;
             }
         }
         Ok(())
@@ -115,11 +117,11 @@ impl<A: Archetype + ?Sized, D: BlockData<A>, F: QueryFilter<A>> Query<'_, A, D, 
                     let Some(scan) = Scan::<A, D, F>::open(table, source.window) else {
                         continue;
                     };
-                    let mut start = 0;
-                    while start < scan.len {
+                    let mut start = scan.start;
+                    while start < scan.end {
                         let rows = match F::FILTERS_CHANGES {
-                            true => partition(start / PARTITION, scan.len),
-                            false => 0..scan.len,
+                            true => scan.rows_among(partition(start / PARTITION, scan.end)),
+                            false => scan.rows(),
                         };
                         start = rows.end;
                         // SAFETY: the query is borrowed exclusively.

@@ -1,5 +1,6 @@
 //! What data and filters have in common: each narrows down a table's rows, 64 at a time.
 
+use super::span::Span;
 use crate::declare::Terms;
 use crate::storage::{ChangeWindow, Column, Coverage, Presence, Table};
 
@@ -28,7 +29,7 @@ impl TableAccess<'_> {
 /// # Safety
 ///
 /// `TERMS` must list everything that the term reads or writes. `present` must leave out every row
-/// that the term cannot fetch, and `coverage` must agree with it.
+/// that the term cannot fetch, and `coverage` and `span` must agree with it.
 pub unsafe trait Fetch<A: ?Sized> {
     const TERMS: Terms;
     const FILTERS_CHANGES: bool = false;
@@ -42,6 +43,12 @@ pub unsafe trait Fetch<A: ?Sized> {
     #[inline(always)]
     fn coverage(_: &Self::Columns) -> Coverage {
         Coverage::All
+    }
+
+    /// It is asked only about a packed table of which the query covers some rows.
+    #[inline]
+    fn span(_: &Table) -> Span {
+        Span::ALL
     }
 
     /// Which of the rows `64 * word..` have the right components.
@@ -84,6 +91,11 @@ macro_rules! fetch_tuple {
             #[inline(always)]
             fn coverage(columns: &Self::Columns) -> Coverage {
                 Coverage::All $(.and($element::coverage(&columns.$n)))*
+            }
+
+            #[inline]
+            fn span(table: &Table) -> Span {
+                Span::ALL $(.and($element::span(table)))*
             }
 
             #[inline]

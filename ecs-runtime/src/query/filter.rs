@@ -6,8 +6,9 @@ use contracts_model::rules::TermKind;
 
 use super::Specific;
 use super::fetch::{Fetch, TableAccess};
+use super::span::Span;
 use crate::declare::{Component, Demand, Terms, Tracked, declared};
-use crate::storage::{ChangeWindow, Coverage, Presence};
+use crate::storage::{ChangeWindow, Coverage, Presence, Table};
 
 /// What a query bound to `A` can be filtered by: [`With`], [`Without`], [`Added`], [`Changed`],
 /// [`Or`], [`Exact`], [`Except`], or a tuple of up to 16, all of which must pass. This trait is
@@ -86,6 +87,11 @@ unsafe impl<A: ?Sized, T: Component> Fetch<A> for With<T> {
     }
 
     #[inline]
+    fn span(table: &Table) -> Span {
+        Span::with(table, table.column::<T>())
+    }
+
+    #[inline]
     unsafe fn present(presence: &Presence, word: usize) -> u64 {
         // SAFETY: the caller's promise is the same.
         unsafe { presence.word(word) }
@@ -110,6 +116,11 @@ unsafe impl<A: ?Sized, T: Component> Fetch<A> for Without<T> {
             Coverage::Some => Coverage::Some,
             Coverage::All => Coverage::None,
         }
+    }
+
+    #[inline]
+    fn span(table: &Table) -> Span {
+        Span::without(table, table.column::<T>())
     }
 
     #[inline]
@@ -212,6 +223,11 @@ macro_rules! change_filter {
             }
 
             #[inline]
+            fn span(table: &Table) -> Span {
+                Span::with(table, table.column::<T>()).scattered()
+            }
+
+            #[inline]
             unsafe fn present(stamps: &Stamps, word: usize) -> u64 {
                 // SAFETY: the caller's promise is the same.
                 unsafe { stamps.presence.word(word) }
@@ -273,6 +289,11 @@ macro_rules! filter_tuple {
             #[inline]
             fn coverage(columns: &Self::Columns) -> Coverage {
                 Coverage::None $(.or($element::coverage(&columns.$n)))*
+            }
+
+            #[inline]
+            fn span(_: &Table) -> Span {
+                Span::SCATTERED
             }
 
             #[inline]

@@ -21,6 +21,7 @@ mod row;
 mod run;
 mod scan;
 mod sealed;
+mod span;
 mod stage;
 #[cfg(test)]
 mod tests;

@@ -48,7 +48,7 @@ impl<A: Archetype + ?Sized, D: QueryData<A>, F: QueryFilter<A>> Query<'_, A, D, 
                 // bit is a matching row of it.
                 unsafe {
                     D::prepare_writes(&scan.columns.0);
-                    for base in (0..scan.len).step_by(64) {
+                    for base in (scan.start & !63..scan.end).step_by(64) {
                         let mut bits = scan.matching(base);
                         while bits != 0 {
                             let row = base + bits.trailing_zeros() as usize;

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::fetch::{Fetch, TableAccess};
 use super::run::{WIDE_RUN, try_run};
+use super::span::Span;
 use super::{QueryData, QueryFilter};
 use crate::base::{Cpu, OPTIMISED};
 use crate::storage::{ChangeWindow, Coverage, Table};
@@ -11,7 +12,11 @@ use crate::storage::{ChangeWindow, Coverage, Table};
 /// The `unsafe` methods need the query's right to its rows, and the table to be as it was opened.
 pub(super) struct Scan<A: ?Sized, D: Fetch<A>, F: Fetch<A>> {
     pub columns: (D::Columns, F::Columns),
-    pub len: usize,
+    /// Every matching row is in `start..end`, which is not empty. In a table that is not packed,
+    /// that is all the rows. Unless the scan is dense, `start` is a multiple of 64.
+    pub start: usize,
+    pub end: usize,
+    /// Whether each of those rows matches.
     pub is_dense: bool,
 }
 
@@ -37,14 +42,37 @@ impl<A: ?Sized, D: QueryData<A>, F: QueryFilter<A>> Scan<A, D, F> {
             window: &window,
             scans: true,
         });
-        match <(D, F)>::coverage(&columns) {
-            Coverage::None => None,
-            coverage => Some(Self {
-                columns,
-                len,
-                is_dense: coverage == Coverage::All,
-            }),
-        }
+        let (start, end, is_dense) = match <(D, F)>::coverage(&columns) {
+            Coverage::None => return None,
+            Coverage::All => (0, len, true),
+            Coverage::Some if !table.is_packed() => (0, len, false),
+            Coverage::Some => match Self::span(table) {
+                span if span.start < span.end => (span.start, span.end, span.is_dense),
+                _ => return None,
+            },
+        };
+        Some(Self {
+            columns,
+            start,
+            end,
+            is_dense,
+        })
+    }
+
+    #[inline(never)]
+    fn span(table: &Table) -> Span {
+        <(D, F)>::span(table).within(table.len())
+    }
+
+    #[inline(always)]
+    pub fn rows(&self) -> Range<usize> {
+        self.start..self.end
+    }
+
+    /// Those of its rows that are among `rows`. There may be none.
+    #[inline(always)]
+    pub fn rows_among(&self, rows: Range<usize>) -> Range<usize> {
+        self.start.max(rows.start)..self.end.min(rows.end)
     }
 
     #[inline(always)]
@@ -68,16 +96,16 @@ impl<A: ?Sized, D: QueryData<A>, F: QueryFilter<A>> Scan<A, D, F> {
             }
     }
 
-    /// The rows from `base`, a multiple of 64 below `len`, that have the right components.
+    /// The rows from `base`, a multiple of 64 below `end`, that have the right components.
     #[inline]
     pub unsafe fn present(&self, base: usize) -> u64 {
         // SAFETY: `base` is in the table.
         let bits = unsafe { <(D, F)>::present(&self.columns, base / 64) };
-        if self.len - base >= 64 {
+        if self.end - base >= 64 {
             return bits;
         }
         std::hint::cold_path();
-        bits & !(!0 << (self.len - base))
+        bits & !(!0 << (self.end - base))
     }
 
     /// As `present`, and through the change filters.
@@ -89,11 +117,11 @@ impl<A: ?Sized, D: QueryData<A>, F: QueryFilter<A>> Scan<A, D, F> {
 
     pub unsafe fn count(&self) -> usize {
         if self.is_dense {
-            return self.len;
+            return self.end - self.start;
         }
         // SAFETY: each base is in the table.
         let count = |base| unsafe { self.matching(base) }.count_ones() as usize;
-        (0..self.len).step_by(64).map(count).sum()
+        self.rows().step_by(64).map(count).sum()
     }
 
     /// Calls `body` with the item of each matching row from `start` on, which may be any number.
@@ -101,14 +129,15 @@ impl<A: ?Sized, D: QueryData<A>, F: QueryFilter<A>> Scan<A, D, F> {
     pub unsafe fn try_items_from<E>(
         &self,
         cpu: Cpu,
-        mut start: usize,
+        start: usize,
         mut body: impl for<'a> FnMut(D::Item<'a>) -> Result<(), E>,
     ) -> Result<(), E> {
+        let mut start = start.max(self.start);
         let (word, skipped) = (start / 64, start % 64);
         // SAFETY: each row is in the table, matches and is visited once, and its item ends with
         // the call.
         unsafe {
-            if !self.is_dense && skipped != 0 && start < self.len {
+            if !self.is_dense && skipped != 0 && start < self.end {
                 let rows = self.present(word * 64) & !0 << skipped;
                 let mut bits = F::changed(&self.columns.1, word, rows);
                 D::prepare_writes(&self.columns.0);
@@ -119,15 +148,15 @@ impl<A: ?Sized, D: QueryData<A>, F: QueryFilter<A>> Scan<A, D, F> {
                 }
                 start = (word + 1) * 64;
             }
-            if start >= self.len {
+            if start >= self.end {
                 return Ok(());
             }
-            self.try_items(cpu, start..self.len, &mut body)
+            self.try_items(cpu, start..self.end, &mut body)
         }
     }
 
-    /// Calls `body` with the item of each matching row of `rows`, which is not empty. Unless the
-    /// scan is dense, it starts at a multiple of 64 and ends at one or at `len`.
+    /// Calls `body` with the item of each matching row of `rows`, which are some of the scan's.
+    /// Unless the scan is dense, it starts at a multiple of 64 and ends at one or at `end`.
     /// Long runs go to a counted loop, which can vectorise.
     #[inline(always)]
     pub unsafe fn try_items<E>(

@@ -62,3 +62,30 @@ fn an_untracked_component_has_no_stamps_and_a_tag_no_values() {
     assert!(is_allocated(world.get::<Position>(ship).unwrap()));
     assert!(!is_allocated(world.get::<Tag>(ship).unwrap()));
 }
+
+#[test]
+fn a_packed_state_is_one_dense_run() {
+    #[derive(Component)]
+    #[component(crate = crate)]
+    struct Sunk;
+
+    #[archetype(crate = crate)]
+    trait Raft {
+        fn position(&self) -> &Position;
+        #[packed]
+        fn sunk(&self) -> Option<&Sunk>;
+    }
+
+    #[manifest(archetypes(Raft), crate = crate)]
+    struct River;
+
+    let mut world = World::new(River);
+    let rafts = (0..300).map(|n| (Position(n), (n % 3 == 0).then_some(Sunk)));
+    world.spawner::<dyn Raft>().spawn_batch(rafts);
+    let source = world.query::<dyn Raft, ()>().source;
+    let table = &source.storage.tables()[0];
+    let sunk = Scan::<dyn Raft, (&Position, &Sunk), ()>::open(table, source.window).unwrap();
+    assert_eq!((sunk.rows(), sunk.is_dense), (0..100, true));
+    let afloat = Scan::<dyn Raft, &Position, Without<Sunk>>::open(table, source.window).unwrap();
+    assert_eq!((afloat.rows(), afloat.is_dense), (100..300, true));
+}

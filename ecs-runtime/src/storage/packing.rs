@@ -9,12 +9,21 @@
 //!
 //! The `unsafe` methods need the storage exclusively, and a row of this table.
 
+use std::ops::Range;
+
 use super::{Column, Slots, Table};
 
 impl Table {
     #[inline(always)]
-    pub(super) fn is_packed(&self) -> bool {
+    pub(crate) fn is_packed(&self) -> bool {
         !self.packed_columns().is_empty()
+    }
+
+    /// The rows that have the column's component, if the table is sorted by it.
+    pub(crate) fn packed_rows(&self, column: &Column) -> Option<Range<usize>> {
+        let run = self.run_with(|packed| std::ptr::eq(packed, column));
+        let start = rows_in(&self.packed_columns()[..run]);
+        column.is_packed().then(|| start..start + column.count())
     }
 
     /// The run of a row that `has` these columns.

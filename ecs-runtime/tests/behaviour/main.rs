@@ -17,6 +17,7 @@ mod kinds;
 mod lookups;
 mod messages;
 mod packed;
+mod packed_runs;
 mod pairs;
 mod parallel;
 mod queries;
