@@ -40,7 +40,9 @@ pub fn cases(workload: Workload) -> Vec<Case> {
         Workload::Join(presence) => joins::advance(presence),
         Workload::Term(term) => vec![terms::with(term)],
         Workload::Scattered(percent) => vec![scattered::unpacked(percent)],
+        Workload::Packed(percent) => vec![scattered::packed(percent)],
         Workload::Switch => vec![switch::unpacked()],
+        Workload::PackedSwitch => vec![switch::packed()],
         Workload::Tree(job) => vec![tree::case(job)],
     }
 }
@@ -49,6 +51,7 @@ pub fn cases(workload: Workload) -> Vec<Case> {
 pub fn plain_cases(workload: Workload) -> Vec<Case> {
     match workload {
         Workload::Term(term) => vec![terms::without(term)],
+        Workload::Packed(percent) => vec![scattered::in_own_table(percent)],
         _ => vec![],
     }
 }

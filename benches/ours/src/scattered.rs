@@ -40,3 +40,34 @@ macro_rules! optional_heading {
 pub fn unpacked(percent: u32) -> Case {
     optional_heading!("#[each]", percent)
 }
+
+pub fn packed(percent: u32) -> Case {
+    optional_heading!("#[packed]", percent, #[packed])
+}
+
+/// The same rows as an archetype that requires the heading, beside one that lacks it.
+pub fn in_own_table(percent: u32) -> Case {
+    #[archetype]
+    pub trait Marker {
+        fn point(&self) -> &Point;
+    }
+
+    #[each(dyn Wrapper)]
+    fn glide(point: &mut Point, heading: &Heading, time: Res<Time>) {
+        data::glide(&mut point.0, &heading.0, time.delta);
+    }
+
+    #[manifest(archetypes(Wrapper, Marker), systems(glide))]
+    struct Apart {
+        time: Time,
+    }
+
+    let mut world = World::new(Apart { time: time() });
+    let (moving, still): (Vec<_>, Vec<_>) =
+        (0..SCATTERED_ROWS).partition(|&entity| data::is_among(percent, entity));
+    let moving = moving.into_iter().map(wrapper);
+    let still = still.into_iter().map(|entity| wrapper(entity).0);
+    world.spawner::<dyn Wrapper>().spawn_batch(moving);
+    world.spawner::<dyn Marker>().spawn_batch(still);
+    case!("a dense table", world, digest!(Point))
+}

@@ -56,3 +56,7 @@ macro_rules! two_states {
 pub fn unpacked() -> Case {
     two_states!()
 }
+
+pub fn packed() -> Case {
+    two_states!(#[packed])
+}

@@ -14,7 +14,9 @@ pub fn cases(workload: Workload) -> Vec<Case> {
         | Workload::Churn
         | Workload::Term(_)
         | Workload::Scattered(_)
+        | Workload::Packed(_)
         | Workload::Switch
+        | Workload::PackedSwitch
         | Workload::Tree(_) => return vec![],
         Workload::Move(rows) => movers::advance(rows, 0, |_| true),
         Workload::Memory => movers::advance(MILLION, 0, |_| true),

@@ -18,7 +18,9 @@ pub fn cases(workload: Workload) -> Vec<Case> {
         | Workload::Churn
         | Workload::Term(_)
         | Workload::Scattered(_)
+        | Workload::Packed(_)
         | Workload::Switch
+        | Workload::PackedSwitch
         | Workload::Tree(_) => return vec![],
         Workload::Move(rows) => advance(movers(rows)),
         Workload::Memory => advance(movers(MILLION)),

@@ -51,8 +51,12 @@ pub enum Workload {
     Term(Term),
     /// [`data::glide`] on this percentage of [`data::SCATTERED_ROWS`] entities, which have an optional.
     Scattered(u32),
+    /// The same where the optional is packed, or those rows are a table of their own.
+    Packed(u32),
     /// One [`switch`] of every entity's state.
     Switch,
+    /// The same where we keep the rows sorted by their state.
+    PackedSwitch,
     /// A job on a [`tree`].
     Tree(tree::Job),
 }

@@ -145,6 +145,7 @@ pub const RACES: &[Race] = &[
 ];
 
 const LIKE_PLAIN: &[Target] = &[Within(1.5, PLAIN)];
+const LIKE_DENSE: &[Target] = &[Within(1.15, PLAIN)];
 
 /// Our features against a plain `#[each]`.
 #[rustfmt::skip]
@@ -154,12 +155,16 @@ const TERMS: &[Row] = &[
     row("term-view", "`View`", Workload::Term(Term::View), 40, LIKE_PLAIN),
     row("term-option-full", "`Option<&T>` that all have", Workload::Term(Term::FullOption), 40, LIKE_PLAIN),
     row("term-option-empty", "`Option<&T>` that none has", Workload::Term(Term::EmptyOption), 40, LIKE_PLAIN),
+    row("packed-80", "`#[packed]` on 80% of 16k", Workload::Packed(80), 40, LIKE_DENSE),
+    row("packed-50", "`#[packed]` on 50%", Workload::Packed(50), 40, LIKE_DENSE),
+    row("packed-1", "`#[packed]` on 1%", Workload::Packed(1), 1000, LIKE_DENSE),
 ];
 
 #[rustfmt::skip]
 const STATES: &[Row] = &[
     row("scattered", "light body on 80% of 16k, scattered", Workload::Scattered(80), 20, &[Within(2.5, HECS)]),
     row("switch", "switch the state of 10k", Workload::Switch, 1, &[Faster(8.0, BEVY)]),
+    row("switch-packed", "the same with `#[packed]`", Workload::PackedSwitch, 1, &[Faster(3.0, BEVY)]),
 ];
 
 const TREE_TARGETS: &[Target] = &[Faster(3.0, BEVY), Faster(1.0, FLECS)];

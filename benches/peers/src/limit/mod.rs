@@ -14,7 +14,9 @@ pub fn cases(workload: Workload) -> Vec<Case> {
         | Workload::Churn
         | Workload::Term(_)
         | Workload::Scattered(_)
+        | Workload::Packed(_)
         | Workload::Switch
+        | Workload::PackedSwitch
         | Workload::Tree(_) => vec![],
         Workload::Move(rows) => loops::advance(rows, |_| true),
         // Rows with the optional sit in a dense table of their own.

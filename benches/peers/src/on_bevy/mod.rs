@@ -53,9 +53,9 @@ pub fn cases(workload: Workload) -> Vec<Case> {
             }
             vec![advance(world)]
         }
-        Workload::Term(_) => vec![], // we race ourselves
+        Workload::Term(_) | Workload::Packed(_) => vec![], // we race ourselves
         Workload::Scattered(percent) => vec![scattered(percent)],
-        Workload::Switch => switch::cases(),
+        Workload::Switch | Workload::PackedSwitch => switch::cases(),
         Workload::Tree(job) => tree::cases(job),
     }
 }

@@ -54,9 +54,9 @@ pub fn cases(workload: Workload) -> Vec<Case> {
             }
             vec![advance(world)]
         }
-        Workload::Term(_) => vec![], // we race ourselves
+        Workload::Term(_) | Workload::Packed(_) => vec![], // we race ourselves
         Workload::Scattered(percent) => vec![scattered(percent)],
-        Workload::Switch => vec![switch()],
+        Workload::Switch | Workload::PackedSwitch => vec![switch()],
         Workload::Tree(_) => vec![], // hecs has no relations
     }
 }
