@@ -154,3 +154,14 @@ pub(crate) fn prefetch<T>(address: *const T) {
     #[cfg(not(all(target_arch = "x86_64", target_feature = "sse")))]
     let _ = address;
 }
+
+/// Returns its argument, and keeps the loop that calls it from vectorising.
+#[inline(always)]
+pub(crate) fn keep_scalar(#[allow(unused_mut)] mut value: usize) -> usize {
+    #[cfg(all(target_arch = "x86_64", target_pointer_width = "64", not(miri)))]
+    // SAFETY: it has no instruction.
+    unsafe {
+        std::arch::asm!("/* {0} */", inout(reg) value, options(pure, nomem, nostack, preserves_flags));
+    }
+    value
+}

@@ -21,7 +21,7 @@ mod value_type;
 
 pub use channel::{Channel, ReadPosition, ReaderPlaces};
 pub use cpu::InstructionSet;
-pub(crate) use cpu::{Cpu, EXCLUSIVE, OPTIMISED, prefetch};
+pub(crate) use cpu::{Cpu, EXCLUSIVE, OPTIMISED, keep_scalar, prefetch};
 pub(crate) use executor::Executor;
 pub use keys::{AnyKeys, Keys};
 pub(crate) use raw_entity::{GENERATION, RawEntity};

@@ -10,6 +10,7 @@ use super::mutable::{Mark, Mut};
 use super::run::{RunRow, WrittenSlices};
 use super::span::Span;
 use super::stage::{LateMark, Room, Staged};
+use super::starts::Starts;
 use crate::declare::{Component, Demand, Terms};
 use crate::storage::{ChangeMark, ChangeWindow, Coverage, Presence, Table, Values};
 
@@ -32,6 +33,32 @@ impl<T> Clone for ColumnPointers<T> {
 
 impl<T> Copy for ColumnPointers<T> {}
 
+impl<T: Component> ColumnPointers<T> {
+    /// For what [`Table::simple_values`] gives.
+    #[inline(always)]
+    fn simple(values: Values<T>, access: TableAccess<'_>) -> Self {
+        Self {
+            values,
+            presence: Presence::ALL,
+            changed: ptr::null_mut(),
+            last_change: ptr::null(),
+            window: *access.window,
+        }
+    }
+
+    #[inline]
+    fn of(access: TableAccess<'_>) -> Self {
+        let column = access.table.column::<T>();
+        Self {
+            values: column.values(),
+            presence: access.presence(column),
+            changed: column.changed(),
+            last_change: column.last_change(),
+            window: *access.window,
+        }
+    }
+}
+
 macro_rules! select_component {
     ($($term:ty => $kind:ident, $optional_kind:ident;)*) => {$(
         // SAFETY: it matches the rows that have the component.
@@ -42,23 +69,19 @@ macro_rules! select_component {
 
             #[inline]
             fn open(access: TableAccess<'_>) -> ColumnPointers<T> {
-                if let Some(values) = access.table.simple_values() {
-                    return ColumnPointers {
-                        values,
-                        presence: Presence::ALL,
-                        changed: ptr::null_mut(),
-                        last_change: ptr::null(),
-                        window: *access.window,
-                    };
+                match access.table.simple_values() {
+                    Some(values) => ColumnPointers::simple(values, access),
+                    None => ColumnPointers::of(access),
                 }
-                let column = access.table.column::<T>();
-                ColumnPointers {
-                    values: column.values(),
-                    presence: access.presence(column),
-                    changed: column.changed(),
-                    last_change: column.last_change(),
-                    window: *access.window,
+            }
+
+            #[inline(always)]
+            fn open_dense(access: TableAccess<'_>, starts: &mut Starts) -> Option<Self::Columns> {
+                if T::__TRACKED || T::__SPARSE {
+                    let column = ColumnPointers::of(access);
+                    return some_if!(matches!(column.presence.coverage, Coverage::All), column);
                 }
+                Some(ColumnPointers::simple(some!(starts.next(access.table)), access))
             }
 
             #[inline(always)]

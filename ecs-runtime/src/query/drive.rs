@@ -43,12 +43,10 @@ impl<A: Archetype + ?Sized, D: QueryData<A>, F: QueryFilter<A>> Query<'_, A, D, 
         &mut self,
         mut body: impl for<'a> FnMut(D::Item<'a>) -> Result<(), E>,
     ) -> Result<(), E> {
-        let source = self.source;
+        let (source, cpu) = (self.source, self.source.executor.cpu);
         for table in source.each_table() {
-            if let Some(scan) = Scan::<A, D, F>::open(table, source.window) {
-                // SAFETY: the query is borrowed exclusively.
-                unsafe { scan.try_items(source.executor.cpu, scan.rows(), &mut body) }?;
-            }
+            // SAFETY: the query is borrowed exclusively.
+            unsafe { Scan::<A, D, F>::try_table(table, &source.window, cpu, &mut body) }?;
         }
         Ok(())
     }

@@ -1,6 +1,7 @@
 //! What data and filters have in common: each narrows down a table's rows, 64 at a time.
 
 use super::span::Span;
+use super::starts::Starts;
 use crate::declare::Terms;
 use crate::storage::{ChangeWindow, Column, Coverage, Presence, Table};
 
@@ -39,6 +40,13 @@ pub unsafe trait Fetch<A: ?Sized> {
     type Columns: Copy;
 
     fn open(access: TableAccess<'_>) -> Self::Columns;
+
+    /// As `open`, if it is quick to see that every row matches.
+    #[inline(always)]
+    fn open_dense(access: TableAccess<'_>, _: &mut Starts) -> Option<Self::Columns> {
+        let columns = Self::open(access);
+        some_if!(matches!(Self::coverage(&columns), Coverage::All), columns)
+    }
 
     #[inline(always)]
     fn coverage(_: &Self::Columns) -> Coverage {
@@ -86,6 +94,11 @@ macro_rules! fetch_tuple {
             #[inline(always)]
             fn open(access: TableAccess<'_>) -> Self::Columns {
                 ($($element::open(access),)*)
+            }
+
+            #[inline(always)]
+            fn open_dense(access: TableAccess<'_>, starts: &mut Starts) -> Option<Self::Columns> {
+                Some(($(some!($element::open_dense(access, starts)),)*))
             }
 
             #[inline(always)]

@@ -23,6 +23,7 @@ mod scan;
 mod sealed;
 mod span;
 mod stage;
+mod starts;
 #[cfg(test)]
 mod tests;
 mod view;
@@ -43,7 +44,8 @@ pub use view::View;
 
 use self::cursor::Cursor;
 use self::scan::Scan;
-use crate::base::{Executor, Invariant, RawEntity};
+use self::starts::{OnlyTable, Starts};
+use crate::base::{Executor, Invariant, RawEntity, keep_scalar};
 use crate::declare::{Archetype, Entity, QueryDesc, Role};
 use crate::storage::{ChangeWindow, Storage, Table};
 
@@ -102,6 +104,7 @@ impl<'w> QuerySource<'w> {
 /// ```
 pub struct Query<'w, A: ?Sized, D = View<'static>, F = ()> {
     source: QuerySource<'w>,
+    only: Option<OnlyTable<'w>>,
     types: Invariant<A, (D, F)>,
 }
 
@@ -119,8 +122,17 @@ impl<'w, A: Archetype + ?Sized, D: QueryData<A>, F: QueryFilter<A>> Query<'w, A,
     /// query, nor the query with itself.
     #[inline(always)]
     pub(crate) unsafe fn new(source: QuerySource<'w>) -> Self {
+        let (mut only, mut starts) = (None, Starts::UNKNOWN);
+        if let &[position] = source.tables {
+            // SAFETY: the caller's promise.
+            let table = unsafe { source.storage.tables().get_unchecked(position as usize) };
+            if Scan::<A, D, F>::open_dense(table, &source.window, &mut starts).is_some() {
+                only = Some(OnlyTable::new(table, position, starts));
+            }
+        }
         Self {
             source,
+            only,
             types: PhantomData,
         }
     }
@@ -199,17 +211,15 @@ impl<'w, A: Archetype + ?Sized, D: QueryData<A>, F: QueryFilter<A>> Query<'w, A,
     #[inline(always)]
     fn find<R>(&self, entity: RawEntity, fetch: impl FnOnce(&D::Columns, usize) -> R) -> Option<R> {
         let source = &self.source;
-        // With one table nothing here depends on the handle but the last steps, so a loop of
-        // lookups opens the columns once.
-        let (columns, row);
-        if let &[position] = source.tables {
-            columns = Scan::<A, D, F>::open_for_row(source.table(position), &source.window);
-            row = some!(source.storage.slots().row_in(entity, position));
-        } else {
-            let table;
-            (table, row) = some!(source.storage.locate(Entity::<A>::new(entity)));
-            columns = Scan::<A, D, F>::open_for_row(table, &source.window);
+        if let Some(only) = &self.only {
+            let row = some!(source.storage.slots().row_in(entity, only.position));
+            let columns =
+                Scan::<A, D, F>::open_dense(only.table, &source.window, &mut only.starts());
+            // With AVX-512 a loop of lookups could use gathers, which are slower than single loads.
+            return Some(fetch(&some!(columns), keep_scalar(row)));
         }
+        let (table, row) = some!(source.storage.locate(Entity::<A>::new(entity)));
+        let columns = Scan::<A, D, F>::open_for_row(table, &source.window);
         // SAFETY: the row is live, and the query may read its stamps.
         let matches = unsafe { Scan::<A, D, F>::matches(&columns, row) };
         some_if!(matches, fetch(&columns.0, row))

@@ -68,19 +68,18 @@ unsafe impl<T: Component> MemberComponent for T {
 
     #[inline(always)]
     fn required<R: Row + Requires<Self> + ?Sized>(row: &R) -> &Self {
-        declared_component(row).expect("an entity meets its contract")
+        evidence::leave!(viewed::<R, T>);
+        let RowRef { table, row } = row.__row();
+        let values = table.required_values::<T>();
+        // SAFETY: the row is live, and a `Row` may read what it declares.
+        unsafe { &*values.expect("an entity meets its contract").at(row) }
     }
 
     #[inline(always)]
     fn optional<R: Row + Declares<Self> + ?Sized>(row: &R) -> Option<&Self> {
-        declared_component(row)
+        evidence::leave!(viewed::<R, T>);
+        let RowRef { table, row } = row.__row();
+        // SAFETY: the row is live, and a `Row` may read what it declares.
+        unsafe { table.value::<T>(row).map(|value| &*value) }
     }
-}
-
-#[inline(always)]
-fn declared_component<T: Component, R: Row + Declares<T> + ?Sized>(row: &R) -> Option<&T> {
-    evidence::leave!(viewed::<R, T>);
-    let RowRef { table, row } = row.__row();
-    // SAFETY: the row is live, and a `Row` may read what it declares.
-    unsafe { table.value::<T>(row).map(|value| &*value) }
 }

@@ -5,11 +5,11 @@ use std::ops::Range;
 use std::ptr;
 
 use super::QueryData;
-use crate::base::{Cpu, EXCLUSIVE};
+use crate::base::{Cpu, EXCLUSIVE, keep_scalar};
 use crate::storage::{Coverage, Presence};
 
 /// A shorter run gains less from wide vectors than the call to reach them costs.
-pub(super) const WIDE_RUN: usize = 32;
+const WIDE_RUN: usize = 32;
 
 /// A row, and what its loop knows about it.
 #[derive(Clone, Copy)]
@@ -81,6 +81,37 @@ impl WrittenSlices {
             self.count += 1;
         }
     }
+}
+
+/// As [`try_run`], for a run that may be short.
+#[inline(always)]
+pub(super) unsafe fn try_dense<A: ?Sized, D: QueryData<A>, E>(
+    cpu: Cpu,
+    columns: D::Columns,
+    rows: Range<usize>,
+    body: &mut impl for<'a> FnMut(D::Item<'a>) -> Result<(), E>,
+) -> Result<(), E> {
+    // SAFETY: as for `try_run`; each item ends with the call.
+    unsafe {
+        if rows.len() >= WIDE_RUN {
+            return try_run::<A, D, E>(cpu, columns, rows, body);
+        }
+        // The optimiser can merge four neighbours into vectors, with none of the tests that it puts
+        // around a vectorised loop. On so few rows those take longer than the work.
+        let mut row = rows.start;
+        while rows.end - row >= 4 {
+            row = keep_scalar(row);
+            for next in 0..4 {
+                body(D::fetch(&columns, row + next))?;
+            }
+            row += 4;
+        }
+        while row < rows.end {
+            body(D::fetch(&columns, keep_scalar(row)))?;
+            row += 1;
+        }
+    }
+    Ok(())
 }
 
 /// Calls `body` with the item of each of `rows`, in the widest instruction set.

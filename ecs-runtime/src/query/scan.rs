@@ -3,8 +3,9 @@
 use std::ops::Range;
 
 use super::fetch::{Fetch, TableAccess};
-use super::run::{WIDE_RUN, try_run};
+use super::run::{try_dense, try_run};
 use super::span::Span;
+use super::starts::Starts;
 use super::{QueryData, QueryFilter};
 use crate::base::{Cpu, OPTIMISED};
 use crate::storage::{ChangeWindow, Coverage, Table};
@@ -57,6 +58,21 @@ impl<A: ?Sized, D: QueryData<A>, F: QueryFilter<A>> Scan<A, D, F> {
             end,
             is_dense,
         })
+    }
+
+    /// The columns, if it is quick to see that every row matches.
+    #[inline(always)]
+    pub fn open_dense(
+        table: &Table,
+        window: &ChangeWindow,
+        starts: &mut Starts,
+    ) -> Option<D::Columns> {
+        let access = TableAccess {
+            table,
+            window,
+            scans: false,
+        };
+        Some(some!(<(D, F)>::open_dense(access, starts)).0)
     }
 
     #[inline(never)]
@@ -176,14 +192,55 @@ impl<A: ?Sized, D: QueryData<A>, F: QueryFilter<A>> Scan<A, D, F> {
             if !self.is_dense {
                 return self.try_words(cpu, rows, body);
             }
-            if rows.len() >= WIDE_RUN {
-                return try_run::<A, D, E>(cpu, columns, rows, body);
+            try_dense::<A, D, E>(cpu, columns, rows, body)
+        }
+    }
+
+    /// Calls `body` with the item of each matching row of a table. What most tables need is inlined,
+    /// and the rest is kept out of its way.
+    #[inline(always)]
+    pub unsafe fn try_table<E>(
+        table: &Table,
+        window: &ChangeWindow,
+        cpu: Cpu,
+        body: &mut impl for<'a> FnMut(D::Item<'a>) -> Result<(), E>,
+    ) -> Result<(), E> {
+        // SAFETY: the caller's promise is the same, and each row of a dense table matches.
+        unsafe {
+            if OPTIMISED
+                && let Some(columns) = Self::open_dense(table, window, &mut { Starts::UNKNOWN })
+            {
+                if table.len() == 0 {
+                    return Ok(());
+                }
+                D::prepare_writes(&columns);
+                return try_dense::<A, D, E>(cpu, columns, 0..table.len(), body);
             }
-            for row in rows {
-                body(D::fetch(&columns, row))?;
+            Self::try_any_table(table, *window, cpu, body)
+        }
+    }
+
+    #[inline(never)]
+    unsafe fn try_any_table<E>(
+        table: &Table,
+        window: ChangeWindow,
+        cpu: Cpu,
+        body: &mut impl for<'a> FnMut(D::Item<'a>) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let Some(scan) = Self::open(table, window) else {
+            return Ok(());
+        };
+        // SAFETY: the caller's promise is the same. This is `try_items`, less a copy of the body.
+        unsafe {
+            if !OPTIMISED {
+                return scan.try_items(cpu, scan.rows(), body);
+            }
+            D::prepare_writes(&scan.columns.0);
+            match scan.is_dense {
+                true => try_run::<A, D, E>(cpu, scan.columns.0, scan.rows(), body),
+                false => scan.try_words(cpu, scan.rows(), body),
             }
         }
-        Ok(())
     }
 
     /// `try_items` where only some rows match. As a function of its own, it has all the registers.
@@ -205,11 +262,13 @@ impl<A: ?Sized, D: QueryData<A>, F: QueryFilter<A>> Scan<A, D, F> {
                         body(D::fetch(&columns, base + bits.trailing_zeros() as usize))?;
                         bits &= bits - 1;
                     }
-                    base += 64;
-                    if base >= rows.end {
-                        return Ok(());
+                    while bits == 0 {
+                        base += 64;
+                        if base >= rows.end {
+                            return Ok(());
+                        }
+                        bits = self.matching(base);
                     }
-                    bits = self.matching(base);
                 }
                 std::hint::cold_path();
                 let start = base + bits.trailing_zeros() as usize;

@@ -25,10 +25,13 @@ impl Span {
     }
 
     /// The rows that have the column's component.
+    #[inline]
     pub(super) fn with(table: &Table, column: &Column) -> Self {
+        if column.presence_among(table.len()).coverage == Coverage::All {
+            return Self::ALL;
+        }
         match table.packed_rows(column) {
             Some(run) => Self::dense(run.start, run.end),
-            None if column.presence_among(table.len()).coverage == Coverage::All => Self::ALL,
             None => Self::SCATTERED,
         }
     }
@@ -63,6 +66,7 @@ impl Span {
     }
 
     /// Cut to a table of `len` rows. Unless it is dense, it then starts with a word of the bitmaps.
+    #[inline]
     pub(super) fn within(self, len: usize) -> Self {
         let end = self.end.min(len);
         let start = match self.is_dense || self.start >= end {

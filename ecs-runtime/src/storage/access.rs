@@ -103,7 +103,7 @@ impl<T> Copy for Values<T> {}
 
 impl<T: Component> Values<T> {
     #[inline(always)]
-    pub(super) fn dense(start: *mut T) -> Self {
+    pub(crate) fn dense(start: *mut T) -> Self {
         Self {
             start,
             places: ptr::null(),

@@ -20,6 +20,7 @@ impl Table {
     }
 
     /// The rows that have the column's component, if the table is sorted by it.
+    #[inline]
     pub(crate) fn packed_rows(&self, column: &Column) -> Option<Range<usize>> {
         let run = self.run_with(|packed| std::ptr::eq(packed, column));
         let start = rows_in(&self.packed_columns()[..run]);

@@ -262,8 +262,21 @@ impl Table {
     /// The values of `T`, if every row has one and there is nothing else to know about them.
     #[inline(always)]
     pub(crate) fn simple_values<T: Component>(&self) -> Option<Values<T>> {
+        if T::__TRACKED || T::__SPARSE {
+            return None;
+        }
+        self.required_values()
+    }
+
+    /// The values of `T`, if every row has one.
+    #[inline(always)]
+    pub(crate) fn required_values<T: Component>(&self) -> Option<Values<T>> {
         let index = T::__index().get();
-        if T::__TRACKED || T::__SPARSE || index >= self.required_starts.len() {
+        if T::__SPARSE {
+            let column = self.column_at(index);
+            return some_if!(column.is_required(), column.values());
+        }
+        if index >= self.required_starts.len() {
             return None;
         }
         let start = self.required_starts[index].get();

@@ -4,6 +4,7 @@
 //! optimiser can see that no store to a column changes them.
 
 use super::each_param::{ForAllThreads, Partitionable, RowParam};
+use super::held::{Held, Holder};
 use super::param::Params;
 use super::{Outcome, PrepareContext, Runner, SystemParam};
 use crate::base::OPTIMISED;
@@ -56,6 +57,12 @@ pub trait RowParams<A: ?Sized> {
         rest: &'r mut <Self::Rest as Params>::Items<'_>,
     ) -> Self::Items<'a, 'r>;
 
+    fn reborrow<'r>(
+        rest: &'r mut <Self::Rest as Params>::Items<'_>,
+    ) -> <Self::Rest as Params>::Items<'r>;
+
+    fn hold(rest: &mut <Self::Rest as Params>::Items<'_>, holder: &mut Holder);
+
     /// Fetches a row and joins it, in fewer moves. The promise is that of [`QueryData::fetch`].
     unsafe fn at_row<'a, 'r>(
         columns: &<Self::Data as Fetch<A>>::Columns,
@@ -72,6 +79,12 @@ impl<A: ?Sized> RowParams<A> for () {
 
     #[inline(always)]
     fn join<'a, 'r>((): <() as QueryData<A>>::Item<'a>, (): &'r mut ()) -> Self::Items<'a, 'r> {}
+
+    #[inline(always)]
+    fn reborrow<'r>((): &'r mut <() as Params>::Items<'_>) -> <() as Params>::Items<'r> {}
+
+    #[inline(always)]
+    fn hold((): &mut (), _: &mut Holder) {}
 
     #[inline(always)]
     unsafe fn at_row<'a, 'r>(_: &(), _: usize, _: &'r mut ()) -> Self::Items<'a, 'r> {}
@@ -92,6 +105,19 @@ impl<A: ?Sized, H: RowParam<A>, T: RowParams<A>> RowParams<A> for (H, T) {
             H::pick(data.0, H::Param::reborrow(head)),
             T::join(data.1, tail),
         )
+    }
+
+    #[inline(always)]
+    fn reborrow<'r>(
+        (head, tail): &'r mut <Self::Rest as Params>::Items<'_>,
+    ) -> <Self::Rest as Params>::Items<'r> {
+        (H::Param::reborrow(head), T::reborrow(tail))
+    }
+
+    #[inline(always)]
+    fn hold((head, tail): &mut <Self::Rest as Params>::Items<'_>, holder: &mut Holder) {
+        H::Param::hold(head, holder);
+        T::hold(tail, holder);
     }
 
     #[inline(always)]
@@ -142,9 +168,10 @@ where
         context,
         move |(mut rows, mut rest)| {
             if const { OPTIMISED && !matches!(P::BODY, Body::Records) } {
+                let mut held = Held::<A, P>::new(rest);
                 return rows.try_rows(
                     #[inline(always)]
-                    move |data| call::<A, P, R>(body, data, &mut rest),
+                    move |data| call::<A, P, R>(body, data, &mut held.lend()),
                 );
             }
             rows.try_rows_plainly(

@@ -3,6 +3,7 @@
 use std::any::Any;
 use std::sync::Arc;
 
+use super::held::Holder;
 use super::wrapper::reference_wrapper;
 use super::{PrepareContext, RunContext, SystemParam, also_in_each};
 use crate::base::UncheckedCell;
@@ -49,6 +50,12 @@ unsafe impl<T: Default + Send + 'static> SystemParam for Local<'_, T> {
     #[inline(always)]
     fn reborrow<'a>(item: &'a mut Self::Item<'_>) -> Local<'a, T> {
         Local(item.0)
+    }
+
+    #[inline(always)]
+    fn hold(item: &mut Self::Item<'_>, holder: &mut Holder) {
+        // SAFETY: it is the one value, in each walk.
+        unsafe { holder.visit(&mut item.0) };
     }
 }
 

@@ -19,6 +19,7 @@ mod entities;
 mod function;
 #[allow(missing_docs)]
 mod group;
+mod held;
 mod listed;
 mod local;
 mod log;

@@ -57,6 +57,10 @@ pub unsafe trait SystemParam {
 
     /// The same parameter again, for one row of an `#[each]` system.
     fn reborrow<'a>(item: &'a mut Self::Item<'_>) -> Self::Item<'a>;
+
+    /// Shows an `#[each]` loop a value that the parameter alone can reach, for it to hold.
+    #[inline(always)]
+    fn hold(_: &mut Self::Item<'_>, _: &mut super::held::Holder) {}
 }
 
 /// Parameters as nested pairs: `(A, (B, ()))`. This puts no limit on their number.

@@ -2,6 +2,7 @@
 
 use std::any::TypeId;
 
+use super::held::Holder;
 use super::wrapper::reference_wrapper;
 use super::{PrepareContext, RunContext, SystemParam, also_in_each};
 use crate::declare::{Access, Resource};
@@ -66,7 +67,7 @@ impl Place {
 }
 
 macro_rules! resource_param {
-    ($name:ident, $writes:literal, $as_inner:ident, $($borrow:tt)*) => {
+    ($name:ident, $writes:literal, $as_inner:ident, [$($borrow:tt)*] $(, $hold:item)?) => {
         // SAFETY: it reaches the one resource.
         unsafe impl<T: Resource> SystemParam for $name<'_, T> {
             const ACCESS: Access = Access::Resource { ty: T::__TYPE, writes: $writes, optional: false };
@@ -88,6 +89,8 @@ macro_rules! resource_param {
             fn reborrow<'a>(item: &'a mut Self::Item<'_>) -> $name<'a, T> {
                 $name(item.0)
             }
+
+            $($hold)?
         }
 
         // SAFETY: it reaches the one resource.
@@ -123,8 +126,15 @@ macro_rules! resource_param {
     };
 }
 
-resource_param!(Res, false, as_ref, &);
-resource_param!(ResMut, true, as_mut, &mut);
+resource_param!(Res, false, as_ref, [&]);
+resource_param!(
+    ResMut, true, as_mut, [&mut],
+    #[inline(always)]
+    fn hold(item: &mut Self::Item<'_>, holder: &mut Holder) {
+        // SAFETY: it is the one value, in each walk.
+        unsafe { holder.visit(&mut item.0) };
+    }
+);
 
 also_in_each!([T] Res<'_, T>);
 also_in_each!([T] ResMut<'_, T>);
