@@ -17,6 +17,8 @@ const CHECKS: &[&str] = &[
     // `sanitize` runs the tests of `tracing`.
     "test --locked --package ecs-runtime --no-default-features --tests",
     "clippy --locked --package ecs-runtime --no-default-features --features save --all-targets -- -D warnings",
+    // A debug build has plain loops, and none of those that vectorise.
+    "test --locked --release --package optimised-tests",
     // The hygiene matrix, which is too slow for `cargo test`.
     "test --locked --workspace --test hygiene -- --ignored",
 ];
