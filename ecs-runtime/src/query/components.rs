@@ -17,7 +17,7 @@ use crate::storage::{ChangeMark, ChangeWindow, Coverage, Presence, Table, Values
 /// One component's column in one table. Each term uses the parts that it needs, and the optimiser
 /// drops the rest.
 pub struct ColumnPointers<T> {
-    pub(super) values: Values<T>,
+    pub(crate) values: Values<T>,
     pub(super) presence: Presence,
     pub(super) changed: *mut u64,
     pub(super) last_change: *const ChangeMark,

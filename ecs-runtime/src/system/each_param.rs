@@ -196,14 +196,39 @@ macro_rules! fetch_at_row {
     };
 }
 
+/// As `fetch_at_row`, with two calls fewer for the commonest terms. Even where a call is inlined, a
+/// debug build stores each argument for the debugger.
+macro_rules! borrow_at_row {
+    ($term:ty) => {
+        #[inline(always)]
+        unsafe fn at_row<'a, 'r>(
+            columns: &<$term as Fetch<A>>::Columns,
+            row: usize,
+            _: &'r mut <Unused as SystemParam>::Item<'_>,
+        ) -> Self::Item<'a, 'r> {
+            // SAFETY: the caller's promise is the same. An untracked, dense column is only an array.
+            unsafe {
+                if const { T::__TRACKED || T::__SPARSE } {
+                    return <$term as QueryData<A>>::fetch(columns, row);
+                }
+                std::mem::transmute::<*mut T, Self::Item<'a, 'r>>(columns.values.start.add(row))
+            }
+        }
+    };
+}
+
 macro_rules! no_items {
     ($term:ty) => {};
 }
 
 part_of_row! {
-    RowParam, QueryData, Item, fetch_at_row;
+    RowParam, QueryData, Item, borrow_at_row;
     [A: ?Sized, T: Component] &'w T => Self, Access::Row(T::__DESC);
     [A: ?Sized, T: Component] &'w mut T => Self, Access::Row(T::__DESC);
+}
+
+part_of_row! {
+    RowParam, QueryData, Item, fetch_at_row;
     [A: ?Sized, T: Component] Mut<'w, T> => Self, Access::Row(T::__DESC);
     [A: ?Sized, T: Component] Option<&'w T> => Self, Access::Row(T::__DESC);
     [A: ?Sized, T: Component] Option<&'w mut T> => Self, Access::Row(T::__DESC);
