@@ -34,7 +34,7 @@ impl Breed {
             Self::Grunt => (1.7, 0, 7, 1),
             Self::Runner => (3.0, 0, 5, 1),
             Self::Brute => (1.2, 3, 20, 2),
-            Self::Boss => (1.0, 2, 100, 10),
+            Self::Boss => (1.0, 2, 100, 5),
         };
         Traits { speed, armour, bounty, bite }
     }

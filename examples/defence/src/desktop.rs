@@ -1,7 +1,7 @@
 //! On a desktop, there is a command line and saves are files.
 
 use std::fs::File;
-use std::io::Read;
+use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -46,8 +46,9 @@ fn run(Options { waves, load, headless, ticks }: Options) -> SystemResult {
     if !headless {
         return open_window(session, load.unwrap_or("defence.save".into()));
     }
-    println!("{}", script::play(&mut session, script::PLAN, ticks.unwrap_or(u64::MAX))?);
-    Ok(())
+    let report = script::play(&mut session, script::PLAN, ticks.unwrap_or(u64::MAX))? + "\n";
+    // In one piece, so that `| head -1` does not close the pipe halfway.
+    Ok(std::io::stdout().write_all(report.as_bytes())?)
 }
 
 fn read_waves(path: &Path) -> Result<Waves, String> {

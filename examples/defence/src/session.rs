@@ -13,8 +13,8 @@ use crate::waves::Waves;
 use crate::{Defence, Player};
 
 const STEPS_BETWEEN_SNAPSHOTS: u32 = 2;
-/// Enough for at least thirty seconds.
-const SNAPSHOTS: usize = 750;
+/// Enough for at least a minute, which is longer than a wave.
+const SNAPSHOTS: usize = 1500;
 
 pub struct Session {
     pub world: World<Defence>,

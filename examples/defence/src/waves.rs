@@ -38,6 +38,9 @@ pub struct Group {
 impl Waves {
     /// An error names the file and the line, and quotes that line.
     pub fn parse(file: &str, text: &str) -> Result<Self, String> {
+        if text.trim().is_empty() {
+            return Err(format!("{file} is empty, and needs a list of waves"));
+        }
         let text = text.replace("\r\n", "\n").replace('\r', "\n");
         ron::from_str(&text).map_err(|error| {
             let ron::error::Position { line, col } = error.span.start;

@@ -103,9 +103,9 @@ impl Game {
             _ => is_key_pressed(KeyCode::N).then_some(Order::CallWave),
         };
         let speed = if is_key_down(KeyCode::F) { HASTE } else { 1 };
-        let lives = |game: &Self| game.session.world.resources().player.lives;
-        let (before, reply) = (lives(self), self.session.play(frame * speed, order)?);
-        if lives(self) < before {
+        let lives = self.session.world.resources().player.lives;
+        let reply = self.session.play(frame * speed, order)?;
+        if self.session.world.resources().player.lives < lives {
             return Err("The keep is hit! Hold R to turn back time".into());
         }
         Ok(reply)

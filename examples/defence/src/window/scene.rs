@@ -35,7 +35,8 @@ pub fn draw(game: &Game) {
     for flash in &world.query::<dyn Flash, View<dyn Flash>>() {
         self::flash(*flash.cause(), at(*flash.point()), flash.fade().share_left());
     }
-    if let Some(cell) = game.hovered().filter(|cell| !cell.is_road()) {
+    let can_build = !game.is_rewinding && !world.resources().player.phase.is_over();
+    if let Some(cell) = game.hovered().filter(|cell| can_build && !cell.is_road()) {
         preview(world, game.weapon, cell);
     }
 }

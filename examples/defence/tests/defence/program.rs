@@ -38,7 +38,7 @@ fn the_waves_play_the_same_however_they_were_saved() {
 fn a_refusal_names_its_cause() {
     for (arguments, bytes, words) in [
         ("--headless --waves bad", &b"[\n(rest: -1"[..], "bad:2:"),
-        ("--headless --waves bad", b"", "bad:1:"),
+        ("--headless --waves bad", b"", "bad is empty"),
         ("--headless --waves bad", &vec![b' '; (1 << 20) + 1], "bad is over 1 MiB"),
         ("--headless --waves absent.ron", b"", "cannot read absent.ron"),
         ("--headless --load absent.save", b"", "absent.save"),

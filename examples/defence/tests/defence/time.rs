@@ -52,16 +52,16 @@ fn a_pause_stops_time_allows_building_and_is_not_rewound() {
 #[test]
 fn a_rewound_game_plays_the_same_again() {
     let mut game = Session::new(Waves::default());
-    let (earlier, later) = (scripted(&mut game, 1500), scripted(&mut game, 500));
+    let (earlier, later) = (scripted(&mut game, 3000), scripted(&mut game, 500));
     // In pieces that are each too short to reach a snapshot.
     (0..1000).for_each(|_| game.rewind(STEP / 2).unwrap());
     assert_eq!(scripted(&mut game, 0), earlier);
     assert_eq!(scripted(&mut game, 500), later);
 
-    assert_eq!(game.reach(), Duration::from_secs(30));
+    assert_eq!(game.reach(), Duration::from_secs(60));
     game.rewind(Duration::from_secs(99)).unwrap();
     assert_eq!((step(&game), game.reach()), (500, Duration::ZERO));
-    assert_eq!(scripted(&mut game, 1500), later);
+    assert_eq!(scripted(&mut game, 3000), later);
 }
 
 #[test]
