@@ -6,13 +6,18 @@ use crate::rust::{MACOS, WASM, WINDOWS, cargo_for};
 use crate::shell;
 
 pub fn run() -> Result<()> {
-    // Under the profile of the page's build, these share its procedural macros.
-    let check = "check --locked --profile game --all-features \
-                 --package ecs-runtime --package cargo-contract-check";
-    shell::run(&mut cargo_for(&[WINDOWS, MACOS], check)?)
-        .context("the runtime or the checker does not compile for Windows or macOS")?;
+    // `history` builds Arrow, which is slow, and asks of macOS only what it asks of Linux.
+    for (target, features) in [
+        (WINDOWS, "--all-features"),
+        (MACOS, "--features ecs-runtime/save,ecs-runtime/tracing"),
+    ] {
+        let packages = "--package ecs-runtime --package cargo-contract-check";
+        let check = format!("check --locked {packages} {features}");
+        shell::run(&mut cargo_for(target, &check)?)
+            .with_context(|| format!("the runtime or the checker does not compile for {target}"))?;
+    }
 
-    let clippy = "clippy --locked --profile game --package defence --features window --no-deps";
-    shell::run(cargo_for(&[WASM], clippy)?.args(["--", "-D", "warnings"]))
+    let clippy = "clippy --locked --package defence --features window --no-deps";
+    shell::run(cargo_for(WASM, clippy)?.args(["--", "-D", "warnings"]))
         .context("clippy finds fault with the game's code for the web")
 }

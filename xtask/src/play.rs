@@ -15,7 +15,7 @@ pub struct Options {
 }
 
 pub fn run(options: &Options) -> Result<()> {
-    let mut game = cargo("run --profile game --package defence --features window --manifest-path");
+    let mut game = cargo("run --package defence --features window --manifest-path");
     game.arg(root().join("Cargo.toml"))
         .arg("--")
         .args(&options.arguments);

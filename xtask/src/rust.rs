@@ -23,17 +23,14 @@ pub fn has_target(target: &str) -> Result<bool> {
     Ok(Path::new(folder.trim_end()).is_dir())
 }
 
-/// A cargo command that builds for these targets: by this Rust if it can, or else by the later one.
-pub fn cargo_for(targets: &[&str], arguments: &str) -> Result<Command> {
-    let has_all = targets
-        .iter()
-        .all(|target| has_target(target).unwrap_or(false));
-    let mut command = if has_all {
+/// A cargo command that builds for the target: by this Rust if it can, or else by the later one.
+pub fn cargo_for(target: &str, arguments: &str) -> Result<Command> {
+    let mut command = if has_target(target)? {
         shell::cargo(arguments)
     } else {
         later_cargo(arguments)?
     };
-    command.args(targets.iter().flat_map(|target| ["--target", target]));
+    command.args(["--target", target]);
     Ok(command)
 }
 
@@ -58,6 +55,10 @@ pub fn install_later() -> Result<PathBuf> {
     let prefix = shell::target().join(format!("rust-{LATER_RUST}"));
     let tools = prefix.join(if cfg!(windows) { "Library/bin" } else { "bin" });
     let packages = format!("rust={LATER_RUST} rust-std-{WASM} rust-std-{WINDOWS} rust-std-{MACOS}");
+    // CI runs two commands at once that both need it.
+    fs::create_dir_all(shell::target())?;
+    let lock = fs::File::create(prefix.with_added_extension("lock"))?;
+    lock.lock()?;
     // Written last, so that an installation that was cut short is done again.
     let finished = prefix.join("installed");
     if fs::read_to_string(&finished).is_ok_and(|installed| installed == packages) {

@@ -48,8 +48,8 @@ pub fn run(&Options { port }: &Options) -> Result<()> {
 /// Gives the folder that holds the site.
 pub fn build() -> Result<PathBuf> {
     let mut build = cargo_for(
-        &[WASM],
-        "build --locked --profile game --package defence --features window \
+        WASM,
+        "build --locked --package defence --features window \
          --message-format json-render-diagnostics",
     )?;
     let output = build.stderr(Stdio::inherit()).output()?;
