@@ -9,7 +9,7 @@ permissions:
   contents: read
 
 jobs:
-  test:
+  linux:
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v4
@@ -19,6 +19,22 @@ jobs:
       - run: bash .ci/run
         env:
           RUSTUP_TOOLCHAIN: "1.95"
+
+  test:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [windows-latest, macos-latest]
+    runs-on: ${{ matrix.os }}
+    env:
+      RUSTUP_TOOLCHAIN: "1.95"
+    steps:
+      - uses: actions/checkout@v4
+      - run: rustup toolchain install 1.95 --profile minimal --component clippy,rustfmt
+      # Some tests run cargo offline.
+      - run: cargo fetch --locked
+      - run: cargo test --locked --workspace --no-fail-fast
+      - run: cargo build --locked --package defence --features window
 
   miri:
     runs-on: ubuntu-latest
