@@ -80,6 +80,17 @@ impl Slots {
         self.try_occupant(index).expect("the slot has an entity")
     }
 
+    /// The entity in a slot, if it has one and that is in this table, which must exist.
+    #[inline(always)]
+    pub(super) fn occupant_in(&self, index: u32, table: usize) -> Option<RawEntity> {
+        let both = some!(self.slots.get(index as usize)).generation_and_table;
+        let generation = both ^ (table as u32 + 1);
+        // SAFETY: a slot with a table has the generation of its entity.
+        some_if!(generation.is_multiple_of(GENERATION), unsafe {
+            RawEntity::new(index, generation)
+        })
+    }
+
     #[inline]
     pub(super) fn try_occupant(&self, index: u32) -> Option<(RawEntity, usize)> {
         let both = self.slots.get(index as usize)?.generation_and_table;

@@ -98,14 +98,6 @@ struct Occupants<'s, A: ?Sized, I> {
     archetype: PhantomData<fn() -> Entity<A>>,
 }
 
-impl<A: ?Sized, I: Iterator<Item = u32>> Occupants<'_, A, I> {
-    /// The entity in the next slot, and its table.
-    #[inline(always)]
-    fn next_of_any(&mut self) -> Option<(RawEntity, usize)> {
-        Some(self.storage.slots.occupant(some!(self.slots.next())))
-    }
-}
-
 impl<A: ?Sized, I: Clone> Clone for Occupants<'_, A, I> {
     #[inline]
     fn clone(&self) -> Self {
@@ -120,7 +112,7 @@ impl<A: Archetype + ?Sized, I: Iterator<Item = u32>> Iterator for Occupants<'_, 
     #[inline(always)]
     fn next(&mut self) -> Option<Entity<A>> {
         loop {
-            let (entity, table) = some!(self.next_of_any());
+            let (entity, table) = self.storage.slots.occupant(some!(self.slots.next()));
             if !A::__ANY && table != self.known {
                 std::hint::cold_path();
                 if !self.storage.tables[table].is::<A>() {
@@ -136,18 +128,24 @@ impl<A: Archetype + ?Sized, I: Iterator<Item = u32>> Iterator for Occupants<'_, 
     /// it always runs, and can move out the parts that do not change, such as most of a `Query::get`.
     #[inline]
     fn fold<B, F: FnMut(B, Entity<A>) -> B>(mut self, mut folded: B, mut fold: F) -> B {
-        let mut next = self.next_of_any();
-        while let Some((mut entity, table)) = next {
-            if !self.storage.tables[table].is::<A>() {
-                next = self.next_of_any();
+        let Storage { slots, tables, .. } = self.storage;
+        let mut next = self.slots.next();
+        while let Some(first) = next {
+            let (mut entity, table) = slots.occupant(first);
+            if !tables[table].is::<A>() {
+                next = self.slots.next();
                 continue;
             }
             loop {
                 folded = fold(folded, Entity::new(entity));
-                next = self.next_of_any();
-                match next {
-                    Some((other, its_table)) if A::__ANY || its_table == table => entity = other,
-                    _ => break,
+                next = self.slots.next();
+                let Some(slot) = next else { return folded };
+                if A::__ANY {
+                    entity = slots.occupant(slot).0;
+                } else if let Some(neighbour) = slots.occupant_in(slot, table) {
+                    entity = neighbour;
+                } else {
+                    break;
                 }
             }
         }
