@@ -152,3 +152,27 @@ fn options_are_right_in_full_empty_and_mixed_words() {
         assert!(paid.iter().map(|it| it.0).eq(purses));
     }
 }
+
+#[test]
+fn a_parameter_with_a_drop_ends_once_for_each_row_and_once_for_the_run() {
+    #[derive(ecs_runtime::SystemParam)]
+    struct Counted<'w>(ResMut<'w, Tally>);
+
+    impl Drop for Counted<'_> {
+        fn drop(&mut self) {
+            self.0.sum += 1;
+        }
+    }
+    #[each(dyn Player)]
+    fn take(_: &Number, _counted: Counted) {}
+    #[manifest(archetypes(Player), systems(take))]
+    struct Counting(Tally);
+
+    let mut world = World::new(Counting(Tally::default()));
+    let player = |n| (Number(n), Score(0), Visits(AtomicU32::new(0)));
+    world
+        .spawner::<dyn Player>()
+        .spawn_batch((0..ROWS).map(player));
+    world.tick().unwrap();
+    assert_eq!(world.resources().0.sum, ROWS + 1);
+}

@@ -3,7 +3,7 @@
 //! A store through a pointer could change anything, as far as the optimiser knows, so each row would
 //! load all else again. A value in the loop's state stays in registers.
 
-use std::mem::MaybeUninit;
+use std::mem::{ManuallyDrop, MaybeUninit};
 
 use super::each::RowParams;
 use super::param::Params;
@@ -66,9 +66,11 @@ impl<'w, A: ?Sized, P: RowParams<A>> Held<'w, A, P> {
         held
     }
 
+    /// They are not dropped: the function gets a reborrow of them, and a parameter of the user's own
+    /// may have a `Drop`, which must run once for each row.
     #[inline(always)]
-    pub fn lend(&mut self) -> <P::Rest as Params>::Items<'_> {
-        let mut lent = P::reborrow(&mut self.rest);
+    pub fn lend(&mut self) -> ManuallyDrop<<P::Rest as Params>::Items<'_>> {
+        let mut lent = ManuallyDrop::new(P::reborrow(&mut self.rest));
         Self::walk(&mut lent, &mut self.room, Step::Lend);
         lent
     }
