@@ -100,3 +100,58 @@ mod aliased_return_type {
         World::new(Game).tick().unwrap();
     }
 }
+
+/// The macros' output calls methods, and a trait that is in scope must not take their place.
+mod methods_of_every_type {
+    use ecs_runtime::prelude::*;
+
+    macro_rules! by_value {
+        ($($method:ident)*) => {
+            #[expect(dead_code)]
+            trait Everywhere: Sized {
+                $(fn $method(self) {})*
+            }
+        };
+    }
+
+    by_value!(at condition copy describe filter instance lineage member members named over param phase step with_data);
+
+    impl<T> Everywhere for T {}
+
+    #[derive(Component)]
+    struct Hull(u32);
+
+    #[archetype(abstract)]
+    trait Armoured {
+        fn hull(&self) -> &Hull;
+    }
+
+    #[archetype]
+    trait Ship: Armoured {}
+
+    #[each(dyn Ship, filter = Exact)]
+    fn mend(hull: &mut Hull) {
+        hull.0 += 1;
+    }
+
+    #[each(dyn Ship)]
+    fn plate<const BY: u32>(hull: &mut Hull) {
+        hull.0 += BY;
+    }
+
+    #[system]
+    fn always() -> bool {
+        true
+    }
+
+    #[manifest(archetypes(Ship), systems(mend, when(always, plate::<10>)))]
+    struct Yard;
+
+    #[test]
+    fn they_are_not_called() {
+        let mut world = World::new(Yard);
+        let ship = world.spawner::<dyn Ship>().spawn(Hull(0));
+        world.tick().unwrap();
+        assert_eq!(world.view(ship).map(|ship| ship.hull().0), Some(11));
+    }
+}

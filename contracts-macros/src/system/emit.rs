@@ -36,8 +36,8 @@ impl System<'_> {
         } = self;
         let private = &runtime.private;
         let (kind, method) = match self.is_condition {
-            true => (word("Condition"), word("condition")),
-            false => (word("System"), word("step")),
+            true => (word("Condition"), word("__condition")),
+            false => (word("System"), word("__step")),
         };
         let name = name_of(&self.name);
         let mut items = if generics.is_empty() {
@@ -113,7 +113,7 @@ impl System<'_> {
         let waivers = self.waivers.added(self.runtime, &self.site);
         let condition = self.is_condition.then(|| quote!(.condition()));
         quote! {
-            &#phases.with_data::<#identity>(#name, #site, #calls, #data) #condition #waivers
+            &#phases.__with_data::<#identity>(#name, #site, #calls, #data) #condition #waivers
         }
     }
 
@@ -263,9 +263,9 @@ impl System<'_> {
         let filter = filter.iter();
         quote! {
             #private::Written::new([#params])
-                .over(<#binding as #public::Archetype>::__DESC, #text, #span)
+                .__over(<#binding as #public::Archetype>::__DESC, #text, #span)
                 #(.filter(<#filter as #private::RowFilter<#binding>>::TERMS))*
-                .phase(#name)
+                .__phase(#name)
         }
     }
 }

@@ -1,8 +1,9 @@
 //! Short ways for the macros to write a system's descriptor.
 //!
 //! rustc reads all of the macros' output again after each edit, and its time goes by the token. So
-//! a descriptor is a chain of methods, which need no paths. Each takes `&'static self`, and rustc
-//! keeps the value before it as a constant.
+//! a descriptor is a chain of methods, which need no paths. Where one takes `&'static self`, rustc
+//! keeps the value before it as a constant. Such a method's name starts with `__`, since rustc would
+//! prefer one of the same name that a user's trait gives to every type, and that takes `self`.
 
 use std::ptr;
 
@@ -24,7 +25,7 @@ impl Phases<1> {
 
 impl<const N: usize> Phases<N> {
     /// The descriptor of a step that is not generic.
-    pub const fn step<S: System>(
+    pub const fn __step<S: System>(
         &'static self,
         name: &'static str,
         file: &'static str,
@@ -33,11 +34,11 @@ impl<const N: usize> Phases<N> {
         calls: &'static str,
     ) -> SystemDesc {
         let data = const { &SystemData(S::__build) };
-        self.with_data::<S>(name, file, module, span, calls, data)
+        self.__with_data::<S>(name, file, module, span, calls, data)
     }
 
     /// The descriptor of a condition that is not generic.
-    pub const fn condition<S: Condition>(
+    pub const fn __condition<S: Condition>(
         &'static self,
         name: &'static str,
         file: &'static str,
@@ -46,12 +47,12 @@ impl<const N: usize> Phases<N> {
         calls: &'static str,
     ) -> SystemDesc {
         let data = const { &SystemData(S::__build) };
-        self.with_data::<S>(name, file, module, span, calls, data)
+        self.__with_data::<S>(name, file, module, span, calls, data)
             .condition()
     }
 
     /// The descriptor of the system that `S` stands for.
-    pub const fn with_data<S: 'static>(
+    pub const fn __with_data<S: 'static>(
         &'static self,
         name: &'static str,
         file: &'static str,
@@ -99,7 +100,7 @@ impl<const N: usize> Written<N> {
     }
 
     /// Adds the query for the rows, which the attribute `text` asks for.
-    pub const fn over(
+    pub const fn __over(
         &'static self,
         binding: Option<&'static ArchetypeDesc>,
         text: &'static str,
@@ -136,7 +137,7 @@ impl<const N: usize> WithRows<N> {
     }
 
     /// The one phase of the function `name`.
-    pub const fn phase(&'static self, name: &'static str) -> Phases<1> {
+    pub const fn __phase(&'static self, name: &'static str) -> Phases<1> {
         // SAFETY: by `repr(C)`, the struct is `N + 1` of these with nothing between them.
         let params = unsafe { std::slice::from_raw_parts(ptr::from_ref(self).cast(), N + 1) };
         Phases::one(name, params)
