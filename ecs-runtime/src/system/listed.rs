@@ -31,23 +31,30 @@ pub unsafe trait System<Lasting = &'static Self>: 'static {
 }
 
 /// A [`System`] in `parallel(..)`.
+///
+/// # Safety
+///
+/// The descriptor must come from a [`System`].
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a system, so it cannot be a member of `parallel(..)`",
     label = "not a system",
     note = "`parallel(..)` takes systems only: in place of a schedule, list its systems",
     note = "a function becomes a system with `#[system]`, `#[each(..)]` or `#[each_block(..)]`"
 )]
-pub trait InParallel {
+pub unsafe trait InParallel {
     #[doc(hidden)]
     const __MEMBER: &'static SystemDesc;
 }
 
-impl<S: System> InParallel for S {
+// SAFETY: it is the system's own descriptor.
+unsafe impl<S: System> InParallel for S {
     const __MEMBER: &'static SystemDesc = S::__DESC;
 }
 
 /// A pointer to a [`System`] that is listed with generic arguments. Asked of the system itself,
 /// rustc would say that it is none, if it fails a bound such as `Self: Clone`.
+///
+/// The macros trust its descriptor, since no other crate can implement it for a pointer.
 pub trait Instance {
     #[doc(hidden)]
     const __DESC: &'static SystemDesc;

@@ -35,7 +35,7 @@ use {ecs_runtime::{Bundle, SystemParam, prelude::*}, meddler::*};
 
 /// Each with words of its error.
 #[rustfmt::skip]
-const REFUSED: [(&str, &str, &str); 14] = [
+const REFUSED: [(&str, &str, &str); 15] = [
     ("packed", "#[manifest] #[replace(\"struct\", \"#[repr(packed)] struct\")] struct Game(Flag, Seed);", "packed struct is unaligned"),
     ("other_type", "#[manifest] #[replace(\"Seed\", \"Flag\")] struct Game(Seed);", "mismatched types"),
     ("boxed", "#[manifest] #[replace(\"Seed\", \"Box<Seed>\")] struct Game(Seed);", "mismatched types"),
@@ -50,6 +50,7 @@ const REFUSED: [(&str, &str, &str); 14] = [
     ("lasting_field", "type Lasting = Res<'static, Seed>; #[derive(SystemParam)] struct Loan(Lasting);", "lifetime may not live long enough"),
     ("lasting_bound", "#[derive(SystemParam)] struct Loan<'w: 'static>(Res<'w, Seed>);", "lifetime bound not satisfied"),
     ("other_parameter", "#[derive(SystemParam)] #[replace(\"Res\", \"ResMut\")] struct Loan<'w>(Res<'w, Seed>);", "mismatched types"),
+    ("forged_member", "use ecs_runtime::__private::*; #[system] fn idle() {} struct Forged; impl InParallel for Forged { const __MEMBER: &'static SystemDesc = <idle as System>::__DESC; }", "requires an `unsafe impl`"),
 ];
 
 /// A line in which just the `n`th expansion of a field's type is one that threads can share.
