@@ -176,6 +176,8 @@ pub const fn partitionable<P: Admitted<Which>, Which>() {}
 
 pub fn partitionable_field<P: Partitionable>(_: &P) {}
 
+pub fn lasting_field<P: 'static>(_: &P) {}
+
 pub const fn concrete<A: Concrete + ?Sized>() -> &'static ArchetypeDesc {
     declared(A::__DESC)
 }

@@ -11,7 +11,7 @@ use crate::generics::{Parameters, rename_lifetimes};
 use crate::parts::Field;
 use crate::runtime::{Runtime, is_checker_build};
 use crate::system::assert_met;
-use crate::tokens::{Extent, is_punct, mentions, nested_pairs, peel, spanning, spelling};
+use crate::tokens::{Extent, is_punct, nested_pairs, peel, spanning, spelling};
 
 pub(super) fn validate(group: &Group<'_>, errors: &mut Errors) {
     if let Some(extra) = group.fields.get(PARAMETERS) {
@@ -102,9 +102,12 @@ pub(super) fn implement(group: &Group<'_>) -> TokenStream {
     };
 
     let lasting = with(quote!('static));
-    let shared = fields.iter().zip(&types);
-    let shared = shared.filter(|(field, _)| may_borrow(&field.ty, group));
-    let (members, shared): (Vec<_>, Vec<_>) = shared.map(|(field, ty)| (&field.member, ty)).unzip();
+    let with_types = fields.iter().zip(&types);
+    let (shared, others): (Vec<_>, Vec<_>) =
+        with_types.partition(|(field, _)| may_borrow(&field.ty, group));
+    let members = shared.iter().map(|(field, _)| &field.member);
+    let shared = shared.iter().map(|(_, ty)| ty);
+    let others = others.iter().map(|(field, _)| &field.member);
     let binding = runtime.own_name("A");
     let forms = [
         (
@@ -157,9 +160,10 @@ pub(super) fn implement(group: &Group<'_>) -> TokenStream {
         // With `for`, rustc leaves these bounds alone until something needs them.
         unsafe impl<#(#declared),*> #private::Partitionable for #ty
         where #(#bounds,)* #(for<#run> #shared: #private::Partitionable,)* {
-            // A type macro could have given the bounds other types than the fields have.
+            // Another macro could have given the fields other types than the bounds have.
             fn confirm_fields() {
                 let _ = |__item: &#lasting| { #(#private::partitionable_field(&__item.#members);)* };
+                #(let _ = |__item: &Self| #private::lasting_field(&__item.#others);)*
             }
         }
 
@@ -172,11 +176,26 @@ pub(super) fn implement(group: &Group<'_>) -> TokenStream {
 fn may_borrow(ty: &Type, group: &Group<'_>) -> bool {
     let text = spelling(ty);
     let has = |lifetime| text.contains(&format!("'{lifetime}"));
-    // Only the arguments of a function may leave a reference's lifetime out.
-    let lacks_one = text.replace("&'", "").contains('&')
-        && !mentions(ty, &["fn", "Fn", "FnMut", "FnOnce"])
-        && !text.contains('{');
-    text.contains('!') || !lacks_one && (group.lifetimes.iter().any(has) || group.is_generic(ty))
+    let names_one = group.lifetimes.iter().any(has) || group.is_generic(ty);
+    text.contains('!') || names_one && !lacks_lifetime(ty)
+}
+
+/// Whether it is sure to have a reference that needs a lifetime and has none.
+fn lacks_lifetime(ty: &Type) -> bool {
+    match ty {
+        Type::Reference(ty) => ty.lifetime.is_none() || lacks_lifetime(&ty.elem),
+        Type::Group(ty) => lacks_lifetime(&ty.elem),
+        Type::Paren(ty) => lacks_lifetime(&ty.elem),
+        Type::Tuple(ty) => ty.elems.iter().any(lacks_lifetime),
+        Type::Path(ty) => ty.path.segments.iter().any(|segment| {
+            let PathArguments::AngleBracketed(arguments) = &segment.arguments else {
+                return false;
+            };
+            let mut arguments = arguments.args.iter();
+            arguments.any(|each| matches!(each, GenericArgument::Type(ty) if lacks_lifetime(ty)))
+        }),
+        _ => false,
+    }
 }
 
 /// A parameter lasts for one run.

@@ -262,7 +262,8 @@ impl<A: ?Sized, F: QueryFilter<A>> RowFilter<A> for F {
 ///
 /// Each row gets a bitwise copy of its item, on any thread, and that must be sound.
 pub unsafe trait Partitionable {
-    /// It is never called. The derive has rustc confirm in it that the real fields are partitionable.
+    /// It is never called. The derive has rustc confirm in it that each real field is
+    /// partitionable or borrows nothing.
     fn confirm_fields() {}
 }
 

@@ -35,7 +35,7 @@ use {ecs_runtime::{Bundle, SystemParam, prelude::*}, meddler::*};
 
 /// Each with words of its error.
 #[rustfmt::skip]
-const REFUSED: [(&str, &str, &str); 15] = [
+const REFUSED: [(&str, &str, &str); 17] = [
     ("packed", "#[manifest] #[replace(\"struct\", \"#[repr(packed)] struct\")] struct Game(Flag, Seed);", "packed struct is unaligned"),
     ("other_type", "#[manifest] #[replace(\"Seed\", \"Flag\")] struct Game(Seed);", "mismatched types"),
     ("boxed", "#[manifest] #[replace(\"Seed\", \"Box<Seed>\")] struct Game(Seed);", "mismatched types"),
@@ -51,6 +51,8 @@ const REFUSED: [(&str, &str, &str); 15] = [
     ("lasting_bound", "#[derive(SystemParam)] struct Loan<'w: 'static>(Res<'w, Seed>);", "lifetime bound not satisfied"),
     ("other_parameter", "#[derive(SystemParam)] #[replace(\"Res\", \"ResMut\")] struct Loan<'w>(Res<'w, Seed>);", "mismatched types"),
     ("forged_member", "use ecs_runtime::__private::*; #[system] fn idle() {} struct Forged; impl InParallel for Forged { const __MEMBER: &'static SystemDesc = <idle as System>::__DESC; }", "requires an `unsafe impl`"),
+    ("and_in_field", "#[derive(SystemParam)] struct Loan<'w>(Local<'w, [u8; 1 & 1]>); #[each(dyn Armoured, partitioned)] fn race(_: Loan) {}", "`partitioned` system cannot take"),
+    ("borrow_added", "type Own = Local<'static, u8>; #[derive(SystemParam)] #[replace(\"Own\", \"Local<'w, u8>\")] struct Loan<'w>(Own, Res<'w, Seed>);", "lifetime may not live long enough"),
 ];
 
 /// A line in which just the `n`th expansion of a field's type is one that threads can share.
