@@ -60,9 +60,11 @@ impl Buffer {
         self.element_size
     }
 
+    /// It never panics, since a row may be half moved. Past the capacity the result means nothing.
     #[inline]
     pub fn at(&self, index: usize) -> *mut u8 {
-        self.start.get().wrapping_add(index * self.element_size)
+        let offset = index.wrapping_mul(self.element_size);
+        self.start.get().wrapping_add(offset)
     }
 
     /// What is allocated for this capacity, if anything.

@@ -155,3 +155,31 @@ fn zero_sized_and_over_aligned_values_are_aligned_in_columns_buffers_and_after_g
         }
     }
 }
+
+/// Sixteen of these are more than the address space. No entity ever has one.
+#[derive(Component)]
+#[component(sparse)]
+struct Vast(#[expect(dead_code)] [u8; 1 << (usize::BITS - 4)]);
+
+#[derive(Component)]
+struct Name(String);
+
+#[archetype]
+trait Roomy {
+    fn vast(&self) -> Option<&Vast>;
+    fn name(&self) -> &Name;
+}
+
+#[manifest(archetypes(Roomy))]
+struct Rooms;
+
+#[test]
+fn a_table_may_have_more_rows_than_its_sparse_column_could_ever_hold() {
+    let mut world = World::new(Rooms);
+    let names = (0..20).map(|n| Name(n.to_string()));
+    let mut entities: Vec<_> = world.spawner::<dyn Roomy>().spawn_batch(names).collect();
+    world.despawn(entities.remove(17)).unwrap();
+    for (n, entity) in (0..).filter(|&n| n != 17).zip(entities) {
+        assert_eq!(world.get::<Name>(entity).unwrap().0, n.to_string());
+    }
+}
