@@ -12,7 +12,9 @@ pub fn run() -> Result<()> {
     );
     // Sanitizers are unstable, and this lets the stable compiler use one.
     tests.env("RUSTC_BOOTSTRAP", "1");
-    tests.env("RUSTFLAGS", "-Zsanitizer=address");
+    // The `cfg` leaves no spare bytes around a column, where an overrun would go unseen.
+    let flags = "-Zsanitizer=address --cfg ecs_runtime_sanitize";
+    tests.env("RUSTFLAGS", flags);
     tests.env_remove("CARGO_ENCODED_RUSTFLAGS");
     // Stands in for `ulimit -v` in the tests of damaged files.
     tests.env("ASAN_OPTIONS", "max_allocation_size_mb=1024");
