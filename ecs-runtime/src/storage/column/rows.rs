@@ -70,8 +70,7 @@ impl Column {
         unsafe {
             if sparse {
                 if place == self.row_of_place.capacity() {
-                    self.values.grow((2 * place).max(4));
-                    self.row_of_place.grow((2 * place).max(4));
+                    self.grow_places((2 * place).max(4));
                 }
                 self.link(row, place);
             }
@@ -80,6 +79,17 @@ impl Column {
             }
         }
         self.count.set(place + 1);
+    }
+
+    /// A sparse column grows while a row is half made, so this must not unwind. With `extern "C"`, to
+    /// run out of address space aborts, as it does to run out of memory.
+    #[cold]
+    unsafe extern "C" fn grow_places(&self, capacity: usize) {
+        // SAFETY: the shared contract.
+        unsafe {
+            self.values.grow(capacity);
+            self.row_of_place.grow(capacity);
+        }
     }
 
     /// As `occupy` in a dense optional column, for a row that may have a value already. It has no
