@@ -4,7 +4,6 @@ mod copy;
 mod rows;
 
 use std::cell::Cell;
-use std::ops::Range;
 use std::ptr;
 
 pub(super) use self::copy::{CloneValues, clone_values};
@@ -146,19 +145,6 @@ impl Column {
     #[inline(always)]
     pub(super) fn count(&self) -> usize {
         self.count.get()
-    }
-
-    /// Exactly the rows that have a value, if the column is packed.
-    #[inline]
-    #[allow(dead_code)]
-    pub(crate) fn run(&self) -> Option<Range<usize>> {
-        self.packed.then(|| {
-            let earlier = self
-                .other_states()
-                .filter(|&other| ptr::from_ref(other) < self);
-            let start = earlier.map(Self::count).sum();
-            start..start + self.count()
-        })
     }
 
     #[inline]

@@ -5,7 +5,7 @@
 //! - **Rows are whole.** Below a table's length, every required column holds a value, and an
 //!   optional one does exactly where its presence bit is set. Bits past the length are clear.
 //! - **An entity is in one state of each group.** Queries on different states rely on it not to alias.
-//! - **A packed table is sorted.** Queries rely on [`Column::run`] to hold just the rows with a value.
+//! - **A packed table is sorted.** Queries rely on [`Table::packed_rows`] to be just those with a value.
 //! - **Slots and rows agree.** A live slot names the row whose entity column names that slot.
 //! - **Structure needs `&mut Storage`.** Tables and columns keep their pointers and lengths in
 //!   `Cell`s, so that raw pointers to them stay valid, but only methods that are given the storage

@@ -140,7 +140,7 @@ impl<A: Archetype + ?Sized> Command for DespawnAll<A> {
     }
 }
 
-// SAFETY: it reaches only the system's own queue.
+// SAFETY: it reaches the system's own queue, and reads slots, which no running system changes.
 unsafe impl SystemParam for Commands<'_> {
     const ACCESS: Access = Access::Commands;
     type Demands = ();
