@@ -200,6 +200,7 @@ macro_rules! fetch_at_row {
 /// debug build stores each argument for the debugger.
 macro_rules! borrow_at_row {
     ($term:ty) => {
+        #[expect(clippy::transmute_ptr_to_ref, reason = "it is `&` or `&mut`")]
         #[inline(always)]
         unsafe fn at_row<'a, 'r>(
             columns: &<$term as Fetch<A>>::Columns,
