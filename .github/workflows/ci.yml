@@ -44,6 +44,10 @@ jobs:
       - run: rustup toolchain install nightly --profile minimal --component miri,rust-src
       # Without rayon, whose deques Stacked Borrows rejects.
       - run: cargo +nightly miri test --locked -p ecs-runtime --no-default-features --test soundness
+      # The loops of a release build.
+      - run: cargo +nightly miri test --locked -p ecs-runtime --no-default-features --test soundness
+        env:
+          CARGO_PROFILE_TEST_DEBUG_ASSERTIONS: "false"
       # With threads, for data races. The pool's threads outlive a test.
       - run: cargo +nightly miri test --locked -p ecs-runtime --test soundness
         env:
