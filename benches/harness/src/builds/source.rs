@@ -15,13 +15,17 @@ macro_rules! template {
     };
 }
 
+/// Our crates are taken by their path, which cargo would build incrementally: slower the first time.
+/// It never does so for what comes from git or a registry, as a user's copy and Bevy do.
+const AS_IF_INSTALLED: &str = "[profile.dev.package.\"*\"]\nincremental = false";
+
 pub fn cargo_toml(library: Library, name: &str) -> String {
     let dependency = match library {
         Library::Ours => r#"ecs-runtime = { path = "../../../../ecs-runtime" }"#,
         Library::Bevy => r#"bevy_ecs = "0.20""#,
     };
     format!(
-        "[package]\nname = \"{name}\"\nedition = \"2024\"\n\n[dependencies]\n{dependency}\n\n[workspace]\n"
+        "[package]\nname = \"{name}\"\nedition = \"2024\"\n\n[dependencies]\n{dependency}\n\n{AS_IF_INSTALLED}\n\n[workspace]\n"
     )
 }
 
