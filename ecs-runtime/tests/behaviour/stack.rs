@@ -227,6 +227,10 @@ fn copies_taken(name: &str) -> usize {
 }
 
 #[test]
+#[cfg_attr(
+    ecs_runtime_sanitize,
+    ignore = "this build inlines as a release build does, with no optimiser to remove the copies"
+)]
 fn a_value_that_moves_takes_at_most_one_more_copy_than_with_a_vec() {
     let mut excesses = Vec::new();
     for ((with_vec, _), with_world) in COMPARISONS {
