@@ -9,8 +9,8 @@ const ALIGNMENT: usize = 64;
 
 /// The alignment that is asked of the allocator. It is quicker to ask for a few spare bytes than for
 /// more than this, but those would hide an overrun from a sanitiser. So a debug build has none, and
-/// nor has that of `cargo xtask sanitize`.
-const ALLOCATED_ALIGNMENT: usize = if cfg!(any(debug_assertions, ecs_runtime_sanitize)) {
+/// nor has Miri's, or that of `cargo xtask sanitize`.
+const ALLOCATED_ALIGNMENT: usize = if cfg!(any(debug_assertions, miri, ecs_runtime_sanitize)) {
     ALIGNMENT
 } else {
     16
