@@ -2,8 +2,10 @@
 
 use std::marker::PhantomData;
 use std::mem::MaybeUninit;
+use std::ops::Range;
 
 use super::scan::Scan;
+use super::starts::Starts;
 use super::{QueryData, QueryFilter, QuerySource};
 use crate::base::Invariant;
 
@@ -28,22 +30,21 @@ impl<C> PendingRows<C> {
         resume: 0,
     };
 
-    /// All rows of a dense scan, and none yet of any other.
+    /// A run of the table whose columns were just opened. It may be empty.
     #[inline]
-    fn of<A: ?Sized, D, F>(scan: &Scan<A, D, F>, writes: bool) -> Self
-    where
-        D: QueryData<A, Columns = C>,
-        F: QueryFilter<A>,
-        C: Copy,
-    {
+    fn of<A: ?Sized, D: QueryData<A, Columns = C>>(
+        columns: C,
+        run: Range<usize>,
+        writes: bool,
+    ) -> Self {
         if writes {
             // SAFETY: the columns were just opened.
-            unsafe { D::prepare_writes(&scan.columns.0) };
+            unsafe { D::prepare_writes(&columns) };
         }
         Self {
-            columns: MaybeUninit::new(scan.columns.0),
-            row: scan.start,
-            run_end: if scan.is_dense { scan.end } else { scan.start },
+            columns: MaybeUninit::new(columns),
+            row: run.start,
+            run_end: run.end,
             ..Self::EMPTY
         }
     }
@@ -74,7 +75,8 @@ fn seek<'w, A: ?Sized, D: QueryData<A>, F: QueryFilter<A>>(
     let mut tables = source.tables;
     while let [position, later @ ..] = tables {
         if let Some(scan) = Scan::<A, D, F>::open(source.table(*position), source.window) {
-            let mut pending = PendingRows::of(&scan, writes);
+            let run = if scan.is_dense { scan.rows() } else { 0..0 };
+            let mut pending = PendingRows::of::<A, D>(scan.columns.0, run, writes);
             if scan.is_dense {
                 return (pending, later);
             }
@@ -118,11 +120,14 @@ impl<'w, A: ?Sized, D: QueryData<A>, F: QueryFilter<A>> Cursor<'w, A, D, F> {
             is_one_run: false,
             types: PhantomData,
         };
-        if let &[position] = source.tables
-            && let Some(scan) = Scan::<A, D, F>::open(source.table(position), source.window)
-            && scan.is_dense
+        let &[position] = source.tables else {
+            return cursor;
+        };
+        let table = source.table(position);
+        if let Some(columns) =
+            Scan::<A, D, F>::open_dense(table, &source.window, &mut { Starts::UNKNOWN })
         {
-            cursor.pending = PendingRows::of(&scan, writes);
+            cursor.pending = PendingRows::of::<A, D>(columns, 0..table.len(), writes);
             cursor.source.tables = &[];
             cursor.is_one_run = true;
         }

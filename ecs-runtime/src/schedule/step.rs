@@ -92,10 +92,11 @@ impl PreparedSystem {
     fn run(&mut self, world: WorldRef<'_>, now: u64) -> bool {
         let context = RunContext {
             world,
-            window: ChangeWindow::of_system(self.seen, now),
+            seen: self.seen,
+            now,
             queue: &self.queue,
         };
-        let seen = context.window.latest();
+        let seen = ChangeWindow::of_system(self.seen, now).latest();
         let run = || {
             // A subscriber is user code too. If its panic escaped, the step's queues would keep
             // ids that were never claimed, and later give them to a second entity.

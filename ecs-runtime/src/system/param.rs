@@ -3,7 +3,7 @@
 use super::PrepareContext;
 use crate::base::Executor;
 use crate::declare::Access;
-use crate::storage::{ChangeWindow, Queue, Storage};
+use crate::storage::{Queue, Storage};
 
 /// The parts of a world that the systems of one step share.
 #[derive(Clone, Copy)]
@@ -20,10 +20,15 @@ unsafe impl Sync for WorldRef<'_> {}
 
 /// What one run of one system fetches its parameters from. Only a schedule makes one, for a system
 /// of its own world.
+#[repr(C)]
 pub struct RunContext<'w> {
     pub(crate) world: WorldRef<'w>,
-    pub(crate) window: ChangeWindow,
+    /// The stamp of the system's last run. It is kept apart from `now`, because the optimiser would
+    /// read two neighbours with one wide load, which has to wait for the two stores that made them.
+    pub(crate) seen: u64,
     pub(crate) queue: &'w Queue,
+    /// The stamp of this run.
+    pub(crate) now: u64,
 }
 
 /// A type that a system can take as a parameter.

@@ -4,6 +4,7 @@ use super::{PrepareContext, RunContext, SystemParam, also_in_each};
 use crate::base::SmallList;
 use crate::declare::{Access, Archetype};
 use crate::query::{Query, QueryData, QueryFilter, QuerySource};
+use crate::storage::ChangeWindow;
 
 // SAFETY: the descriptor lists the terms of the data and the filter.
 unsafe impl<A: Archetype + ?Sized, D: QueryData<A>, F: QueryFilter<A>> SystemParam
@@ -30,7 +31,7 @@ unsafe impl<A: Archetype + ?Sized, D: QueryData<A>, F: QueryFilter<A>> SystemPar
                 storage: context.world.storage,
                 executor: context.world.executor,
                 tables,
-                window: context.window,
+                window: ChangeWindow::of_system(context.seen, context.now),
             })
         }
     }
