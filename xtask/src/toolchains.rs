@@ -15,6 +15,11 @@ pub fn run() -> Result<()> {
     let path = std::env::join_paths(std::env::split_paths(&path).chain([tools.clone()]))?;
     // With the whole workspace selected, this shares the build of `cargo test --workspace`.
     let mut tests = cargo("test --locked --workspace --test checker");
+    // These are slow, and are about the manual's and the examples' own code, not about driving cargo.
+    tests.arg("--");
+    for module in ["guides::", "manual::", "defence::", "rewind::"] {
+        tests.args(["--skip", module]);
+    }
     tests.env("FIXTURE_TOOLCHAIN", tools).env("PATH", path);
     shell::run(tests.env("FIXTURE_NEW_LAYOUT", "1")).with_context(|| {
         format!("the checker's tests did not pass on Rust {LATER_RUST}, under the new build layout")
