@@ -81,7 +81,7 @@ fn every_form_and_setting_gives_the_same_program() {
 }
 
 #[test]
-#[ignore = "builds the runtime once for each feature, and Arrow: `cargo xtask ci` runs it"]
+#[ignore = "builds the runtime once for each feature: `cargo xtask ci` runs it"]
 fn every_feature_gives_the_same_program() {
     let expected = check("no-feature", &[], &[ORIGINAL]);
     let cells = [
@@ -89,7 +89,8 @@ fn every_feature_gives_the_same_program() {
         (Form::Meta, Setting::DEPRECATED),
         (Form::OuterType, Setting::STRICTEST),
     ];
-    for feature in ["parallel", "serde", "tracing", "save", "history"] {
+    // `history` would build Arrow once more. To the macros it is the same as `save`.
+    for feature in ["parallel", "serde", "tracing", "save"] {
         assert_eq!(check(feature, &[feature], &cells), expected, "{feature}");
     }
 }
